@@ -1,0 +1,197 @@
+//! The game versions that the host knows.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use nodejs_semver::Version;
+
+use super::table::{Recipe, Table};
+use super::{Class, typings};
+use crate::{Error, Result};
+
+/// A generation of the game's Lua bridge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Generation {
+    A,
+    B,
+    C,
+}
+
+struct Release {
+    version: &'static str,
+    generation: Generation,
+    recipe: Recipe,
+    table: OnceLock<Table>,
+}
+
+const BASE: Recipe = Recipe { rows: include_str!("data/0.10.11.tsv"), delta: "", keep_dropped: false, current: None };
+const NEWEST: Recipe = Recipe { delta: include_str!("data/0.13.4.delta.tsv"), current: Some(CORE_CLASSES), ..BASE };
+
+/// The classes that the 0.13.4 delta covers.
+const CORE_CLASSES: &[&str] = &[
+    "CreditTransaction",
+    "DayCycleController",
+    "DeviceMerchant",
+    "DeviceUnit",
+    "GameWorld",
+    "Location",
+    "LogicController",
+    "LogicControllerUser",
+    "Merchant",
+    "Mod",
+    "ModApiV1",
+    "ModFileSystem",
+    "ModLoader",
+    "ModManifest",
+    "NetworkControlModule",
+    "PlayOptions",
+    "Power",
+    "PowerController",
+    "PropMod",
+    "PropModController",
+    "User",
+];
+
+/// Oldest first.
+static RELEASES: [Release; 4] = [
+    Release::new("0.10.0", Generation::A, Recipe { delta: include_str!("data/0.10.0.delta.tsv"), ..BASE }),
+    Release::new("0.10.11", Generation::B, BASE),
+    Release::new("0.12.7", Generation::C, Recipe { keep_dropped: true, ..NEWEST }),
+    Release::new("0.13.4", Generation::C, NEWEST),
+];
+
+impl Release {
+    const fn new(version: &'static str, generation: Generation, recipe: Recipe) -> Self {
+        Self { version, generation, recipe, table: OnceLock::new() }
+    }
+}
+
+/// A version of the game: its classes, its hooks and the way its Lua bridge behaves.
+#[derive(Clone, Copy)]
+pub struct Game(&'static Release);
+
+impl Game {
+    /// The versions that are built in, oldest first.
+    pub fn known() -> impl DoubleEndedIterator<Item = Self> {
+        RELEASES.iter().map(Self)
+    }
+
+    /// The built-in version of that number, such as `"0.10.11"`.
+    ///
+    /// # Errors
+    /// [`Error::Game`], listing the known versions, if there is none.
+    pub fn named(version: &str) -> Result<Self> {
+        let wanted = version.trim().trim_start_matches(['v', 'V']);
+        Self::known().find(|game| game.version() == wanted).ok_or_else(|| {
+            let known: Vec<_> = Self::known().map(|game| game.version()).collect();
+            Error::Game(format!(
+                "unknown game version `{version}`; choose from {}, or give that version's typings with --typings",
+                known.join(", ")
+            ))
+        })
+    }
+
+    /// The version that the modding kit's `lua-typing` folder describes. `version` overrides the number that
+    /// the typings state. Its tables stay in memory until the process ends, so read a folder once.
+    ///
+    /// # Errors
+    /// [`Error::Io`] if the folder can't be read, and [`Error::Game`] if it holds no typings of the game.
+    pub fn from_typings(folder: impl AsRef<Path>, version: Option<&str>) -> Result<Self> {
+        let typings = typings::read(folder.as_ref(), BASE.rows)?;
+        let Some(version) = version.map(str::to_owned).or(typings.version) else {
+            return Err(Error::Game("the typings state no game version; give one with --game".into()));
+        };
+        let number = Version::parse(&version)
+            .map_err(|_| Error::Game(format!("`{version}` isn't a version number such as 0.13.4")))?;
+        let generation = match (number.major(), number.minor(), number.patch()) {
+            early if early < (0, 10, 7) => Generation::A,
+            middle if middle < (0, 12, 0) => Generation::B,
+            _ => Generation::C,
+        };
+        let recipe = Recipe { rows: typings.rows.leak(), ..BASE };
+        Ok(Self(Box::leak(Box::new(Release::new(version.leak(), generation, recipe)))))
+    }
+
+    /// The version's number.
+    pub fn version(self) -> &'static str {
+        self.0.version
+    }
+
+    pub(crate) fn number(self) -> Version {
+        Version::parse(self.version()).expect("a version is checked when it is made")
+    }
+
+    pub(crate) fn generation(self) -> Generation {
+        self.0.generation
+    }
+
+    fn table(self) -> &'static Table {
+        self.0.table.get_or_init(|| Table::build(self.0.recipe))
+    }
+
+    pub(crate) fn class(self, name: &str) -> Option<&'static Class> {
+        self.table().class(name)
+    }
+
+    /// The class of that name, or a stand-in that takes any member.
+    pub(crate) fn class_or_unlisted(self, name: &str) -> &'static Class {
+        self.class(name).unwrap_or(self.table().unlisted)
+    }
+
+    pub(crate) fn is_unlisted(self, class: &Class) -> bool {
+        class == self.table().unlisted
+    }
+
+    pub(crate) fn classes(self) -> impl Iterator<Item = &'static Class> {
+        self.table().classes()
+    }
+
+    /// Whether some class that inherits from `class` has the member.
+    pub(crate) fn subclass_has(self, class: &str, member: &str) -> bool {
+        self.classes().any(|other| other.is_a(class) && other.declares(member))
+    }
+}
+
+impl PartialEq for Game {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.version())
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Game({self})")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::api::Type;
+
+    fn has(version: &str, class: &str, member: &str) -> bool {
+        Game::named(version).unwrap().class(class).unwrap().member(member).is_some()
+    }
+
+    #[test]
+    fn members_are_inherited_with_their_types() {
+        let user = Game::named("0.10.11").unwrap().class("LogicControllerUser").unwrap();
+        assert_eq!(user.member("daily_rate").unwrap().field_type(), Some(Type::Int));
+        assert_eq!(user.engine_class().name, "Node");
+    }
+
+    #[test]
+    fn deltas_drop_and_add_and_the_version_between_takes_both() {
+        let versions = ["0.10.0", "0.10.11", "0.12.7", "0.13.4"];
+        assert_eq!(versions.map(|version| has(version, "ModApiV1", "get_merchants")), [false, true, true, true]);
+        assert_eq!(versions.map(|version| has(version, "Location", "surge_immunity")), [true, true, true, false]);
+        assert_eq!(versions.map(|version| has(version, "Location", "power_immunity")), [false, false, true, true]);
+    }
+}

@@ -1,0 +1,92 @@
+//! Key names such as `shift+m`, and Godot's codes for them.
+
+use crate::Result;
+use crate::error::refuse;
+use crate::text::choices;
+
+const SPECIAL: i64 = 1 << 22;
+const F1: i64 = SPECIAL + 28;
+
+const NAMED: &[(&str, i64)] = &[
+    ("space", 32),
+    ("plus", 43),
+    ("comma", 44),
+    ("minus", 45),
+    ("period", 46),
+    ("escape", SPECIAL + 1),
+    ("esc", SPECIAL + 1),
+    ("tab", SPECIAL + 2),
+    ("backspace", SPECIAL + 4),
+    ("enter", SPECIAL + 5),
+    ("insert", SPECIAL + 7),
+    ("delete", SPECIAL + 8),
+    ("pause", SPECIAL + 9),
+    ("home", SPECIAL + 13),
+    ("end", SPECIAL + 14),
+    ("left", SPECIAL + 15),
+    ("up", SPECIAL + 16),
+    ("right", SPECIAL + 17),
+    ("down", SPECIAL + 18),
+    ("pageup", SPECIAL + 19),
+    ("pagedown", SPECIAL + 20),
+    ("shift", SPECIAL + 21),
+    ("ctrl", SPECIAL + 22),
+    ("meta", SPECIAL + 23),
+    ("alt", SPECIAL + 24),
+];
+
+/// Each modifier's name, its property on the event, and its bit in a key code.
+pub const MODIFIERS: [(&str, &str, i64); 4] = [
+    ("ctrl", "ctrl_pressed", 1 << 28),
+    ("shift", "shift_pressed", 1 << 25),
+    ("alt", "alt_pressed", 1 << 26),
+    ("meta", "meta_pressed", 1 << 27),
+];
+
+pub struct Chord {
+    pub code: i64,
+    /// The properties of the modifiers that are held.
+    pub held: Vec<&'static str>,
+}
+
+/// Every key's name and code.
+pub fn all() -> impl Iterator<Item = (String, i64)> {
+    let printable = ('!'..='~').filter(|key| !key.is_ascii_uppercase());
+    printable
+        .map(|key| (key.to_string(), key.to_ascii_uppercase() as i64))
+        .chain((0..12).map(|index| (format!("f{}", index + 1), F1 + index)))
+        .chain(NAMED.iter().map(|(name, code)| ((*name).to_owned(), *code)))
+}
+
+pub fn parse(text: &str) -> Result<Chord> {
+    let lower = text.to_lowercase().replace(' ', "");
+    let (mut rest, mut held) = (lower.as_str(), Vec::new());
+    while let Some((modifier, tail)) = rest.split_once('+').filter(|(modifier, _)| !modifier.is_empty()) {
+        let Some((_, property, _)) = MODIFIERS.iter().find(|(name, ..)| *name == modifier) else {
+            refuse!("unknown modifier `{modifier}` in `{text}`; {}", choices(modifier, MODIFIERS.map(|m| m.0)));
+        };
+        held.push(*property);
+        rest = tail;
+    }
+    let code = match rest.as_bytes() {
+        [key] if key.is_ascii_graphic() => Some(i64::from(key.to_ascii_uppercase())),
+        _ => all().find(|(name, _)| name == rest).map(|(_, code)| code),
+    };
+    let Some(code) = code else {
+        let named = choices(rest, NAMED.iter().map(|(name, _)| *name));
+        refuse!("unknown key `{rest}`; a key is one character, f1 to f12 or a name: {named}");
+    };
+    Ok(Chord { code, held })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse;
+
+    #[test]
+    fn names_give_godots_codes() {
+        let codes = ["Shift+M", "shift+.", "f4", "ctrl++", "escape"].map(|name| parse(name).unwrap().code);
+        assert_eq!(codes, [77, 46, 4_194_335, 43, 4_194_305]);
+        assert_eq!(parse("ctrl + shift + a").unwrap().held, ["ctrl_pressed", "shift_pressed"]);
+    }
+}

@@ -1,0 +1,16 @@
+//! The game's classes, hooks and versions, as data.
+
+mod class;
+mod game;
+mod hooks;
+pub mod keys;
+mod rules;
+mod table;
+mod types;
+mod typings;
+
+pub use class::{Class, Kind, Member, Signature};
+pub use game::{Game, Generation};
+pub use hooks::Hook;
+pub use rules::{is_banned_class, is_banned_member, is_variadic};
+pub use types::Type;

@@ -1,0 +1,93 @@
+//! All the classes of one game version. Building it only finds where each class's rows start.
+
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::Class;
+
+/// How a version's classes follow from a table's text.
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    pub rows: &'static str,
+    pub delta: &'static str,
+    /// Keeps the rows that the delta drops, for a version between two tables.
+    pub keep_dropped: bool,
+    /// The game classes that the delta brings up to date; `None` when all are.
+    pub current: Option<&'static [&'static str]>,
+}
+
+pub struct Table {
+    classes: FxHashMap<&'static str, &'static Class>,
+    /// Stands for an engine class that the table lacks.
+    pub unlisted: &'static Class,
+}
+
+impl Table {
+    /// Tables live as long as the process, so that objects and members can point into them.
+    pub fn build(recipe: Recipe) -> Self {
+        let starts: Vec<usize> = std::iter::once(0)
+            .chain(memchr::memmem::find_iter(recipe.rows.as_bytes(), "\nclass\t").map(|at| at + 1))
+            .chain([recipe.rows.len()])
+            .collect();
+        let mut classes: Vec<Class> = starts.windows(2).filter_map(|at| class(&recipe.rows[at[0]..at[1]])).collect();
+        for class in &mut classes {
+            class.current = !class.script || recipe.current.is_none_or(|current| current.contains(&class.name));
+        }
+        apply_delta(&mut classes, recipe);
+
+        let classes: FxHashMap<_, _> = classes.leak().iter().map(|class| (class.name, class)).collect();
+        let unlisted = class("class\tUnlisted\tNode\tengine").expect("the row is well formed");
+        let unlisted = &*Box::leak(Box::new(Class { current: false, ..unlisted }));
+        for class in classes.values().chain([&unlisted]) {
+            let base = classes.get(class.base_name).or(classes.get("Object"));
+            // Typings from a user's folder could hold a cycle.
+            if let Some(base) = base.filter(|base| !base.is_a(class.name)) {
+                class.base.get_or_init(|| base);
+            }
+        }
+        Self { classes, unlisted }
+    }
+
+    pub fn class(&self, name: &str) -> Option<&'static Class> {
+        self.classes.get(name).copied()
+    }
+
+    pub fn classes(&self) -> impl Iterator<Item = &'static Class> {
+        self.classes.values().copied()
+    }
+}
+
+fn class(text: &'static str) -> Option<Class> {
+    let (head, rows) = text.split_once('\n').unwrap_or((text, ""));
+    let mut columns = head.strip_prefix("class\t")?.split('\t');
+    Some(Class {
+        name: columns.next()?,
+        base_name: columns.next()?,
+        script: columns.next()? == "game",
+        current: true,
+        base: OnceLock::new(),
+        rows,
+        dropped_rows: Vec::new(),
+        added_rows: Vec::new(),
+        members: OnceLock::new(),
+    })
+}
+
+fn apply_delta(classes: &mut Vec<Class>, recipe: Recipe) {
+    let mut latest = 0;
+    for (sign, row) in recipe.delta.lines().filter_map(|line| line.split_once('\t')) {
+        let Some(name) = row.split('\t').nth(1) else { continue };
+        // A class's rows stand together, so the search is rare.
+        if classes.get(latest).is_none_or(|class| class.name != name) {
+            latest = classes.iter().position(|class| class.name == name).unwrap_or(classes.len());
+        }
+        match (sign, class(row), classes.get_mut(latest)) {
+            ("+", Some(new), Some(old)) => old.base_name = new.base_name,
+            ("+", Some(new), None) => classes.push(new),
+            ("+", None, Some(class)) => class.added_rows.push(row),
+            ("-", None, Some(class)) if !recipe.keep_dropped => class.dropped_rows.push(row),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What a host reports as it runs.
+
+use serde::Serialize;
+
+use crate::{Finding, Value};
+
+/// Something that happened in a host. It serialises as one line of `--format json`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Event {
+    /// The mods are about to load: once at first, and again at each restart.
+    #[non_exhaustive]
+    Start {
+        /// The game version.
+        game: String,
+        /// The seed of every random stream.
+        seed: u64,
+        /// The mods' ids, in load order.
+        mods: Vec<String>,
+        /// Why this game version was chosen.
+        reason: String,
+    },
+    /// A line of the game's log.
+    #[non_exhaustive]
+    Print {
+        /// The mod that printed it; `None` for a scenario.
+        #[serde(rename = "mod")]
+        mod_id: Option<String>,
+        /// The text as it was printed, control characters included.
+        text: String,
+    },
+    /// A mod changed a property.
+    Change(Change),
+    /// Something is wrong with a mod.
+    Finding(Finding),
+    /// A mod was loaded again.
+    #[non_exhaustive]
+    Reload {
+        /// The mod.
+        #[serde(rename = "mod")]
+        mod_id: String,
+        /// False when the new code didn't load and the old code still runs.
+        ok: bool,
+    },
+    /// A mod's folder is gone, so the mod was unloaded.
+    #[non_exhaustive]
+    Unload {
+        /// The mod.
+        #[serde(rename = "mod")]
+        mod_id: String,
+    },
+}
+
+/// One write by a mod that gave a property another value.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The mod that wrote.
+    #[serde(rename = "mod")]
+    pub mod_id: String,
+    /// The hook or callback that was running.
+    pub hook: String,
+    /// The object's class and serial number, such as `LogicControllerUser#31`.
+    pub object: String,
+    /// The property's name.
+    pub property: String,
+    /// The value before.
+    pub from: Value,
+    /// The value after.
+    pub to: Value,
+    /// The floor that the object is on, if it is on one.
+    pub floor: Option<i64>,
+    /// What a player would call the object, or the user or device that it is part of.
+    pub label: String,
+}

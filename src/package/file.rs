@@ -1,0 +1,70 @@
+//! One file's contents, and what is worked out from them once.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::SystemTime;
+
+use crate::syntax::{self, Refusal, Syntax};
+use crate::{Code, Finding};
+
+pub struct File {
+    /// Inside its mod, with `/` between folders.
+    pub name: String,
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    pub text: String,
+    pub is_utf16: bool,
+    pub modified: Option<SystemTime>,
+    /// The chunk's name and its bytecode, kept because every test loads the file again.
+    pub compiled: OnceLock<(String, Vec<u8>)>,
+    syntax: OnceLock<Result<Syntax, Refusal>>,
+}
+
+impl File {
+    pub fn new(name: impl Into<String>, path: impl Into<PathBuf>, bytes: Vec<u8>) -> Self {
+        let (text, encoding, _) = encoding_rs::UTF_8.decode(&bytes);
+        Self {
+            name: name.into(),
+            path: path.into(),
+            text: text.into_owned(),
+            is_utf16: encoding != encoding_rs::UTF_8,
+            bytes,
+            modified: None,
+            compiled: OnceLock::new(),
+            syntax: OnceLock::new(),
+        }
+    }
+
+    pub fn syntax(&self) -> Result<&Syntax, &Refusal> {
+        self.syntax.get_or_init(|| syntax::parse(&self.text)).as_ref()
+    }
+
+    pub fn line(&self, number: u32) -> Option<&str> {
+        self.text.lines().nth((number as usize).checked_sub(1)?)
+    }
+
+    /// The first line that `matches`, or else line 1.
+    pub fn line_where(&self, matches: impl Fn(&str) -> bool) -> u32 {
+        self.text.lines().position(matches).map_or(1, |index| index as u32 + 1)
+    }
+
+    /// Adds this file's path and the finding's line. `None` if `towerhost: allow(CODE)` stands on or above it.
+    pub fn quote(&self, mut finding: Finding) -> Option<Finding> {
+        const LONGEST_QUOTE: usize = 400;
+        finding.path = Some(self.path.clone());
+        let Some(number) = finding.line else { return Some(finding) };
+        let line = self.line(number);
+        let is_comment = |line: &&str| ["--", "//", "#"].iter().any(|mark| line.trim_start().starts_with(mark));
+        let above = self.line(number.saturating_sub(1)).filter(is_comment);
+        if line.into_iter().chain(above).any(|line| allows(line, finding.code)) {
+            return None;
+        }
+        finding.source_line = line.map(|line| crate::text::excerpt(line, LONGEST_QUOTE));
+        Some(finding)
+    }
+}
+
+fn allows(line: &str, code: Code) -> bool {
+    let listed = line.split_once("towerhost:").and_then(|(_, rest)| rest.trim_start().strip_prefix("allow("));
+    listed.and_then(|rest| rest.split_once(')')).is_some_and(|(codes, _)| codes.split(',').any(|it| it.trim() == code.name()))
+}

@@ -1,0 +1,199 @@
+//! Read access to the files inside one folder or zip, and to nothing outside it.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use cap_std::fs::Dir;
+
+use super::File;
+use crate::{Error, Finding, Result};
+
+pub const LARGEST_FILE: u64 = 16 << 20;
+const MOST_FILES: usize = 10_000;
+const MOST_KEPT_BYTES: usize = 128 << 20;
+const DEEPEST_FOLDER: usize = 32;
+
+pub type Archived = BTreeMap<String, Vec<u8>>;
+
+pub struct Files {
+    pub root: PathBuf,
+    archived: Option<Archived>,
+    read: Mutex<Remembered>,
+}
+
+#[derive(Default)]
+struct Remembered {
+    /// Each name that was asked for, found or not: a save matters exactly when it changes one of these.
+    files: BTreeMap<String, Option<Arc<File>>>,
+    bytes: usize,
+}
+
+/// Swap, backup and version-control files, which are never part of a mod.
+pub fn is_editor_file(name: &str) -> bool {
+    const ENDINGS: &[&str] = &["~", ".swp", ".swo", ".swx", ".bak", ".tmp", ".orig", "___jb_tmp___", "___jb_old___"];
+    let name = name.to_lowercase();
+    name.starts_with(['.', '#'])
+        || ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || matches!(name.as_str(), "4913" | "thumbs.db" | "desktop.ini" | "__macosx")
+}
+
+impl Files {
+    pub fn in_folder(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into(), archived: None, read: Mutex::default() }
+    }
+
+    pub fn in_archive(root: PathBuf, files: Archived) -> Self {
+        Self { root, archived: Some(files), read: Mutex::default() }
+    }
+
+    pub fn is_archive(&self) -> bool {
+        self.archived.is_some()
+    }
+
+    fn remembered(&self) -> MutexGuard<'_, Remembered> {
+        self.read.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The file as it was when it was first asked for; `None` if it is missing or out of reach.
+    pub fn get(&self, name: &str) -> Option<Arc<File>> {
+        self.optional(name).ok().flatten()
+    }
+
+    pub fn require(&self, name: &str) -> Result<Arc<File>> {
+        self.optional(name)?.ok_or_else(|| Error::io(self.root.join(name))(io::ErrorKind::NotFound.into()))
+    }
+
+    pub fn optional(&self, name: &str) -> Result<Option<Arc<File>>> {
+        let mut remembered = self.remembered();
+        if let Some(known) = remembered.files.get(name) {
+            return Ok(known.clone());
+        }
+        let file = self.read_now(name).map_err(Error::io(self.root.join(name)))?.map(Arc::new);
+        if remembered.files.len() < MOST_FILES && remembered.bytes < MOST_KEPT_BYTES {
+            remembered.bytes += name.len() + file.as_ref().map_or(0, |file| file.bytes.len() + file.text.len());
+            remembered.files.insert(name.to_owned(), file.clone());
+        }
+        Ok(file)
+    }
+
+    /// Whether a file that was asked for has been saved, added or removed since.
+    pub fn is_stale(&self) -> bool {
+        self.remembered().files.iter().any(|(name, known)| match (known, self.read_now(name)) {
+            (Some(known), Ok(Some(now))) => known.modified != now.modified || known.bytes != now.bytes,
+            (None, Ok(None)) => false,
+            _ => true,
+        })
+    }
+
+    /// Reads what another version of the mod has read, so that a save of any of it is noticed.
+    pub fn follow(&self, earlier: &Self) {
+        let names: Vec<String> = earlier.remembered().files.keys().cloned().collect();
+        names.iter().for_each(|name| drop(self.get(name)));
+    }
+
+    /// See [`File::quote`].
+    pub fn quote(&self, finding: Finding) -> Option<Finding> {
+        match finding.file.as_deref().and_then(|name| self.get(name)) {
+            Some(file) => file.quote(finding),
+            None => Some(finding),
+        }
+    }
+
+    /// Every file's name, sorted, without editors' files.
+    pub fn list(&self) -> Result<Vec<String>> {
+        self.list_under("")
+    }
+
+    pub fn list_under(&self, folder: &str) -> Result<Vec<String>> {
+        let start = self.resolve(folder).map_err(Error::io(&self.root))?;
+        let (mut names, mut folders, mut seen) = (Vec::new(), Vec::from_iter(start), 0);
+        while let Some(folder) = folders.pop() {
+            for (name, is_folder) in self.entries(&folder).map_err(Error::io(self.root.join(&folder)))? {
+                seen += 1;
+                if seen > MOST_FILES || folder.matches('/').count() > DEEPEST_FOLDER {
+                    let reason = format!("holds more than {MOST_FILES} files or {DEEPEST_FOLDER} levels of folders");
+                    return Err(Error::NoMod { path: self.root.clone(), reason });
+                }
+                if !is_editor_file(&name) {
+                    if is_folder { &mut folders } else { &mut names }.push(join(&folder, &name));
+                }
+            }
+        }
+        names.sort();
+        Ok(names)
+    }
+
+    /// The names in one folder, sorted, each with whether it is a folder.
+    pub fn entries(&self, folder: &str) -> io::Result<Vec<(String, bool)>> {
+        let mut entries = Vec::new();
+        if let Some(archived) = &self.archived {
+            let prefix = join(folder, "");
+            let inside = archived.keys().filter_map(|name| name.strip_prefix(&prefix));
+            entries.extend(inside.map(|rest| (rest.split('/').next().unwrap_or(rest).to_owned(), rest.contains('/'))));
+        } else {
+            for entry in self.open()?.read_dir(Path::new(".").join(folder))? {
+                let entry = entry?;
+                entries.push((entry.file_name().to_string_lossy().into_owned(), entry.file_type()?.is_dir()));
+            }
+        }
+        entries.sort();
+        entries.dedup();
+        Ok(entries)
+    }
+
+    /// Opened anew each time: on Windows an open folder can't be renamed.
+    fn open(&self) -> io::Result<Dir> {
+        Dir::open_ambient_dir(&self.root, cap_std::ambient_authority())
+    }
+
+    /// The name as it is spelled on disk. Letter case is ignored on every system, as it is on Windows.
+    fn resolve(&self, name: &str) -> io::Result<Option<String>> {
+        let mut parts = Vec::new();
+        for part in name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+            if part == ".." {
+                if parts.pop().is_none() {
+                    return Ok(None);
+                }
+                continue;
+            }
+            let entries = match self.entries(&parts.join("/")) {
+                Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => return Ok(None),
+                entries => entries?,
+            };
+            let lower = part.to_lowercase();
+            let alike = entries.into_iter().map(|(name, _)| name).filter(|name| name.to_lowercase() == lower);
+            let Some(found) = alike.max_by_key(|name| name == part) else { return Ok(None) };
+            parts.push(found);
+        }
+        Ok(Some(parts.join("/")))
+    }
+
+    /// The file as it is now, without remembering it.
+    pub fn read_now(&self, name: &str) -> io::Result<Option<File>> {
+        let Some(name) = self.resolve(name)?.filter(|name| !name.is_empty()) else { return Ok(None) };
+        let path = name.split('/').fold(self.root.clone(), |path, part| path.join(part));
+        if let Some(archived) = &self.archived {
+            return Ok(archived.get(&name).map(|bytes| File::new(name.clone(), path, bytes.clone())));
+        }
+        let folder = self.open()?;
+        let metadata = folder.metadata(&name)?;
+        // Opening a pipe or a device could block for ever.
+        if !metadata.is_file() {
+            return Ok(None);
+        }
+        if metadata.len() > LARGEST_FILE {
+            return Err(io::Error::other(format!("it is larger than {} MiB", LARGEST_FILE >> 20)));
+        }
+        let mut bytes = Vec::new();
+        folder.open(&name)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
+        let mut file = File::new(name, path, bytes);
+        file.modified = metadata.modified().ok().map(cap_std::time::SystemTime::into_std);
+        Ok(Some(file))
+    }
+}
+
+fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}

@@ -1,0 +1,136 @@
+//! Checks `KEY=VALUE` against a mod's block and parameters, and writes it into the source.
+
+use std::sync::Arc;
+
+use super::block::{Block, Setting};
+use super::metadata::{Parameter, ParameterType};
+use super::{File, Package};
+use crate::text::{choices, is_identifier};
+use crate::{Error, Result};
+
+/// A value for `KEY` or `MOD.KEY`, as a user typed it.
+pub type Override = (String, String);
+
+pub fn boolean(text: &str) -> Option<bool> {
+    match text.trim().to_lowercase().as_str() {
+        "true" | "yes" | "on" => Some(true),
+        "false" | "no" | "off" => Some(false),
+        _ => None,
+    }
+}
+
+/// The packages with the overrides in their blocks. A bare key goes to every mod that has it.
+pub fn apply(packages: &[Package], overrides: &[Override]) -> Result<Vec<Package>> {
+    let mut packages = packages.to_vec();
+    for (name, text) in overrides {
+        let (owner, key) = name.trim().rsplit_once('.').map_or((None, name.trim()), |(owner, key)| (Some(owner), key));
+        if let Some(owner) = owner.filter(|owner| !packages.iter().any(|package| package.is_called(owner))) {
+            let ids = packages.iter().map(|package| package.id.as_str());
+            return Err(Error::Config(format!("no mod is called `{owner}`; {}", choices(owner, ids))));
+        }
+        let mut meant: Vec<_> = packages.iter_mut().filter(|it| owner.is_none_or(|owner| it.is_called(owner))).collect();
+        if meant.len() > 1 {
+            let keys: Vec<String> = meant.iter().flat_map(|package| package.keys()).collect();
+            meant.retain(|package| package.keys().iter().any(|known| known == key));
+            if meant.is_empty() {
+                return Err(unknown_key(key, &keys));
+            }
+        }
+        for package in meant {
+            let source = package.edit(&package.entry.bytes, key, text, true)?;
+            package.entry = Arc::new(File::new(&package.entry.name, &package.entry.path, source));
+        }
+    }
+    Ok(packages)
+}
+
+fn unknown_key(key: &str, keys: &[String]) -> Error {
+    Error::Config(format!("unknown configuration key `{key}`; {}", choices(key, keys.iter().map(String::as_str))))
+}
+
+impl Package {
+    pub fn block(&self) -> Result<Block> {
+        self.block_in(&self.entry.bytes)
+    }
+
+    fn block_in(&self, source: &[u8]) -> Result<Block> {
+        Block::find(source).map_err(|missing| {
+            let cause = if self.entry.is_utf16 { "it is saved as UTF-16; save it as UTF-8" } else { &missing };
+            Error::Config(format!("{} has no configuration block: {cause}", self.entry.path.display()))
+        })
+    }
+
+    pub fn parameter(&self, key: &str) -> Option<&Parameter> {
+        self.parameters().iter().find(|parameter| parameter.name == key)
+    }
+
+    /// The block's keys, then the parameters that it lacks.
+    pub fn keys(&self) -> Vec<String> {
+        let in_block = self.block().map(|block| block.entries).unwrap_or_default().into_iter().map(|entry| entry.key);
+        let declared = self.parameters().iter().map(|parameter| parameter.name.clone());
+        let mut seen = std::collections::HashSet::new();
+        in_block.chain(declared).filter(|key| is_identifier(key) && seen.insert(key.clone())).collect()
+    }
+
+    /// `source`, a version of this mod's entry file, with one value changed.
+    pub fn edit(&self, source: &[u8], key: &str, text: &str, keep_lines: bool) -> Result<Vec<u8>> {
+        let block = self.block_in(source)?;
+        let (entry, parameter) = (block.entry(key), self.parameter(key).filter(|_| is_identifier(key)));
+        if entry.is_none() && parameter.is_none() {
+            return Err(unknown_key(key, &self.keys()));
+        }
+        let current = entry.map(|entry| &entry.value);
+        if current.is_some_and(|current| current.to_string() == text) {
+            return Ok(source.to_vec());
+        }
+        let value = parse(text, current, parameter)
+            .map_err(|cause| Error::Config(format!("{key}={}: {cause}", crate::text::excerpt(text, 60))))?;
+        if current == Some(&value) {
+            return Ok(source.to_vec());
+        }
+        let declared = parameter.and_then(|parameter| parameter.ty);
+        let decimal = entry.map_or(declared == Some(ParameterType::Number), |entry| entry.written.contains('.'));
+        Ok(block.with_literal(source, key, &value.literal(decimal), keep_lines))
+    }
+}
+
+fn parse(text: &str, current: Option<&Setting>, parameter: Option<&Parameter>) -> Result<Setting, String> {
+    // The block is what runs, so its type wins where the two disagree.
+    let ty = match (current, parameter.and_then(|parameter| parameter.ty)) {
+        (Some(Setting::Bool(_)), _) => ParameterType::Boolean,
+        (Some(Setting::Text(_)), _) => ParameterType::Text,
+        (Some(Setting::Number(_)), declared) if declared != Some(ParameterType::Integer) => ParameterType::Number,
+        (_, Some(declared)) => declared,
+        (None, None) => ParameterType::Text,
+        (Some(written), None) => return Err(format!("the block gives it as `{written}`, which isn't a plain value; edit the file")),
+    };
+    let value = match ty {
+        ParameterType::Boolean => Setting::Bool(boolean(text).ok_or("the value must be true or false")?),
+        ParameterType::Integer | ParameterType::Number => {
+            let number = number(text.trim())?;
+            if ty == ParameterType::Integer && number.fract() != 0.0 {
+                return Err("the value must be a whole number".into());
+            }
+            Setting::Number(number)
+        }
+        ParameterType::Text => {
+            let options = parameter.iter().flat_map(|parameter| &parameter.options);
+            let alike = options.filter(|option| option.eq_ignore_ascii_case(text.trim()));
+            Setting::Text(alike.max_by_key(|option| *option == text).map_or(text, String::as_str).to_owned())
+        }
+    };
+    match parameter.filter(|parameter| !parameter.allows(&value)) {
+        Some(parameter) if parameter.options.is_empty() => Err(format!("the value must be {}", parameter.allowed().unwrap_or_default())),
+        Some(parameter) => Err(format!("the value must be one of {}", parameter.options.join(", "))),
+        None => Ok(value),
+    }
+}
+
+fn number(text: &str) -> Result<f64, String> {
+    let finite = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
+    finite(text).ok_or_else(|| match finite(&text.replace(',', ".")) {
+        // 1,000 could be one or a thousand, so a comma is never guessed.
+        Some(_) => format!("a comma isn't read in numbers; for a decimal use a period: {}", text.replace(',', ".")),
+        None => "the value must be a number".into(),
+    })
+}

@@ -1,0 +1,82 @@
+//! How one file uses globals.
+
+use std::collections::{HashMap, HashSet};
+
+use super::tree::{Expr, ExprKind, Function, Node, Operator, Statement, walk};
+
+#[derive(Default)]
+pub struct Globals {
+    /// Each assigned name, with the line of its first assignment.
+    pub assigned: HashMap<String, u32>,
+    /// Names that are read anywhere, or spelled in a string.
+    pub mentioned: HashSet<String>,
+    /// Global and member names that some condition tests, as in `if Vector2 then` or `x = x or {}`.
+    pub tested: HashSet<String>,
+    /// The file reaches globals by computed name or swaps their table, so its set of names is open.
+    pub dynamic: bool,
+}
+
+impl Globals {
+    pub(super) fn of(chunk: &Function) -> Self {
+        let mut globals = Self::default();
+        // `_G` counts as dynamic unless each use is `_G.name`.
+        let mut bare_tables = 0;
+        walk(&chunk.body, &mut |node| match node {
+            Node::Statement(Statement::Assign { targets, .. }) => {
+                for target in targets {
+                    let name = field_of_globals(target);
+                    bare_tables -= i32::from(name.is_some());
+                    if let Some(name) = name.or(target.as_global()) {
+                        globals.assigned.entry(name.to_owned()).or_insert(target.line);
+                    }
+                }
+            }
+            Node::Statement(Statement::Branches(branches)) => {
+                branches.iter().flat_map(|(condition, _)| condition).for_each(|condition| globals.test(condition));
+            }
+            Node::Statement(_) => {}
+            Node::Expr(expr) => {
+                bare_tables += i32::from(expr.as_global() == Some("_G")) - i32::from(field_of_globals(expr).is_some());
+                globals.note(expr);
+            }
+        });
+        globals.dynamic |= bare_tables > 0;
+        globals
+    }
+
+    fn note(&mut self, expr: &Expr) {
+        match &expr.kind {
+            ExprKind::Global(name) => {
+                self.dynamic |= matches!(name.as_str(), "setfenv" | "getfenv" | "module");
+                self.mentioned.insert(name.clone());
+            }
+            ExprKind::String(name) if name.starts_with("on_") => _ = self.mentioned.insert(name.clone()),
+            ExprKind::Not(operand) | ExprKind::Binary(Operator::And | Operator::Or, operand, _) => self.test(operand),
+            ExprKind::Binary(Operator::Equality, left, right) => match (&left.kind, &right.kind) {
+                (_, ExprKind::Nil) => self.test(left),
+                (ExprKind::Nil, _) => self.test(right),
+                _ => {}
+            },
+            ExprKind::Call { callee, arguments, .. } if callee.as_global() == Some("type") => {
+                arguments.iter().for_each(|argument| self.test(argument));
+            }
+            _ => {}
+        }
+    }
+
+    fn test(&mut self, condition: &Expr) {
+        match &condition.kind {
+            ExprKind::Global(name) => _ = self.tested.insert(name.clone()),
+            ExprKind::Index(_, key) => self.tested.extend(key.as_string().map(str::to_owned)),
+            ExprKind::Binary(Operator::And | Operator::Or, _, right) => self.test(right),
+            _ => {}
+        }
+    }
+}
+
+fn field_of_globals(expr: &Expr) -> Option<&str> {
+    match &expr.kind {
+        ExprKind::Index(table, key) if table.as_global() == Some("_G") => key.as_string(),
+        _ => None,
+    }
+}

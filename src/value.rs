@@ -1,0 +1,211 @@
+//! Plain values: what crosses between Rust, scenarios and mods, always by copy.
+
+use std::fmt;
+use std::rc::Rc;
+
+use serde::ser::{Serialize, Serializer};
+
+use crate::Result;
+
+/// A value outside any Lua state.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// Lua's nil, the game's null.
+    #[default]
+    Nil,
+    /// A boolean.
+    Bool(bool),
+    /// A whole number. A Lua number without a fraction arrives as this.
+    Int(i64),
+    /// Any other number.
+    Float(f64),
+    /// Text. Bytes that aren't UTF-8 become U+FFFD.
+    String(String),
+    /// A game object.
+    Object(Object),
+    /// An Array, or a Lua table with the keys 1 to n. An empty table is an empty list.
+    List(Vec<Value>),
+    /// A Dictionary, or any other Lua table, with its keys sorted.
+    Map(Vec<(Value, Value)>),
+    /// A Lua function, which runs in the state that it came from.
+    Function(Function),
+}
+
+/// A game object in one host's world. It is dead after a restart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Object {
+    pub(crate) id: u32,
+    pub(crate) epoch: u32,
+    pub(crate) class: &'static str,
+}
+
+impl Object {
+    /// The name of its class.
+    pub fn class(&self) -> &str {
+        self.class
+    }
+}
+
+impl fmt::Display for Object {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}#{}", self.class, self.id)
+    }
+}
+
+type Body = dyn Fn(&[Value]) -> Result<Vec<Value>>;
+
+/// A function of a mod or a script. Calling it keeps that state's limits.
+#[derive(Clone)]
+pub struct Function(Rc<Body>);
+
+impl Function {
+    pub(crate) fn new(body: impl Fn(&[Value]) -> Result<Vec<Value>> + 'static) -> Self {
+        Self(Rc::new(body))
+    }
+
+    /// Calls it and returns its results.
+    ///
+    /// # Errors
+    /// [`Error::Script`](crate::Error::Script) if it raises or passes a limit, and
+    /// [`Error::Request`](crate::Error::Request) if its mod has been reloaded or switched off since.
+    pub fn call(&self, arguments: &[Value]) -> Result<Vec<Value>> {
+        (self.0)(arguments)
+    }
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Function {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Function")
+    }
+}
+
+/// Past this, a double no longer holds every whole number.
+const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
+
+impl Value {
+    /// A map with string keys.
+    pub fn record<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
+        Self::Map(fields.into_iter().map(|(key, value)| (key.into(), value)).collect())
+    }
+
+    /// A map's value under a string key; nil if there is none.
+    pub fn field(&self, name: &str) -> &Value {
+        let Self::Map(entries) = self else { return &Self::Nil };
+        entries.iter().find(|(key, _)| key.as_str() == Some(name)).map_or(&Self::Nil, |(_, value)| value)
+    }
+
+    /// The number, if it is one.
+    pub fn as_f64(&self) -> Option<f64> {
+        match *self {
+            Self::Int(number) => Some(number as f64),
+            Self::Float(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The number, if it is a whole one.
+    pub fn as_i64(&self) -> Option<i64> {
+        match *self {
+            Self::Int(number) => Some(number),
+            Self::Float(number) if number.fract() == 0.0 && number.abs() < i64::MAX as f64 => Some(number as i64),
+            _ => None,
+        }
+    }
+
+    /// The text, if it is a string.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::String(text) = self { Some(text) } else { None }
+    }
+
+    /// The object, if it is one.
+    pub fn as_object(&self) -> Option<Object> {
+        if let Self::Object(object) = self { Some(*object) } else { None }
+    }
+
+    /// The items of a list; none for any other value.
+    pub fn items(&self) -> &[Value] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    /// A Lua number, as an [`Int`](Self::Int) where that loses nothing.
+    pub(crate) fn number(number: f64) -> Self {
+        let whole = number as i64;
+        if whole as f64 == number && number.abs() <= EXACT_INTEGERS { Self::Int(whole) } else { Self::Float(number) }
+    }
+
+    /// The entries of a table that has no positional items.
+    pub(crate) fn entries(&self) -> Option<&[(Value, Value)]> {
+        match self {
+            Self::Map(entries) => Some(entries),
+            Self::List(items) if items.is_empty() => Some(&[]),
+            _ => None,
+        }
+    }
+}
+
+/// As a Lua literal.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let braced = |f: &mut fmt::Formatter, parts: Vec<String>| write!(f, "{{{}}}", parts.join(", "));
+        match self {
+            Self::Nil => f.write_str("nil"),
+            Self::Bool(value) => value.fmt(f),
+            Self::Int(value) => value.fmt(f),
+            Self::Float(value) => f.write_str(&crate::text::number(*value)),
+            Self::String(text) => f.write_str(&crate::text::lua_string(text)),
+            Self::Object(object) => object.fmt(f),
+            Self::List(items) => braced(f, items.iter().map(Self::to_string).collect()),
+            Self::Map(entries) => {
+                let entry = |(key, value): &(Self, Self)| match key.as_str() {
+                    Some(name) if crate::text::is_identifier(name) => format!("{name} = {value}"),
+                    _ => format!("[{key}] = {value}"),
+                };
+                braced(f, entries.iter().map(entry).collect())
+            }
+            Self::Function(_) => f.write_str("function"),
+        }
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Nil => serializer.serialize_none(),
+            Self::Bool(value) => serializer.serialize_bool(*value),
+            Self::Int(value) => serializer.serialize_i64(*value),
+            Self::Float(value) if value.is_finite() => serializer.serialize_f64(*value),
+            Self::String(text) => serializer.serialize_str(text),
+            Self::List(items) => serializer.collect_seq(items),
+            Self::Map(entries) => serializer.collect_map(
+                entries.iter().map(|(key, value)| (key.as_str().map_or_else(|| key.to_string(), Into::into), value)),
+            ),
+            Self::Float(_) | Self::Object(_) | Self::Function(_) => serializer.collect_str(self),
+        }
+    }
+}
+
+macro_rules! conversions {
+    ($($source:ty => $variant:ident),*) => {
+        $(impl From<$source> for Value {
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        })*
+    };
+}
+
+conversions!(bool => Bool, i32 => Int, u32 => Int, i64 => Int, f64 => Float, &str => String, String => String,
+    Object => Object, Vec<Value> => List);
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Nil, Into::into)
+    }
+}
