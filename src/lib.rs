@@ -1,4 +1,5 @@
 mod api;
+mod diagnosis;
 mod error;
 mod event;
 mod finding;
@@ -8,6 +9,7 @@ mod random;
 mod syntax;
 mod text;
 mod value;
+mod world;
 
 pub use api::Game;
 pub use error::{Error, Result};

@@ -1,0 +1,69 @@
+//! `unknown-member`, and `banned-access` for members and classes.
+
+use super::{unmodelled, versions_with};
+use crate::api::Class;
+use crate::text::{excerpt, nearest};
+use crate::{Code, Finding, Game};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    /// A read of a name that the mod tests somewhere, as in `if user.is_producer then`.
+    Probe,
+    Write,
+}
+
+/// Judges the use of a name that `class` lacks. `None` when that is no mistake.
+pub fn unknown_member(game: Game, class: &'static Class, name: &str, access: Access) -> Option<Finding> {
+    let shown = excerpt(name, 60);
+    if class.has_signal(name) {
+        let message = match access {
+            Access::Write => format!("`{name}` is a signal of {}, so the game drops this write", class.name),
+            _ => format!("`{name}` is a signal, which the bridge can't convert, so it reads as nil"),
+        };
+        let code = if access == Access::Write { Code::IGNORED_WRITE } else { Code::UNCONVERTIBLE_VALUE };
+        let finding = Finding::new(code, message).help(format!("use .connect(\"{name}\", fn)")).about(name);
+        return Some(finding).filter(|_| access != Access::Probe || !game.subclass_has("Object", name));
+    }
+    if game.subclass_has(class.name, name) || name.contains('/') {
+        return None;
+    }
+    // The tables list none of the engine's constants, and after 0.10.11 only some classes are current.
+    let could_be_constant = access != Access::Write && name.len() > 2 && !name.contains(char::is_lowercase);
+    if !class.current || (could_be_constant && name.contains('_')) {
+        return Some(unmodelled(&format!("{}.{shown}, which its table for game {game} doesn't list", class.name)).about(name));
+    }
+    let elsewhere = versions_with(|other| other.class(class.name).is_some_and(|class| class.member(name).is_some()));
+    let near = nearest(name, class.members().map(|member| member.name));
+    let help = match (&elsewhere, near) {
+        (Some(versions), Some(near)) => format!("it exists in {versions}; here the nearest name is `{near}`"),
+        (Some(versions), None) => format!("it exists in {versions}"),
+        (None, Some(near)) => format!("did you mean `{near}`?"),
+        (None, None) if access == Access::Write => "game objects take no new fields; keep the value in a Lua table".into(),
+        (None, None) => "no known game version has it; the modding kit's lua-typing folder lists what there is".into(),
+    };
+    let outcome = if access == Access::Write { "the write is dropped" } else { "it reads as nil" };
+    let message = format!("{} has no member `{shown}` in game {game}, so {outcome}", class.name);
+    // Testing for a member of another version is how one mod serves both.
+    let serves_two_versions = access == Access::Probe && elsewhere.is_some();
+    Some(Finding::new(Code::UNKNOWN_MEMBER, message).help(help).about(name).note_if(serves_two_versions))
+}
+
+pub fn banned_member(name: &str) -> Finding {
+    let help = match name {
+        "get_singleton" => "reach the game's own singletons with get_node(\"/root/NAME\")",
+        _ => "tell objects apart with find_children(\"*\", CLASS), or by a property that only that class has",
+    };
+    Finding::new(Code::BANNED_ACCESS, format!("the game bans `{name}`: using it raises an error")).help(help).about(name)
+}
+
+/// Why `create_node` can't make `class`, if it can't.
+pub fn banned_class(game: Game, class: &str) -> Option<Finding> {
+    let (message, help) = match game.class(class) {
+        _ if crate::api::is_banned_class(class) => ("Class name is not allowed", "the game keeps mods away from the system and its files"),
+        Some(known) if known.script => ("Failed to create object from class name", "create_node makes engine classes only, such as Node or Label"),
+        _ => return None,
+    };
+    let message = format!("create_node can't make `{class}`: the game abandons the hook with \"{message}\"");
+    Some(Finding::new(Code::BANNED_ACCESS, message).help(help).about(class))
+}

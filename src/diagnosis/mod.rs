@@ -1,0 +1,30 @@
+//! The wording and the judgement of findings that both a run and a static check can make.
+
+mod bad_call;
+pub mod builtin;
+mod dead_hook;
+mod globals;
+mod members;
+pub mod modules;
+mod syntax_error;
+
+pub use bad_call::{Argument, Fate, bad_call};
+pub use dead_hook::dead_hook;
+pub use globals::{banned_function, undefined_global};
+pub use members::{Access, banned_class, banned_member, unknown_member};
+pub use syntax_error::{split_position, syntax_error, utf16_source};
+
+use crate::{Code, Finding, Game};
+
+pub fn unmodelled(what: &str) -> Finding {
+    Finding::new(Code::UNMODELLED, format!("towerhost doesn't simulate {what}"))
+        .help("this is the host's gap, not the mod's mistake; a spec can fill in a method with game.stub")
+        .about(what)
+}
+
+/// `game 0.10.11 and 0.12.7`, or `None` if no built-in version passes `test`.
+fn versions_with(test: impl Fn(Game) -> bool) -> Option<String> {
+    let versions: Vec<&str> = Game::known().filter(|game| test(*game)).map(Game::version).collect();
+    let (last, others) = versions.split_last()?;
+    Some(if others.is_empty() { format!("game {last}") } else { format!("game {} and {last}", others.join(", ")) })
+}

@@ -1,0 +1,61 @@
+//! `syntax-error`, with the fix for syntax from other languages and newer Luas.
+
+use crate::package::File;
+use crate::{Code, Finding};
+
+const FOREIGN: &[(&str, &str)] = &[
+    ("!=", "Lua writes != as ~="),
+    ("..=", "Lua has no ..=; write x = x .. y"),
+    ("+=", "Lua has no +=; write x = x + y"),
+    ("-=", "Lua has no -=; write x = x - y"),
+    ("*=", "Lua has no *=; write x = x * y"),
+    ("/=", "Lua has no /=; write x = x / y"),
+    ("++", "Lua has no ++; write x = x + 1"),
+    ("//", "the game's LuaJIT has no //; write math.floor(a / b), and start a comment with --"),
+    ("&&", "Lua writes && as `and`"),
+    ("||", "Lua writes || as `or`"),
+    ("<const>", "the game's LuaJIT has no <const>; leave it out"),
+    ("<<", "the game's LuaJIT has no <<; use bit.lshift"),
+    (">>", "the game's LuaJIT has no >>; use bit.rshift"),
+    ("&", "the game's LuaJIT has no &; use bit.band"),
+    ("|", "the game's LuaJIT has no |; use bit.bor"),
+    ("!", "Lua writes ! as `not`"),
+    ("\u{201c}", "replace the curly quotes with straight ones"),
+];
+
+/// The chunk name, the line and the rest of a message such as `entry.lua:3: boom`.
+pub fn split_position(message: &str) -> Option<(&str, u32, &str)> {
+    message.lines().next()?.match_indices(':').find_map(|(at, _)| {
+        let (line, rest) = message[at + 1..].split_once(": ")?;
+        Some((&message[..at], line.parse().ok()?, rest))
+    })
+}
+
+/// The line without its strings and its comment.
+fn code_of(line: &str) -> String {
+    let outside_quotes: String = line.split(['"', '\'']).step_by(2).collect();
+    outside_quotes.split("--").next().unwrap_or_default().to_owned()
+}
+
+/// From LuaJIT's own message about `file`.
+pub fn syntax_error(file: &File, message: &str) -> Finding {
+    let (line, cause) = split_position(message).map_or((1, message), |(_, line, cause)| (line, cause));
+    let code = code_of(file.line(line).unwrap_or_default());
+    let above = code_of(file.line(line.saturating_sub(1)).unwrap_or_default());
+    let help = match FOREIGN.iter().find(|(spelling, _)| code.contains(spelling)) {
+        Some((_, help)) => help,
+        None if [&code, &above].iter().any(|code| code.split_whitespace().any(|word| word == "continue")) => {
+            "Lua has no continue; use `goto next`, with `::next::` at the end of the loop"
+        }
+        None if cause.contains("too many syntax levels") => "LuaJIT nests at most 200 levels; flatten the code",
+        None => "the game runs none of a file that doesn't compile",
+    };
+    // An error at the end of the file is reported on a line that may not exist.
+    let line = line.min(file.text.lines().count().max(1) as u32);
+    Finding::new(Code::SYNTAX_ERROR, crate::text::excerpt(cause, 300)).at(&file.name, line).help(help)
+}
+
+pub fn utf16_source(file: &File) -> Finding {
+    let message = format!("{} is saved as UTF-16, which the game can't read", file.name);
+    Finding::new(Code::SYNTAX_ERROR, message).at(&file.name, 1).help("save it as UTF-8")
+}

@@ -1,0 +1,56 @@
+//! Input events.
+
+use crate::api::keys::{self, Chord, MODIFIERS};
+use crate::world::behaviours::Behaviours;
+use crate::world::{Id, World};
+
+impl World {
+    pub fn key_event(&mut self, chord: &Chord, pressed: bool) -> Id {
+        let event = self.create("InputEventKey");
+        ["keycode", "physical_keycode", "key_label"].into_iter().for_each(|name| self.put(event, name, chord.code));
+        chord.held.iter().for_each(|modifier| self.put(event, modifier, true));
+        self.put(event, "pressed", pressed);
+        if let Some(typed) = u8::try_from(chord.code).ok().filter(|_| pressed) {
+            self.put(event, "unicode", i64::from(if chord.held.contains(&"shift_pressed") { typed } else { typed.to_ascii_lowercase() }));
+        }
+        event
+    }
+
+    fn held_modifiers(&mut self, event: Id) -> Vec<(&'static str, i64)> {
+        let held = MODIFIERS.into_iter().filter(|(_, property, _)| self.get(event, property).is_true());
+        held.map(|(name, _, bit)| (name, bit)).collect()
+    }
+
+    fn modifiers_mask(&mut self, event: Id) -> i64 {
+        self.held_modifiers(event).iter().map(|(_, bit)| bit).sum()
+    }
+
+    /// Such as `Shift+M`.
+    fn key_text(&mut self, event: Id) -> String {
+        let code = self.get(event, "keycode").int();
+        let key = keys::all().find(|(_, known)| *known == code).map(|(name, _)| name);
+        let names = self.held_modifiers(event).into_iter().map(|(name, _)| name.to_owned()).chain(key);
+        names.map(|name| name[..1].to_uppercase() + &name[1..]).collect::<Vec<_>>().join("+")
+    }
+}
+
+pub fn register(behaviours: &mut Behaviours) {
+    behaviours
+        .class("InputEvent")
+        .method("is_pressed", |world, this, _| world.get(this, "pressed").is_true())
+        .method("is_released", |world, this, _| !world.get(this, "pressed").is_true())
+        .method("is_echo", |world, this, _| world.get(this, "echo").is_true())
+        .method("is_canceled", |world, this, _| world.get(this, "canceled").is_true())
+        .method("as_text", |world, this, _| match world.is_a(this, "InputEventKey") {
+            true => world.key_text(this).into(),
+            false => world.unmodelled("InputEvent.as_text", "".into()),
+        });
+    behaviours
+        .class("InputEventWithModifiers")
+        .method("get_modifiers_mask", |world, this, _| world.modifiers_mask(this))
+        .method("is_command_or_control_pressed", |world, this, _| world.get(this, "ctrl_pressed"));
+    behaviours
+        .class("InputEventKey")
+        .method("as_text_keycode", |world, this, _| world.key_text(this))
+        .method("get_keycode_with_modifiers", |world, this, _| world.get(this, "keycode").int() | world.modifiers_mask(this));
+}

@@ -1,0 +1,31 @@
+//! Behaviours, in a file for each area of the game. `docs/fidelity.md` grades them.
+
+mod controls;
+mod devices;
+mod economy;
+mod files;
+pub mod frames;
+mod input;
+mod modding;
+mod nodes;
+mod objects;
+mod proposals;
+pub mod scene;
+pub mod tower;
+pub mod ui;
+
+pub fn register(behaviours: &mut super::behaviours::Behaviours) {
+    controls::register(behaviours);
+    devices::register(behaviours);
+    economy::register(behaviours);
+    files::register(behaviours);
+    frames::register(behaviours);
+    input::register(behaviours);
+    modding::register(behaviours);
+    nodes::register(behaviours);
+    objects::register(behaviours);
+    proposals::register(behaviours);
+    scene::register(behaviours);
+    tower::register(behaviours);
+    ui::register(behaviours);
+}

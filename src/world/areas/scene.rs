@@ -1,0 +1,91 @@
+//! The fixed nodes of the tree, and the game world with its controllers.
+
+use crate::world::behaviours::Behaviours;
+use crate::world::{Id, Variant, World};
+
+#[derive(Default)]
+pub struct Roots {
+    pub root: Id,
+    pub tree: Id,
+    pub engine: Id,
+    pub loader: Id,
+    pub ui: Id,
+    /// `None` while the mods first load.
+    pub game_world: Option<Id>,
+}
+
+const EVENT_CONTROLLERS: [(&str, &str, f64); 4] = [
+    ("device_failure_controller", "DeviceFailureController", 0.1),
+    ("power_outage_controller", "PowerOutageController", 0.1),
+    ("power_surge_controller", "PowerSurgeController", 0.1),
+    ("worm_spawn_controller", "WormSpawnController", 0.3),
+];
+
+impl World {
+    pub(in crate::world) fn build_roots(&mut self) {
+        let root = self.create("Window");
+        self.put(root, "name", "root");
+        let loader = self.create_child(root, "ModLoader", "ModLoader");
+        let ui = self.create_child(root, "BaseUI", "BaseUI");
+        self.create_child(root, "DebugLayer", "DebugLayer");
+        self.roots = Roots { root, loader, ui, tree: self.create("SceneTree"), engine: self.create("Engine"), game_world: None };
+    }
+
+    /// Starts a game: the world and its ground floor. Its other parts are made when they are first used.
+    pub fn begin_game(&mut self) {
+        self.roots.game_world = Some(self.create_child(self.roots.root, "GameWorld", "GameWorld"));
+        self.floor(0);
+    }
+
+    /// The game world, or the root where a mod has freed it.
+    pub(super) fn game_node(&self) -> Id {
+        self.roots.game_world.filter(|world| !self.is_freed(*world)).unwrap_or(self.roots.root)
+    }
+
+    fn in_group(&mut self, group: &str) -> Vec<Id> {
+        let mut nodes = self.descendants(self.roots.root);
+        nodes.retain(|node| self.is_in_group(*node, group));
+        nodes
+    }
+}
+
+pub fn register(behaviours: &mut Behaviours) {
+    for (property, class, rate) in EVENT_CONTROLLERS {
+        behaviours.class("GameWorld").parts(property, move |world, this| {
+            let controller = world.create_child(this, class, class);
+            world.put(controller, "occurence_rate", rate);
+            controller
+        });
+    }
+    behaviours
+        .class("GameWorld")
+        .starts_as("scenario_name", "towerhost")
+        .starts("play_options", |world, _| world.create("PlayOptions"))
+        .method("put_dns_entry", |world, this, arguments| {
+            if let Variant::Dictionary(lookup) = world.get(this, "dns_lookup") {
+                lookup.set(arguments.value(0), arguments.value(1));
+            }
+        });
+    behaviours
+        .class("RandomEvent")
+        .starts_as("enabled", true)
+        .starts_as("min_trial_period_seconds", 60.0)
+        .starts_as("max_trial_period_seconds", 120.0)
+        .switch("start", "enabled", true)
+        .switch("pause", "enabled", false);
+    behaviours
+        .class("SceneTree")
+        .derived("root", |world, _| world.roots.root)
+        .derived("current_scene", |world, _| world.roots.game_world)
+        .setter("set_pause", "paused")
+        .method("get_node_count", |world, _, _| world.descendants(world.roots.root).len() + 1)
+        .method("get_nodes_in_group", |world, _, arguments| Variant::array(Some("Node"), world.in_group(arguments.text(0))))
+        .method("get_first_node_in_group", |world, _, arguments| world.in_group(arguments.text(0)).first().copied())
+        .method("has_group", |world, _, arguments| !world.in_group(arguments.text(0)).is_empty());
+    behaviours
+        .class("Engine")
+        .starts_as("time_scale", 1.0)
+        .starts_as("physics_ticks_per_second", 60)
+        .method("get_main_loop", |world, _, _| world.roots.tree)
+        .method("is_editor_hint", |_, _, _| false);
+}

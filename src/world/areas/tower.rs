@@ -1,0 +1,201 @@
+//! Floors, their builders, and the users who live on them.
+
+use std::collections::BTreeMap;
+
+use crate::api::{Class, Hook, Member};
+use crate::world::behaviours::Behaviours;
+use crate::world::{Effect, Id, Variant, World};
+
+const DEFAULT_RATE: i64 = 100;
+const FLOOR_SCENES: [&str; 2] = ["res://floors/apartments.tscn", "res://floors/offices.tscn"];
+
+#[derive(Default)]
+pub struct Tower {
+    floors: BTreeMap<i64, Id>,
+    /// In the order of spawning, and so of ids. Freed users stay, which keeps the others' numbers.
+    users: Vec<Id>,
+    /// Each user's daily rate before any mod changed it.
+    base_rates: Vec<i64>,
+    pub(super) devices: Vec<Id>,
+    slots: Option<Slots>,
+}
+
+/// What every spawn needs, looked up once.
+#[derive(Clone, Copy)]
+struct Slots {
+    user: &'static Class,
+    location: Option<&'static Member>,
+    daily_rate: Option<&'static Member>,
+    floor_users: Option<&'static Member>,
+    world_users: Option<&'static Member>,
+}
+
+impl World {
+    fn slots(&mut self) -> Slots {
+        let game = self.game;
+        *self.tower.slots.get_or_insert_with(|| {
+            let field = |class, name| game.class_or_unlisted(class).field(name);
+            Slots {
+                user: game.class_or_unlisted("LogicControllerUser"),
+                location: field("LogicControllerUser", "location"),
+                daily_rate: field("LogicControllerUser", "daily_rate"),
+                floor_users: field("Location", "users"),
+                world_users: field("GameWorld", "users"),
+            }
+        })
+    }
+
+    pub fn user_class(&mut self) -> &'static Class {
+        self.slots().user
+    }
+
+    /// The floor of that number, and whether it had to be built.
+    pub fn floor(&mut self, number: i64) -> (Id, bool) {
+        if let Some(floor) = self.tower.floors.get(&number) {
+            return (*floor, false);
+        }
+        let (world, floor) = (self.game_node(), self.create("Location"));
+        self.put(floor, "floor_num", number);
+        self.attach(world, floor);
+        self.append_if_stored(world, self.class(world).field("locations"), floor);
+        self.tower.floors.insert(number, floor);
+        (floor, true)
+    }
+
+    fn build_next_floor(&mut self, scene: Variant) {
+        let top = self.tower.floors.last_key_value().map_or(-1, |(number, _)| *number);
+        let (floor, _) = self.floor(top.saturating_add(1));
+        self.put(floor, "scene_file_path", scene);
+        self.announce(floor, "floor_num", Variant::Nil, top.saturating_add(1).into());
+        self.effects.push(Effect::Hook(Hook::LOCATION_SPAWNED, floor.into()));
+    }
+
+    /// Moves a user in, without firing the hook.
+    pub fn add_user(&mut self, floor: Id) -> Id {
+        let slots = self.slots();
+        let user = self.create_of(slots.user);
+        slots.location.into_iter().for_each(|location| self.store(user, location, floor.into()));
+        self.attach(floor, user);
+        self.append_if_stored(floor, slots.floor_users, user);
+        self.append_if_stored(self.game_node(), slots.world_users, user);
+        self.tower.users.push(user);
+        self.tower.base_rates.push(DEFAULT_RATE);
+        user
+    }
+
+    /// A rate that a scenario gives is what the user would pay with no mods.
+    pub(in crate::world) fn note_base_rate(&mut self, id: Id, field: &'static Member, value: &Variant) {
+        if self.slots().daily_rate.is_some_and(|rate| std::ptr::eq(rate, field)) {
+            let users = &self.tower.users;
+            let index = if users.last() == Some(&id) { Ok(users.len() - 1) } else { users.binary_search(&id) };
+            index.into_iter().for_each(|index| self.tower.base_rates[index] = value.int());
+        }
+    }
+
+    /// The users, what they pay in a day, and what they would pay without the mods.
+    pub fn daily_income(&mut self) -> (usize, i128, i128) {
+        let (mut users, mut with_mods, mut without) = (0, 0, 0);
+        let Some(daily_rate) = self.slots().daily_rate else { return (0, 0, 0) };
+        for (user, base) in self.tower.users.iter().zip(&self.tower.base_rates).filter(|(user, _)| !self.is_freed(**user)) {
+            users += 1;
+            with_mods += i128::from(self.stored(*user, daily_rate).map_or(DEFAULT_RATE, Variant::int));
+            without += i128::from(*base);
+        }
+        self.work += users;
+        (users, with_mods, without)
+    }
+
+    pub(super) fn live_array(&mut self, element: &'static str, mut objects: Vec<Id>) -> Variant {
+        self.work += objects.len();
+        objects.retain(|object| !self.is_freed(*object));
+        Variant::array(Some(element), objects)
+    }
+
+    pub(super) fn users(&mut self, element: &'static str) -> Variant {
+        self.live_array(element, self.tower.users.clone())
+    }
+
+    pub(super) fn locations(&mut self, element: &'static str) -> Variant {
+        let mut floors: Vec<Id> = self.tower.floors.values().copied().collect();
+        floors.sort();
+        self.live_array(element, floors)
+    }
+
+    /// Takes a node that is being freed off the game's own lists.
+    pub(in crate::world) fn leave_tower(&mut self, id: Id) {
+        let list = match self.class(id) {
+            class if class.is_a("User") => "users",
+            class if class.is_a("Location") => "locations",
+            class if class.is_a("Merchant") => "device_merchants",
+            _ => return,
+        };
+        if list == "locations" {
+            self.tower.floors.retain(|_, floor| *floor != id);
+        }
+        for holder in self.parent(id).into_iter().chain([self.game_node()]) {
+            if let Some(Variant::Array(array)) = self.class(holder).field(list).and_then(|field| self.stored(holder, field)) {
+                array.edit(|items| items.retain(|item| item.object() != Some(id)));
+            }
+        }
+    }
+
+    /// The floor that an object is on, and what a player would call it or the thing that it is part of.
+    pub fn describe(&mut self, id: Id) -> (Option<i64>, String) {
+        let device = self.enclosing(id, "DeviceUnit");
+        let floor = device.map(|it| (it, "current_floor_num")).or(self.enclosing(id, "Location").map(|it| (it, "floor_num")));
+        let label = match (device, self.enclosing(id, "User")) {
+            (Some(device), _) => self.get(device, "product_name"),
+            (_, Some(user)) => self.get(user, "username"),
+            _ => self.name(id),
+        };
+        let label = if label.text().is_empty() { self.class(id).name } else { label.text() }.to_owned();
+        (floor.map(|(object, property)| self.get(object, property).int()), label)
+    }
+}
+
+pub fn register(behaviours: &mut Behaviours) {
+    behaviours
+        .class("GameWorld")
+        .starts("users", |world, _| world.users("User"))
+        .starts("locations", |world, _| world.locations("Location"))
+        .parts("floor_builders", |world, this| {
+            Variant::array(Some("FloorBuilder"), [world.create_child(this, "FloorBuilder", "FloorBuilder")])
+        })
+        .method("add_location", |world, _, arguments| world.build_next_floor(arguments.value(0)))
+        .method("get_loc_index", |world, this, arguments| {
+            let index = world.get(this, "locations").items().iter().position(|floor| floor == arguments.at(0));
+            index.map_or(-1, |index| index as i64)
+        });
+    behaviours
+        .class("FloorBuilder")
+        .starts("spawn_paths", |_, _| Variant::array(None, FLOOR_SCENES))
+        .method("build_floor_with_sfp", |world, _, arguments| world.build_next_floor(arguments.value(0)))
+        .method("execute_random_build_option", |world, this, _| {
+            let scenes = world.get(this, "spawn_paths").items();
+            let scene = scenes.get(world.random.below(scenes.len())).cloned();
+            world.build_next_floor(scene.unwrap_or_else(|| FLOOR_SCENES[0].into()));
+        });
+    behaviours
+        .class("Location")
+        .derived("display_name", |world, this| format!("Floor {}", world.get(this, "floor_num").int()))
+        .starts("users", |world, this| {
+            let users = world.made_children(this).iter().copied().filter(|child| world.is_a(*child, "User")).collect();
+            world.live_array("User", users)
+        });
+    behaviours
+        .class("User")
+        .derived("username", |world, this| format!("user{}", world.tower.users.binary_search(&this).map_or(0, |index| index + 1)))
+        .derived("grace_days_left", |world, this| world.get(this, "init_grace_days"))
+        .starts_as("location", ())
+        .starts_as("user_profile_name", "Resident")
+        .starts_as("daily_rate", DEFAULT_RATE)
+        .starts_as("base_use_period", 10.0)
+        .starts_as("init_grace_days", 3)
+        .starts_as("eagerness_factor", 1)
+        .starts_as("downtime_sla_seconds", 120)
+        .starts_as("max_satiety_decay_ratio", 0.2)
+        .starts_as("satiety_sla_ratio", 0.5)
+        .starts_as("satiety_ratio", 1.0)
+        .starts_as("is_active", true);
+    behaviours.class("LogicControllerUser").part("logic_controller", "LogicController");
+}

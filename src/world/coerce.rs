@@ -1,0 +1,125 @@
+//! Godot's conversions between types, for writes and for arguments.
+
+use super::properties::path;
+use super::variant::Opaque;
+use super::{Variant, World};
+use crate::api::{Member, Type};
+use crate::{Code, Finding, text};
+
+/// What x86-64 makes of NaN, infinity and anything else that no int holds.
+const UNDEFINED_INT: i64 = i64::MIN;
+
+fn fits_int(number: f64) -> bool {
+    number.abs() < i64::MAX as f64
+}
+
+/// The number that a string starts with, as Godot reads it.
+fn leading_number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let numeric = text.bytes().take(64).take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
+    (1..=numeric).rev().find_map(|length| text[..length].parse().ok())
+}
+
+impl World {
+    /// Whether GDScript takes `value` for a parameter of type `ty`.
+    pub(super) fn fits(&self, value: &Variant, ty: Type) -> bool {
+        match (value, ty) {
+            (Variant::Object(id), Type::Object(class)) => {
+                self.is_a(*id, class) || self.game.class(class).is_none() || self.game.is_unlisted(self.class(*id))
+            }
+            _ => ty.accepts(value.ty()),
+        }
+    }
+
+    /// Forces a value to a type, as a native method does.
+    pub(super) fn force(&mut self, value: Variant, ty: Type) -> Variant {
+        let number = |value: &Variant| value.number().or_else(|| leading_number(value.text())).unwrap_or(0.0);
+        match (ty, &value) {
+            (Type::Any, _) | (Type::Int, Variant::Int(_)) | (Type::String, Variant::Text(_)) => value,
+            (Type::Bool, _) => value.is_true().into(),
+            (Type::Int, _) => Some(number(&value)).filter(|number| fits_int(*number)).map_or(UNDEFINED_INT, |it| it as i64).into(),
+            (Type::Float, _) => number(&value).into(),
+            (Type::String, _) => self.to_text(&value).into(),
+            (Type::Opaque(ty @ "Vector2i"), Variant::Vector2(x, y)) => {
+                Variant::Opaque(Opaque { ty, parts: vec![("x", x.trunc().into()), ("y", y.trunc().into())] }.into())
+            }
+            (Type::Opaque(_), _) if value.ty() != ty => Variant::empty(ty),
+            _ if self.fits(&value, ty) => value,
+            _ => Variant::empty(ty),
+        }
+    }
+
+    /// Reports a value that makes no sense as the number it is about to become.
+    pub(super) fn check_number(&mut self, value: &Variant, ty: Type, target: impl FnOnce() -> String) {
+        let (given, result, help) = match (ty, value) {
+            (Type::Int, Variant::Float(number)) if !fits_int(*number) => {
+                (text::number(*number), UNDEFINED_INT, "cap the value with math.min, and check for a division by zero")
+            }
+            (Type::Int | Type::Float, Variant::Text(_)) if leading_number(value.text()).is_none() => {
+                (text::lua_string(&text::excerpt(value.text(), 40)), 0, "give a number")
+            }
+            _ => return,
+        };
+        let target = target();
+        let message = format!("{given} doesn't fit the {ty} `{target}`, which becomes {result}");
+        self.report(Finding::new(Code::BAD_NUMBER, message).help(help).about(target));
+    }
+
+    /// The value that a write stores, or `None` if the game keeps the old one.
+    pub(super) fn convert_for_write(&mut self, field: &'static Member, ty: Type, value: Variant) -> Option<Variant> {
+        if let (Type::Int, Variant::Float(number)) = (ty, &value)
+            && fits_int(*number)
+        {
+            return Some(Variant::Int(*number as i64));
+        }
+        let taken = match (ty, &value) {
+            (Type::Array(Some(_)), Variant::Array(array)) if field.script => value.ty() == ty || array.element == Some("Node"),
+            (Type::Int | Type::Float, Variant::Text(_)) => true,
+            (Type::Bool | Type::Int | Type::Float | Type::String, _) if !field.script => true,
+            _ => self.fits(&value, ty),
+        };
+        if taken {
+            self.check_number(&value, ty, || path(field));
+            return Some(self.force(value, ty));
+        }
+        let help = match ty {
+            Type::String => "convert the value with tostring()".to_owned(),
+            Type::Array(Some(_)) => "change the existing Array in place, with :clear() and :append()".to_owned(),
+            Type::Array(None) => "build one with Array.create() and :append()".to_owned(),
+            Type::Vector2 | Type::Opaque(_) => format!("set one part at a time, as in set_indexed(\"{}:x\", 1)", field.name),
+            _ => format!("give a value of type {ty}"),
+        };
+        let message = format!("`{}` is of type {ty}, so the game drops this write of {}", path(field), self.type_name(&value));
+        self.report(Finding::new(Code::IGNORED_WRITE, message).help(help).about(field.name));
+        None
+    }
+
+    pub(super) fn type_name(&self, value: &Variant) -> String {
+        match value {
+            Variant::Object(id) => self.class(*id).name.to_owned(),
+            Variant::Float(_) => "a number".to_owned(),
+            Variant::Text(_) => "a string".to_owned(),
+            _ => value.ty().to_string(),
+        }
+    }
+
+    /// Godot's `str()`. Containers show their size alone.
+    pub fn to_text(&mut self, value: &Variant) -> String {
+        let float = |number: f64| text::number(number) + if number.fract() == 0.0 { ".0" } else { "" };
+        match value {
+            Variant::Nil => "<null>".into(),
+            Variant::Bool(value) => value.to_string(),
+            Variant::Int(value) => value.to_string(),
+            Variant::Float(value) => float(*value),
+            Variant::Text(_) => value.text().to_owned(),
+            Variant::Object(id) if self.is_freed(*id) => "<Freed Object>".into(),
+            Variant::Object(id) => {
+                let name = if self.is_a(*id, "Node") { format!("{}:", self.get(*id, "name").text()) } else { String::new() };
+                format!("{name}<{}#{}>", self.engine_class_name(*id), id.number())
+            }
+            Variant::Vector2(x, y) => format!("({}, {})", float((*x).into()), float((*y).into())),
+            Variant::Array(array) => format!("<Array of {}>", array.items().len()),
+            Variant::Dictionary(_) | Variant::Callable(_) | Variant::Opaque(_) => format!("<{}>", value.ty()),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The simulated game: objects in an arena, their tree, signals and clock. It knows no Lua and calls no one;
+//! what other code must do next comes out as [`Effect`]s.
+
+mod accessors;
+mod areas;
+mod arrays;
+mod behaviours;
+mod call;
+mod coerce;
+mod dictionaries;
+mod entity;
+mod exchange;
+mod properties;
+mod signals;
+mod tree;
+mod variant;
+mod vectors;
+mod weight;
+
+use std::collections::VecDeque;
+
+pub use areas::frames::FRAME;
+use areas::{frames::Clock, scene::Roots, tower::Tower, ui::Screen};
+pub use call::CallStyle;
+use entity::Entity;
+pub use entity::{Id, Owner};
+pub use properties::Found;
+pub use variant::{Array, Callable, Dictionary, Variant};
+pub use weight::held_bytes;
+
+use crate::api::{Hook, Member};
+use crate::random::Stream;
+use crate::{Finding, Game};
+
+pub enum Effect {
+    Hook(&'static Hook, Variant),
+    /// A mod's function is due. `label` says what fired it.
+    Callback { owner: Owner, slot: u32, arguments: Vec<Variant>, label: String },
+    Changed { object: Id, property: &'static str, from: Variant, to: Variant },
+    Log(String),
+    /// A mistake of the acting mod's, or a gap in the simulation.
+    Finding(Box<Finding>),
+    /// Like `Finding`, and the game would abandon the hook.
+    Fault(Box<Finding>),
+    /// The mod was given nil where the game would give something: an error that follows isn't the mod's.
+    Gap(String),
+}
+
+struct RecordedCall {
+    object: Id,
+    method: &'static Member,
+    arguments: Vec<Variant>,
+}
+
+pub struct World {
+    pub game: Game,
+    /// Tells this world's objects from those of the worlds before and beside it.
+    pub epoch: u32,
+    pub effects: Vec<Effect>,
+    /// The mod state that is acting, if one is.
+    pub actor: Option<Owner>,
+    /// Whether mods' writes come out as effects.
+    pub reports_changes: bool,
+    /// Steps taken on a mod's behalf, which the bridge charges to its budget.
+    pub work: usize,
+    pub roots: Roots,
+    pub clock: Clock,
+    pub screen: Screen,
+    tower: Tower,
+    entities: Vec<Entity>,
+    /// How many live objects each mod state has created.
+    created: Vec<(Owner, usize)>,
+    /// The objects that have had connections.
+    listened: rustc_hash::FxHashSet<Id>,
+    calls: VecDeque<RecordedCall>,
+    nested_calls: call::Nesting,
+    random: Stream,
+}
+
+impl World {
+    /// The engine before a game has begun: the tree's root, the mod loader, the UI and the console.
+    pub fn new(game: Game, seed: u64) -> Self {
+        static EPOCHS: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(1);
+        let mut world = Self {
+            game,
+            epoch: EPOCHS.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
+            effects: Vec::new(),
+            actor: None,
+            reports_changes: false,
+            work: 0,
+            roots: Roots::default(),
+            clock: Clock::default(),
+            screen: Screen::default(),
+            tower: Tower::default(),
+            entities: Vec::with_capacity(32),
+            created: Vec::new(),
+            listened: rustc_hash::FxHashSet::default(),
+            calls: VecDeque::new(),
+            nested_calls: call::Nesting::default(),
+            // No mod id holds a slash.
+            random: Stream::new(seed, "/world", 0),
+        };
+        world.build_roots();
+        world
+    }
+
+    fn report(&mut self, finding: Finding) {
+        self.effects.push(Effect::Finding(Box::new(finding)));
+    }
+
+    fn fault(&mut self, finding: Finding) {
+        self.effects.push(Effect::Fault(Box::new(finding)));
+    }
+
+    /// Notes that `what` has no behaviour here, and passes on the stand-in that the mod gets for it.
+    fn unmodelled(&mut self, what: &str, stand_in: Variant) -> Variant {
+        self.report(crate::diagnosis::unmodelled(what));
+        if matches!(stand_in, Variant::Nil) {
+            self.effects.push(Effect::Gap(what.to_owned()));
+        }
+        stand_in
+    }
+}

@@ -1,0 +1,175 @@
+//! Reading and writing properties.
+
+use super::behaviours::{BEHAVIOURS, Property};
+use super::{Callable, Effect, Id, Variant, World};
+use crate::api::{Kind, Member, Type};
+use crate::{Code, Finding};
+
+/// What a name means on an object.
+pub enum Found {
+    Value(Variant),
+    /// A stored or declared property, which a bridge may hand over as a live proxy.
+    Property(&'static Member, Variant),
+    Nothing,
+}
+
+impl World {
+    /// A declared property by name; nil if this game version lacks it.
+    pub fn get(&mut self, id: Id, name: &str) -> Variant {
+        self.class(id).field(name).map_or(Variant::Nil, |field| self.read(id, field))
+    }
+
+    pub fn stored(&self, id: Id, field: &'static Member) -> Option<&Variant> {
+        self.entity(id).properties.iter().find(|(known, _)| std::ptr::eq(*known, field)).map(|(_, value)| value)
+    }
+
+    pub fn read(&mut self, id: Id, field: &'static Member) -> Variant {
+        match self.stored(id, field) {
+            Some(value) => value.clone(),
+            None => self.read_unset(id, field),
+        }
+    }
+
+    fn read_unset(&mut self, id: Id, field: &'static Member) -> Variant {
+        let ty = field.field_type().unwrap_or(Type::Void);
+        let first = match (BEHAVIOURS.property(field), ty) {
+            (Some(Property::Derived(read)), _) => return read(self, id),
+            (Some(Property::Starts(first)), _) => {
+                // Building what was always there is no mod's doing.
+                let actor = self.actor.take();
+                let first = first(self, id);
+                self.actor = actor;
+                first
+            }
+            (None, Type::Object(class)) if field.script => self.placeholder(id, field, class),
+            (None, Type::Any) if field.script => return self.unmodelled(&path(field), Variant::Nil),
+            (None, Type::Array(_) | Type::Dictionary) => Variant::empty(ty),
+            (None, _) => return Variant::empty(ty),
+        };
+        self.store(id, field, first.clone());
+        first
+    }
+
+    /// A game object's link that nothing here sets up: an enclosing object of that class, or else a blank one.
+    fn placeholder(&mut self, id: Id, field: &'static Member, class: &str) -> Variant {
+        // A link to its own kind is the end of a chain; a blank would make the chain endless.
+        if self.is_a(id, class) {
+            return Variant::Nil;
+        }
+        let is_specific = self.game.class(class).is_some_and(|class| class.script);
+        if let Some(enclosing) = self.enclosing(id, class).filter(|_| is_specific) {
+            return enclosing.into();
+        }
+        let blank = self.create(class);
+        if self.is_a(id, "Node") && self.is_a(blank, "Node") && !self.game.is_unlisted(self.class(blank)) {
+            self.attach(id, blank);
+        }
+        self.unmodelled(&path(field), blank.into())
+    }
+
+    /// Any member, as Godot's `get` finds it.
+    pub fn find(&mut self, id: Id, name: &[u8]) -> Found {
+        let class = self.class(id);
+        let Some(member) = class.member(name) else {
+            let name = String::from_utf8_lossy(name);
+            return match self.loose(id, &name) {
+                Some(value) => Found::Value(value),
+                None if self.game.is_unlisted(class) => Found::Value(Callable::Unlisted(id, name.into_owned()).into()),
+                None => Found::Nothing,
+            };
+        };
+        Found::Value(match member.kind {
+            Kind::Field(_) => return Found::Property(member, self.read(id, member)),
+            Kind::Method(_) => Callable::Method(id, member).into(),
+            Kind::Constant(Type::Bool, text) => (text == "true").into(),
+            Kind::Constant(ty, text) => self.force(text.into(), ty),
+            Kind::Enum(pairs) => Variant::dictionary(
+                pairs.split(',').filter_map(|pair| pair.split_once('=')).map(|(key, value)| (key.into(), value.parse::<i64>().ok().into())),
+            ),
+        })
+    }
+
+    /// Sets a property with no conversion, record or reaction: for building things.
+    pub fn store(&mut self, id: Id, field: &'static Member, value: Variant) {
+        let properties = &mut self.entity_mut(id).properties;
+        match properties.iter_mut().find(|(known, _)| std::ptr::eq(*known, field)) {
+            Some((_, slot)) => *slot = value,
+            None => {
+                // Most objects keep two properties, and there can be millions.
+                properties.reserve_exact(if properties.is_empty() { 2 } else { 1 });
+                properties.push((field, value));
+            }
+        }
+    }
+
+    /// [`store`](Self::store) by name. A property that this game version lacks is passed over.
+    pub fn put(&mut self, id: Id, name: &str, value: impl Into<Variant>) {
+        if let Some(field) = self.class(id).field(name) {
+            self.store(id, field, value.into());
+        }
+    }
+
+    /// Changes a property on behalf of whoever is acting.
+    pub fn set(&mut self, id: Id, name: &str, value: impl Into<Variant>) {
+        if let Some(field) = self.class(id).field(name) {
+            self.change(id, field, value.into());
+        }
+    }
+
+    pub fn change(&mut self, id: Id, field: &'static Member, value: Variant) {
+        let reaction = if field.script { None } else { BEHAVIOURS.after_write(field) };
+        if reaction.is_none() && !(self.reports_changes && self.actor.is_some()) {
+            return self.store(id, field, value);
+        }
+        // Reading the old value is the host's own doing, so its notes aren't the mod's.
+        let effects = self.effects.len();
+        let before = self.read(id, field);
+        self.effects.truncate(effects);
+        self.store(id, field, value.clone());
+        if before != value {
+            self.announce(id, field.name, before, value);
+            reaction.into_iter().for_each(|react| react(self, id));
+        }
+    }
+
+    pub(super) fn announce(&mut self, object: Id, property: &'static str, from: Variant, to: Variant) {
+        if self.reports_changes && self.actor.is_some() {
+            self.effects.push(Effect::Changed { object, property, from, to });
+        }
+    }
+
+    /// A mod's write, with Godot's conversions and refusals. False if the object has no such member.
+    pub fn write(&mut self, id: Id, name: &[u8], value: Variant) -> bool {
+        let class = self.class(id);
+        match class.member(name) {
+            Some(field @ Member { kind: Kind::Field(ty), .. }) => {
+                if let Some(value) = self.convert_for_write(field, *ty, value) {
+                    self.change(id, field, value);
+                }
+            }
+            Some(member) => {
+                let message = format!("`{}` isn't a property, so the game drops this write", path(member));
+                let help = "a mod can't replace the game's methods or constants";
+                self.report(Finding::new(Code::IGNORED_WRITE, message).help(help).about(member.name));
+            }
+            // Godot has properties with paths for names, such as theme_override_colors/font_color.
+            None if name.contains(&b'/') || self.game.is_unlisted(class) => {
+                self.set_loose(id, &String::from_utf8_lossy(name), value);
+            }
+            None => return false,
+        }
+        true
+    }
+
+    /// Adds to an Array property, if anyone has asked for it yet. Until then its first value is worked out anew.
+    pub(super) fn append_if_stored(&mut self, id: Id, field: Option<&'static Member>, item: Id) {
+        if let Some(Variant::Array(array)) = field.and_then(|field| self.stored(id, field)) {
+            array.edit(|items| items.push(item.into()));
+        }
+    }
+}
+
+/// `Class.member`.
+pub fn path(member: &Member) -> String {
+    format!("{}.{}", member.owner, member.name)
+}

@@ -1,0 +1,34 @@
+//! Counts the bytes that strings and containers hold outside Lua, so that a mod can't use the world as a heap.
+
+use std::cell::Cell;
+
+thread_local! {
+    static HELD: Cell<isize> = const { Cell::new(0) };
+}
+
+/// The bytes held by all worlds on this thread. Only differences mean anything.
+pub fn held_bytes() -> isize {
+    HELD.get()
+}
+
+/// A share of the count, given back on drop.
+#[derive(Debug, Default)]
+pub struct Weight(Cell<usize>);
+
+impl Weight {
+    pub fn of(bytes: usize) -> Self {
+        let weight = Self::default();
+        weight.set(bytes);
+        weight
+    }
+
+    pub fn set(&self, bytes: usize) {
+        HELD.set(HELD.get() + bytes as isize - self.0.replace(bytes) as isize);
+    }
+}
+
+impl Drop for Weight {
+    fn drop(&mut self) {
+        self.set(0);
+    }
+}
