@@ -21,6 +21,11 @@ impl Stream {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// How much of the stream has been used.
+    pub fn position(&self) -> u128 {
+        self.0.get_word_pos()
+    }
+
     /// Uniform among 0 to `count - 1`.
     pub fn below(&mut self, count: usize) -> usize {
         (self.unit() * count as f64) as usize

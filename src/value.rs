@@ -57,11 +57,20 @@ type Body = dyn Fn(&[Value]) -> Result<Vec<Value>>;
 
 /// A function of a mod or a script. Calling it keeps that state's limits.
 #[derive(Clone)]
-pub struct Function(Rc<Body>);
+pub struct Function {
+    body: Rc<Body>,
+    /// The Lua state that it lives in, if it isn't the host's own.
+    pub(crate) home: Option<std::rc::Weak<dyn std::any::Any>>,
+}
 
 impl Function {
     pub(crate) fn new(body: impl Fn(&[Value]) -> Result<Vec<Value>> + 'static) -> Self {
-        Self(Rc::new(body))
+        Self { body: Rc::new(body), home: None }
+    }
+
+    /// False once its mod has been reloaded or unloaded.
+    pub fn is_alive(&self) -> bool {
+        self.home.as_ref().is_none_or(|home| home.strong_count() > 0)
     }
 
     /// Calls it and returns its results.
@@ -70,13 +79,13 @@ impl Function {
     /// [`Error::Script`](crate::Error::Script) if it raises or passes a limit, and
     /// [`Error::Request`](crate::Error::Request) if its mod has been reloaded or switched off since.
     pub fn call(&self, arguments: &[Value]) -> Result<Vec<Value>> {
-        (self.0)(arguments)
+        (self.body)(arguments)
     }
 }
 
 impl PartialEq for Function {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
+        Rc::ptr_eq(&self.body, &other.body)
     }
 }
 

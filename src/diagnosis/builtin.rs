@@ -72,7 +72,7 @@ pub fn bad_call(ty: &str, name: &str, arguments: Option<usize>) -> Option<Findin
     Some(Finding::new(Code::BAD_CALL, message).help(format!("give it {expected} after the colon")).about(name))
 }
 
-pub fn dot_call(ty: &str, name: &str) -> Finding {
-    let message = format!("`{name}` is called with a dot, and the methods of {ty} need a colon");
+pub fn dot_call(name: &str) -> Finding {
+    let message = format!("`{name}` is called with a dot, and the methods of Array, Dictionary and Vector2 need a colon");
     Finding::new(Code::BAD_CALL, message).help(format!("write :{name}(...)")).about(name)
 }

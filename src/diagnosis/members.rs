@@ -67,3 +67,12 @@ pub fn banned_class(game: Game, class: &str) -> Option<Finding> {
     let message = format!("create_node can't make `{class}`: the game abandons the hook with \"{message}\"");
     Some(Finding::new(Code::BANNED_ACCESS, message).help(help).about(class))
 }
+
+/// For an engine class that the table lacks: it may well exist in the game.
+pub fn unlisted_class(game: Game, class: &str) -> Finding {
+    let finding = unmodelled(&format!("the class `{}`", excerpt(class, 60)));
+    match nearest(class, game.classes().filter(|known| !known.script).map(|known| known.name)) {
+        Some(near) => finding.help(format!("if the engine has it, this is the host's gap; if not, did you mean `{near}`?")),
+        None => finding,
+    }
+}

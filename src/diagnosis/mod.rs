@@ -11,7 +11,7 @@ mod syntax_error;
 pub use bad_call::{Argument, Fate, bad_call};
 pub use dead_hook::dead_hook;
 pub use globals::{banned_function, undefined_global};
-pub use members::{Access, banned_class, banned_member, unknown_member};
+pub use members::{Access, banned_class, banned_member, unknown_member, unlisted_class};
 pub use syntax_error::{split_position, syntax_error, utf16_source};
 
 use crate::{Code, Finding, Game};

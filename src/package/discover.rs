@@ -14,6 +14,8 @@ pub struct Collection {
     pub packages: Vec<Package>,
     /// The ids of compiled mods, which can be depended on but not run here.
     pub native: Vec<String>,
+    /// Mods that were read before and haven't changed, to be taken as they are if they are found again.
+    pub unchanged: Vec<Package>,
 }
 
 pub fn discover(paths: &[PathBuf]) -> Result<Collection> {
@@ -25,15 +27,31 @@ pub fn discover(paths: &[PathBuf]) -> Result<Collection> {
             return Err(Error::NoMod { path: path.clone(), reason: why_no_mod(path, &collection) });
         }
     }
-    // A mod can be named twice, as in `run mods mods/one`.
-    let mut seen = std::collections::HashSet::new();
-    collection.packages.retain(|package| {
-        seen.insert(package.files.root.canonicalize().unwrap_or_else(|_| package.files.root.clone()))
-    });
+    collection.drop_repeats();
     Ok(collection)
 }
 
 impl Collection {
+    /// A mod can be named twice, as in `run mods mods/one`.
+    pub fn drop_repeats(&mut self) {
+        let mut seen = std::collections::HashSet::new();
+        self.packages.retain(|package| seen.insert(package.files.root.canonicalize().unwrap_or_else(|_| package.files.root.clone())));
+    }
+
+    /// One mod, with those of the others that it depends on.
+    pub fn needed_by(&self, package: &Package) -> Self {
+        let mut packages = vec![package.clone()];
+        let mut next = 0;
+        while let Some(needing) = packages.get(next).cloned() {
+            let needed = needing.manifest.iter().flat_map(|manifest| manifest.dependencies.keys());
+            for found in needed.filter_map(|id| self.packages.iter().find(|other| other.id == *id)) {
+                packages.extend(packages.iter().all(|known| known.id != found.id).then(|| found.clone()));
+            }
+            next += 1;
+        }
+        Self { packages, native: self.native.clone(), unchanged: Vec::new() }
+    }
+
     /// Adds what `path` holds, which may be nothing.
     pub fn add(&mut self, path: &Path) -> Result<()> {
         if path.metadata().map_err(Error::io(path))?.is_file() {
@@ -74,6 +92,10 @@ impl Collection {
 
     /// Returns whether the folder is a mod, Lua or native.
     fn add_folder(&mut self, path: &Path) -> Result<bool> {
+        if let Some(known) = self.unchanged.iter().find(|known| known.files.root == path) {
+            self.packages.push(known.clone());
+            return Ok(true);
+        }
         let files = Files::in_folder(path);
         let entries = files.entries("").unwrap_or_default();
         let has = |wanted: &str| entries.iter().any(|(name, _)| name.eq_ignore_ascii_case(wanted));
@@ -102,7 +124,8 @@ impl Collection {
                 let root = path.join(prefix.trim_end_matches('/'));
                 let folder = if prefix.is_empty() { path.file_stem() } else { root.file_name() };
                 let folder = folder.unwrap_or_default().to_string_lossy().into_owned();
-                self.packages.push(Package::read(folder, Files::in_archive(root, inside))?);
+                let known = self.unchanged.iter().find(|known| known.files.root == root && known.files.archived.as_ref() == Some(&inside));
+                self.packages.push(known.cloned().map_or_else(|| Package::read(folder, Files::in_archive(root, inside)), Ok)?);
             }
         }
         Ok(())

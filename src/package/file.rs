@@ -7,6 +7,9 @@ use std::time::SystemTime;
 use crate::syntax::{self, Refusal, Syntax};
 use crate::{Code, Finding};
 
+/// A chunk's name and its bytecode, kept because every test loads the chunk again.
+pub type Compiled = OnceLock<(String, Vec<u8>)>;
+
 pub struct File {
     /// Inside its mod, with `/` between folders.
     pub name: String,
@@ -15,8 +18,7 @@ pub struct File {
     pub text: String,
     pub is_utf16: bool,
     pub modified: Option<SystemTime>,
-    /// The chunk's name and its bytecode, kept because every test loads the file again.
-    pub compiled: OnceLock<(String, Vec<u8>)>,
+    pub compiled: Compiled,
     syntax: OnceLock<Result<Syntax, Refusal>>,
 }
 
@@ -32,6 +34,18 @@ impl File {
             modified: None,
             compiled: OnceLock::new(),
             syntax: OnceLock::new(),
+        }
+    }
+
+    /// A file that belongs to no mod, such as a scenario. It is known by the path that was given.
+    pub fn read(path: &std::path::Path) -> crate::Result<Self> {
+        use std::io::Read;
+        let mut bytes = Vec::new();
+        let limit = super::files::LARGEST_FILE;
+        let read = std::fs::File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+        match read.map_err(crate::Error::io(path))? as u64 {
+            size if size > limit => Err(crate::Error::io(path)(super::files::too_large())),
+            _ => Ok(Self::new(path.to_string_lossy(), path, bytes)),
         }
     }
 

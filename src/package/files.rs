@@ -1,11 +1,13 @@
 //! Read access to the files inside one folder or zip, and to nothing outside it.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use cap_std::fs::Dir;
+use rustc_hash::FxHasher;
 
 use super::File;
 use crate::{Error, Finding, Result};
@@ -19,8 +21,9 @@ pub type Archived = BTreeMap<String, Vec<u8>>;
 
 pub struct Files {
     pub root: PathBuf,
-    archived: Option<Archived>,
+    pub(super) archived: Option<Archived>,
     read: Mutex<Remembered>,
+    top_level: OnceLock<Vec<String>>,
 }
 
 #[derive(Default)]
@@ -41,11 +44,11 @@ pub fn is_editor_file(name: &str) -> bool {
 
 impl Files {
     pub fn in_folder(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), archived: None, read: Mutex::default() }
+        Self { root: root.into(), archived: None, read: Mutex::default(), top_level: OnceLock::new() }
     }
 
     pub fn in_archive(root: PathBuf, files: Archived) -> Self {
-        Self { root, archived: Some(files), read: Mutex::default() }
+        Self { root, archived: Some(files), read: Mutex::default(), top_level: OnceLock::new() }
     }
 
     pub fn is_archive(&self) -> bool {
@@ -78,13 +81,30 @@ impl Files {
         Ok(file)
     }
 
-    /// Whether a file that was asked for has been saved, added or removed since.
-    pub fn is_stale(&self) -> bool {
-        self.remembered().files.iter().any(|(name, known)| match (known, self.read_now(name)) {
-            (Some(known), Ok(Some(now))) => known.modified != now.modified || known.bytes != now.bytes,
-            (None, Ok(None)) => false,
-            _ => true,
-        })
+    /// A hash of the files that were asked for, as they were then.
+    pub fn fingerprint(&self) -> u64 {
+        self.hash_with(|_, known, hasher| stamp(known).hash(hasher))
+    }
+
+    /// The same hash as they are now. It differs once one has been saved, added or removed.
+    pub fn fingerprint_now(&self) -> u64 {
+        self.hash_with(|name, _, hasher| stamp(self.read_now(name).ok().flatten().as_ref()).hash(hasher))
+    }
+
+    fn hash_with(&self, add: impl Fn(&str, Option<&File>, &mut FxHasher)) -> u64 {
+        let mut hasher = FxHasher::default();
+        self.remembered().files.iter().for_each(|(name, known)| add(name, known.as_deref(), &mut hasher));
+        hasher.finish()
+    }
+
+    /// The names of the files beside `entry.lua`, as they were when first asked for.
+    pub fn top_level(&self) -> &[String] {
+        self.top_level.get_or_init(|| self.top_level_now())
+    }
+
+    pub fn top_level_now(&self) -> Vec<String> {
+        let entries = self.entries("").unwrap_or_default().into_iter();
+        entries.filter(|(name, is_folder)| !is_folder && !is_editor_file(name)).map(|(name, _)| name).collect()
     }
 
     /// Reads what another version of the mod has read, so that a save of any of it is noticed.
@@ -184,7 +204,7 @@ impl Files {
             return Ok(None);
         }
         if metadata.len() > LARGEST_FILE {
-            return Err(io::Error::other(format!("it is larger than {} MiB", LARGEST_FILE >> 20)));
+            return Err(too_large());
         }
         let mut bytes = Vec::new();
         folder.open(&name)?.take(LARGEST_FILE).read_to_end(&mut bytes)?;
@@ -192,6 +212,14 @@ impl Files {
         file.modified = metadata.modified().ok().map(cap_std::time::SystemTime::into_std);
         Ok(Some(file))
     }
+}
+
+pub fn too_large() -> io::Error {
+    io::Error::other(format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20))
+}
+
+fn stamp(file: Option<&File>) -> impl Hash {
+    file.map(|file| (file.modified, &file.bytes))
 }
 
 fn join(folder: &str, name: &str) -> String {

@@ -14,8 +14,8 @@ pub mod settings;
 use std::sync::Arc;
 
 pub use dependencies::{choose_game, dependency_findings};
-pub use discover::{Collection, discover};
-pub use file::File;
+pub use discover::{BRIDGE_ID, Collection, discover};
+pub use file::{Compiled, File};
 pub use files::{Files, is_editor_file};
 use manifest::Manifest;
 use metadata::Metadata;
@@ -75,8 +75,27 @@ impl Package {
         self.id == name || self.folder == name
     }
 
+    /// The files that go into the mod's release: all but specs, editor types and other zips.
+    pub fn shipped_files(&self) -> crate::Result<Vec<String>> {
+        let is_editor_types = |name: &str| has_ending(name, "lua") && self.files.get(name).is_some_and(|file| file.text.starts_with("---@meta"));
+        let mut names = self.files.list()?;
+        names.retain(|name| !name.to_lowercase().starts_with("spec/") && !has_ending(name, "zip") && !is_editor_types(name));
+        Ok(names)
+    }
+
+    /// The Lua files among them that can be read, the entry file first.
+    pub fn sources(&self) -> crate::Result<Vec<Arc<File>>> {
+        let modules = self.shipped_files()?.into_iter().filter(|name| has_ending(name, "lua") && *name != self.entry.name);
+        Ok(std::iter::once(self.entry.clone()).chain(modules.filter_map(|name| self.files.get(&name))).collect())
+    }
+
     /// Makes a finding this mod's and quotes its line. `None` if a comment there allows it.
     pub fn claim(&self, finding: Finding) -> Option<Finding> {
         self.files.quote(Finding { mod_id: Some(self.id.clone()), ..finding })
     }
+}
+
+/// Whether a file's name has that extension, in any letter case.
+pub fn has_ending(name: impl AsRef<std::path::Path>, ending: &str) -> bool {
+    name.as_ref().extension().is_some_and(|found| found.eq_ignore_ascii_case(ending))
 }

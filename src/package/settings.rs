@@ -134,3 +134,8 @@ fn number(text: &str) -> Result<f64, String> {
         None => "the value must be a number".into(),
     })
 }
+
+/// Those of the overrides that mean something to one of `packages`, for a host that loads only some of the mods.
+pub fn relevant(packages: &[Package], overrides: &[Override]) -> Vec<Override> {
+    overrides.iter().filter(|entry| apply(packages, std::slice::from_ref(entry)).is_ok()).cloned().collect()
+}

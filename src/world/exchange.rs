@@ -1,6 +1,6 @@
 //! The strict way in and out of the world, for scenarios and embedders: plain values, and errors for mistakes.
 
-use super::{Id, Variant, World};
+use super::{Found, Id, Variant, World};
 use crate::api::{Class, Member, Type};
 use crate::error::refuse;
 use crate::text::{choices, excerpt, nearest};
@@ -19,6 +19,13 @@ impl Class {
         let near = nearest(name, self.members().map(|member| member.name));
         let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
         refuse!("{} has no member `{}`{hint}", self.name, excerpt(name, 60))
+    }
+
+    pub fn expect_method(&'static self, name: &str) -> Result<&'static Member> {
+        match self.expect_member(name)? {
+            method if method.signature().is_some() => Ok(method),
+            _ => refuse!("{}.{name} isn't a method", self.name),
+        }
     }
 
     pub fn expect_field(&'static self, name: &str) -> Result<&'static Member> {
@@ -58,6 +65,20 @@ impl World {
             id if self.is_freed(id) => refuse!("{} has been freed", self.handle(id)),
             id => Ok(id),
         }
+    }
+
+    /// Reads a property or a constant. Looking is no use of it, so it leaves no note.
+    pub fn inspect(&mut self, id: Id, name: &str) -> Result<Value> {
+        if self.class(id).expect_member(name)?.signature().is_some() {
+            refuse!("{}.{name} is a method", self.class(id).name);
+        }
+        let effects = self.effects.len();
+        let found = self.find(id, name.as_bytes());
+        self.effects.truncate(effects);
+        Ok(match found {
+            Found::Value(value) | Found::Property(_, value) => self.export(&value),
+            Found::Nothing => Value::Nil,
+        })
     }
 
     pub fn export(&self, value: &Variant) -> Value {

@@ -23,6 +23,12 @@ impl World {
         self.entity(id).properties.iter().find(|(known, _)| std::ptr::eq(*known, field)).map(|(_, value)| value)
     }
 
+    /// Few properties are stored, so comparing their names is quicker than looking the name up in the class.
+    #[inline]
+    pub fn stored_by_name(&self, id: Id, name: &[u8]) -> Option<&Variant> {
+        self.entity(id).properties.iter().find(|(field, _)| field.name.as_bytes() == name).map(|(_, value)| value)
+    }
+
     pub fn read(&mut self, id: Id, field: &'static Member) -> Variant {
         match self.stored(id, field) {
             Some(value) => value.clone(),

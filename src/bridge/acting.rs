@@ -1,0 +1,105 @@
+//! A mod acts on the world, and what follows from that is carried out.
+
+use super::state::Place;
+use super::{Exit, Stack, State};
+use crate::world::{Effect, Id, Variant, World, held_bytes};
+use crate::{Change, Event};
+
+/// A printed line counts as at least this many bytes.
+const SHORTEST_LINE: usize = 64;
+
+impl State {
+    /// Runs `action` on the world, lets go of it, and then carries out its effects, which may run other Lua.
+    /// Findings go to `place`, or else to the line that is running.
+    #[inline]
+    pub(super) fn act<R>(&self, stack: &Stack, place: Option<Place>, action: impl FnOnce(&mut World) -> R) -> Result<R, Exit> {
+        self.bridge_calls.set(self.bridge_calls.get() + 1);
+        let mut world = self.stage.world.borrow_mut();
+        (world.actor, world.work) = (self.owner(), 0);
+        let result = action(&mut world);
+        world.actor = None;
+        let (work, has_effects) = (world.work, !world.effects.is_empty());
+        drop(world);
+        self.meter.charge(work);
+        if work > 0 || self.held.get() + held_bytes() > self.meter.memory as isize {
+            self.check_footprint(stack)?;
+        }
+        if has_effects {
+            self.carry_out(stack, place)?;
+        }
+        Ok(result)
+    }
+
+    fn check_footprint(&self, stack: &Stack) -> Result<(), Exit> {
+        let mut world = self.stage.world.borrow_mut();
+        let (objects, memory) = (self.stage.limits.objects, self.meter.memory);
+        let finding = if self.owner().is_some_and(|owner| world.created_by(owner) > objects) || world.is_full() {
+            self.over_limit(&format!("{objects} objects"), "free the nodes that the mod no longer needs", "--max-objects")
+        } else if self.held.get() + held_bytes() > memory as isize {
+            let limit = format!("{} MiB of memory for values handed to the game", memory >> 20);
+            self.over_limit(&limit, "look for an Array or a property that keeps growing", "--max-memory")
+        } else {
+            return Ok(());
+        };
+        world.effects.clear();
+        Err(self.fault(finding, self.here(stack)))
+    }
+
+    fn carry_out(&self, stack: &Stack, place: Option<Place>) -> Result<(), Exit> {
+        let effects = std::mem::take(&mut self.stage.world.borrow_mut().effects);
+        let place = || place.or_else(|| self.here(stack));
+        for effect in effects {
+            match effect {
+                Effect::Changed { object, property, from, to } => self.announce(object, property, &from, &to),
+                Effect::Log(text) => self.print(stack, text.as_bytes())?,
+                Effect::Finding(finding) => self.report(*finding, place()),
+                Effect::Fault(finding) => return Err(self.fault(*finding, place())),
+                Effect::Gap(what) => self.note_gap(what, place()),
+                Effect::Hook(..) | Effect::Callback { .. } => {
+                    self.stage.carry_out(effect);
+                    self.stage.watchdog.show(self.stage.watchdog.phase(), self.mod_id.as_ref(), &self.label.borrow());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn announce(&self, object: Id, property: &str, from: &Variant, to: &Variant) {
+        let size = |value: &Variant| value.text().len() + if let Variant::Array(array) = value { array.items().len() * 16 } else { 0 };
+        self.meter.charge(500 + size(from) + size(to));
+        let journal = &self.stage.journal;
+        journal.activity.set(journal.activity.get() + 1);
+        let mut world = self.stage.world.borrow_mut();
+        let (floor, label) = world.describe(object);
+        let change = Change {
+            mod_id: self.mod_id.as_deref().unwrap_or_default().to_owned(),
+            hook: self.label.borrow().to_string(),
+            object: world.handle(object).to_string(),
+            property: property.to_owned(),
+            from: world.export(from),
+            to: world.export(to),
+            floor,
+            label,
+        };
+        drop(world);
+        self.stage.emit(&Event::Change(change));
+    }
+
+    #[inline]
+    pub(super) fn print(&self, stack: &Stack, text: &[u8]) -> Result<(), Exit> {
+        if self.mod_id.is_none() {
+            // A script has no limit of its own on output, so its instructions pay for it.
+            self.meter.charge(200 + text.len());
+        } else {
+            let limit = self.stage.limits.output;
+            self.printed.set(self.printed.get() + text.len().max(SHORTEST_LINE));
+            if self.printed.get() > limit {
+                let finding = self.over_limit(&format!("{} KiB of output", limit >> 10), "look for a print in a loop", "--max-output");
+                return Err(self.fault(finding, self.here(stack)));
+            }
+            self.note_shown(text);
+        }
+        self.stage.print(self.mod_id.as_deref(), text);
+        Ok(())
+    }
+}

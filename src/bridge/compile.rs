@@ -1,0 +1,37 @@
+//! Asks LuaJIT about source without running it.
+#![cfg(feature = "cli")]
+
+use std::collections::BTreeSet;
+
+use mlua::chunk::ChunkMode;
+use mlua::{Function, Lua, LuaOptions, StdLib};
+
+use crate::package::File;
+use crate::{Finding, diagnosis};
+
+thread_local! {
+    static COMPILER: mlua::Result<Lua> = Lua::new_with(StdLib::JIT | StdLib::PACKAGE, LuaOptions::new());
+}
+
+fn with_compiled<T>(file: &File, work: impl FnOnce(&Lua, Function) -> mlua::Result<T>) -> mlua::Result<T> {
+    COMPILER.with(|lua| {
+        let lua = lua.as_ref().map_err(Clone::clone)?;
+        work(lua, lua.load(&file.text).set_name("=file").set_mode(ChunkMode::Text).into_function()?)
+    })
+}
+
+/// The `syntax-error` of a file that doesn't compile.
+pub fn check_syntax(file: &File) -> Option<Finding> {
+    match with_compiled(file, |_, _| Ok(())) {
+        _ if file.is_utf16 => Some(diagnosis::utf16_source(file)),
+        Ok(()) => None,
+        Err(mlua::Error::SyntaxError { message, .. }) => Some(diagnosis::syntax_error(file, &message)),
+        Err(other) => Some(diagnosis::syntax_error(file, &other.to_string())),
+    }
+}
+
+/// The lines that have an instruction, in every function of the file.
+pub fn lines_with_code(file: &File) -> BTreeSet<u32> {
+    let lines = with_compiled(file, |lua, chunk| lua.load(include_str!("../../lua/lines.lua")).call::<Vec<u32>>(chunk));
+    lines.unwrap_or_default().into_iter().collect()
+}

@@ -1,0 +1,100 @@
+//! `print`, `string.format`, `math.random`, and the natives behind the prelude's error handling.
+
+use std::io::Write;
+
+use crate::bridge::raw::Lua;
+use crate::bridge::{Exit, Native, Reply, Stack, State};
+use crate::diagnosis;
+
+pub const MATH: &[(&str, Native)] = &[("random", random), ("randomseed", randomseed)];
+pub const INTERNALS: &[(&str, Native)] =
+    &[("caught", caught), ("failed", failed), ("located", located), ("banned", banned), ("unmodelled", unmodelled)];
+
+pub fn print(stack: &mut Stack, state: &State) -> Reply {
+    if let (1, Lua::String(text)) = (stack.len(), stack.get(0)) {
+        return state.print(stack, text).map(|()| 0);
+    }
+    let mut line = Vec::new();
+    for slot in 0..stack.len() {
+        line.extend((slot > 0).then_some(b'\t'));
+        match stack.get(slot) {
+            Lua::String(text) => line.extend_from_slice(text),
+            Lua::Number(number) if number.fract() == 0.0 && (1.0..1e14).contains(&number.abs()) => _ = write!(line, "{number}"),
+            _ => return Err(Exit::Delegate(state.prelude().print_any)),
+        }
+        if line.len() > state.meter.memory {
+            break;
+        }
+    }
+    state.print(stack, &line).map(|()| 0)
+}
+
+/// Takes the slow way only where the result could hold an address.
+pub fn format(stack: &mut Stack, state: &State) -> Reply {
+    let Lua::String(template) = stack.get(0) else { return Err(Exit::Format) };
+    let mut has_string = false;
+    for slot in 1..stack.len() {
+        match stack.get(slot) {
+            Lua::Number(_) | Lua::Bool(_) | Lua::Nil => {}
+            Lua::String(_) => has_string = true,
+            _ => return Err(Exit::Delegate(state.prelude().format_any)),
+        }
+    }
+    if has_string && memchr::memchr_iter(b'p', template).any(|at| template[..at].ends_with(b"%")) {
+        return Err(Exit::Delegate(state.prelude().format_any));
+    }
+    Err(Exit::Format)
+}
+
+/// As in LuaJIT, the bounds are neither rounded nor checked.
+fn random(stack: &mut Stack, state: &State) -> Reply {
+    let unit = state.random.borrow_mut().unit();
+    stack.push_number(match stack.len() {
+        0 => unit,
+        1 => (unit * stack.number(0)?).floor() + 1.0,
+        _ => (unit * (stack.number(1)? - stack.number(0)? + 1.0)).floor() + stack.number(0)?,
+    });
+    Ok(1)
+}
+
+fn randomseed(stack: &mut Stack, state: &State) -> Reply {
+    state.reseed(if stack.len() == 0 { 0 } else { stack.number(0)?.to_bits() });
+    Ok(0)
+}
+
+fn caught(stack: &mut Stack, state: &State) -> Reply {
+    // Unwinding is slow, and the budget stands for time.
+    state.meter.charge(3_000);
+    if state.mod_id.is_some() {
+        let message = stack.text(0).unwrap_or_else(|_| format!("(error object is a {} value)", stack.get(0).type_name()));
+        state.note_caught(stack, &message);
+    }
+    Ok(1)
+}
+
+fn failed(stack: &mut Stack, state: &State) -> Reply {
+    let failure = (stack.text(0)?, state.trace(stack));
+    state.mishaps.borrow_mut().failure = Some(failure);
+    Ok(0)
+}
+
+fn located(stack: &mut Stack, state: &State) -> Reply {
+    let text = stack.text(0)?;
+    let message = text.split("\nstack traceback:").next().unwrap_or_default().trim_start_matches("runtime error: ");
+    let caller = (0..8).map_while(|level| stack.frame(level, false)).find(|frame| state.place_of(frame).is_some());
+    let position = caller.map(|frame| format!("{}:{}: ", frame.short_source(), frame.line.unwrap_or(0)));
+    stack.push_bytes(position.unwrap_or_default() + message);
+    Ok(1)
+}
+
+fn banned(stack: &mut Stack, state: &State) -> Reply {
+    if let Some(finding) = diagnosis::banned_function(&stack.text(0)?).filter(|_| state.mod_id.is_some()) {
+        state.explain(stack, finding, "No such file or directory");
+    }
+    Ok(0)
+}
+
+fn unmodelled(stack: &mut Stack, state: &State) -> Reply {
+    state.report(diagnosis::unmodelled(&stack.text(0)?), state.here(stack));
+    Ok(0)
+}

@@ -1,0 +1,83 @@
+//! The standard library as the game has it, less any way out of the sandbox. `lua/sandbox.lua` has the rest.
+
+mod base;
+mod debug;
+mod modules;
+mod time;
+
+use super::raw::Lua;
+use super::state::{PRELUDE_NAME, Prelude, raise};
+use super::{Exit, Native, Slot, Stack, State};
+use crate::package::Compiled;
+
+pub fn open(stack: &mut Stack, state: &State) -> Result<(), Exit> {
+    static COMPILED: Compiled = Compiled::new();
+    let globals = stack.push_globals();
+    stack.set_natives(globals, &[("print", base::print)]);
+    for (name, natives) in [("os", time::OS), ("debug", debug::DEBUG)] {
+        stack.set_natives(stack.push_table(16), natives);
+        stack.set_field(globals, name);
+    }
+    stack.set_natives(stack.push_field(globals, "math"), base::MATH);
+
+    let source = || include_bytes!("../../../lua/sandbox.lua").to_vec();
+    stack.load_cached(source, PRELUDE_NAME, &COMPILED).map_err(|message| Exit::Error(message.into()))?;
+    let first = stack.top();
+    let internals = stack.push_table(8);
+    stack.set_natives(internals, base::INTERNALS);
+    stack.set_natives(internals, modules::INTERNALS);
+    stack.call(first, None)?;
+    let [on_error, print_any, format_any, require, call_on_module] = std::array::from_fn(|index| stack.keep(first + index));
+    state.prelude.get_or_init(|| Prelude { on_error, print_any, format_any, require, call_on_module });
+
+    // Only now, so that the prelude has kept the original.
+    stack.set_natives(stack.push_field(globals, "string"), &[("format", base::format)]);
+    Ok(())
+}
+
+/// Reading arguments as the standard library does, with its messages.
+impl Stack<'_> {
+    pub fn set_natives(&mut self, table: Slot, natives: &[(&str, Native)]) {
+        for (name, native) in natives {
+            self.push_bytes(name);
+            self.push_native(*native, None);
+            self.set_pair(table);
+        }
+    }
+
+    pub fn bad_argument<T>(&self, slot: Slot, problem: &str) -> Result<T, Exit> {
+        let name = self.frame(0, true).and_then(|frame| frame.name.map(String::from_utf8_lossy)).unwrap_or("?".into());
+        raise(format!("bad argument #{} to '{name}' ({problem})", slot + 1))
+    }
+
+    pub fn wrong_type<T>(&self, slot: Slot, expected: &str) -> Result<T, Exit> {
+        let given = if slot < self.len() { self.get(slot).type_name() } else { "no value" };
+        self.bad_argument(slot, &format!("{expected} expected, got {given}"))
+    }
+
+    /// A number, or a string that spells one.
+    pub fn as_number(&self, slot: Slot) -> Option<f64> {
+        match self.get(slot) {
+            Lua::Number(number) => Some(number),
+            Lua::String(text) => std::str::from_utf8(text).ok()?.trim().parse().ok().filter(|number: &f64| number.is_finite()),
+            _ => None,
+        }
+    }
+
+    pub fn number(&self, slot: Slot) -> Result<f64, Exit> {
+        self.as_number(slot).map_or_else(|| self.wrong_type(slot, "number"), Ok)
+    }
+
+    /// A string, or a number as text.
+    pub fn text(&self, slot: Slot) -> Result<String, Exit> {
+        match self.get(slot) {
+            Lua::String(text) => Ok(String::from_utf8_lossy(text).into_owned()),
+            Lua::Number(number) => Ok(crate::text::number(number)),
+            _ => self.wrong_type(slot, "string"),
+        }
+    }
+
+    pub fn is_nil(&self, slot: Slot) -> bool {
+        matches!(self.get(slot), Lua::Nil)
+    }
+}

@@ -1,0 +1,28 @@
+//! One sandboxed Lua state for each mod or script: its globals, wrappers, marshalling and limits.
+
+mod acting;
+mod callbacks;
+mod compile;
+mod failure;
+mod library;
+mod marshal;
+mod measure;
+mod meter;
+pub mod plain;
+mod raw;
+mod sandbox;
+mod stage;
+mod state;
+mod swallowed;
+mod watchdog;
+mod wrappers;
+
+#[cfg(feature = "cli")]
+pub use compile::{check_syntax, lines_with_code};
+pub use measure::{Coverage, HookProfile, Profile};
+pub use raw::{Exit, Lua, Native, Reply, Slot, Stack, Wrapper};
+pub use sandbox::{Failure, Label, Payload, Sandbox};
+pub use stage::{Dispatch, Stage, Stub};
+pub use state::{Role, State, raise};
+pub use watchdog::{OnStuck, Stuck, Watchdog};
+pub use wrappers::Kind;

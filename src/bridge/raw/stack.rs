@@ -1,0 +1,422 @@
+//! A safe view of a Lua stack. Nothing here raises a Lua error (invariant 1); misuse panics instead.
+
+use std::cell::Cell;
+use std::ffi::{CStr, c_int, c_void};
+
+use mlua::ffi;
+
+use super::entry::on_call;
+use super::vm::Context;
+use super::Native;
+
+/// A position on the stack, from 0. One past the top reads as nil.
+pub type Slot = usize;
+
+/// A value that the registry keeps for as long as the state lives.
+#[derive(Clone, Copy)]
+pub struct Ref(c_int);
+
+/// All that a bridge userdata holds. Its users check the numbers, so any bit pattern is safe.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(C)]
+pub struct Wrapper {
+    pub tag: u32,
+    pub first: u32,
+    pub second: u32,
+}
+
+/// A value on the stack. Strings are borrowed, which is why whatever pops needs `&mut`.
+#[derive(Clone, Copy)]
+pub enum Lua<'a> {
+    Nil,
+    Bool(bool),
+    Number(f64),
+    String(&'a [u8]),
+    Table,
+    Function,
+    Wrapper(Wrapper),
+    /// Foreign userdata, a thread or cdata, by the name of its type.
+    Other(&'static str),
+}
+
+pub struct Frame<'a> {
+    /// The chunk's name, starting with `@` or `=` unless it is the source itself.
+    pub source: &'a [u8],
+    pub line: Option<u32>,
+    pub defined_at: u32,
+    pub name: Option<&'a [u8]>,
+}
+
+/// The slots that Lua promises a C function, and that are asked for at a time.
+const ROOM: u32 = 16;
+const TRANSFER: &CStr = c"towerhost.transfer";
+
+/// Every unsafe block here relies on this: `thread` is live and is ours to use above `base`, `len` counts the
+/// values there, and at least `room` more fit.
+pub struct Stack<'a> {
+    thread: *mut ffi::lua_State,
+    context: &'a Context,
+    base: c_int,
+    len: Cell<usize>,
+    room: Cell<u32>,
+    in_native: bool,
+}
+
+impl<'a> Stack<'a> {
+    fn new(thread: *mut ffi::lua_State, context: &'a Context, in_native: bool) -> Self {
+        // SAFETY: the callers' threads are live.
+        let top = unsafe { ffi::lua_gettop(thread) };
+        let (base, len, room) = if in_native { (0, top as usize, ROOM) } else { (top, 0, 0) };
+        Self { thread, context, base, len: Cell::new(len), room: Cell::new(room), in_native }
+    }
+
+    pub(super) fn above(context: &'a Context) -> Self {
+        Self::new(context.main, context, false)
+    }
+
+    pub(super) fn of_hook(thread: *mut ffi::lua_State, context: &'a Context) -> Self {
+        Self::new(thread, context, false)
+    }
+
+    pub(super) fn of_call(thread: *mut ffi::lua_State, context: &'a Context) -> Self {
+        Self::new(thread, context, true)
+    }
+
+    pub fn len(&self) -> usize {
+        self.len.get()
+    }
+
+    /// The slot of the last value pushed.
+    pub fn top(&self) -> Slot {
+        self.len() - 1
+    }
+
+    fn index(&self, slot: Slot) -> c_int {
+        assert!(slot < self.len(), "slot {slot} is past the top of the Lua stack");
+        self.base + slot as c_int + 1
+    }
+
+    fn table(&self, slot: Slot) -> c_int {
+        assert!(matches!(self.get(slot), Lua::Table), "slot {slot} holds no table");
+        self.index(slot)
+    }
+
+    /// Accounts for one more value, and gives the thread to push it on. A few spare slots stay free for temporaries.
+    #[inline]
+    fn grow(&self) -> *mut ffi::lua_State {
+        if self.room.get() == 0 {
+            // SAFETY: this reports failure and doesn't raise.
+            assert!(unsafe { ffi::lua_checkstack(self.thread, ffi::LUA_MINSTACK) } != 0, "the Lua stack is full");
+            self.room.set(ROOM);
+        }
+        self.room.set(self.room.get() - 1);
+        self.len.set(self.len() + 1);
+        self.thread
+    }
+
+    /// Accounts for values that the next call pops.
+    fn shrink(&mut self, count: usize) -> *mut ffi::lua_State {
+        self.len.set(self.len().checked_sub(count).expect("the Lua stack holds what is popped"));
+        self.thread
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        // SAFETY: the new top is between `base` and the old top.
+        unsafe { ffi::lua_settop(self.shrink(self.len().saturating_sub(len)), self.base + self.len() as c_int) }
+    }
+
+    /// Drops the value under the top one.
+    pub fn remove_below_top(&mut self) {
+        let index = self.index(self.len() - 2);
+        // SAFETY: the index is valid and above `base`.
+        unsafe { ffi::lua_remove(self.shrink(1), index) }
+    }
+
+    #[inline]
+    pub fn get(&self, slot: Slot) -> Lua<'_> {
+        if slot >= self.len() {
+            return Lua::Nil;
+        }
+        let (thread, index) = (self.thread, self.index(slot));
+        // SAFETY: the index is valid, and each reader matches the type, so none converts in place. A string lives
+        // while it is on the stack. A userdata is read only if it has a wrapper's size.
+        unsafe {
+            match ffi::lua_type(thread, index) {
+                ffi::LUA_TNIL => Lua::Nil,
+                ffi::LUA_TBOOLEAN => Lua::Bool(ffi::lua_toboolean(thread, index) != 0),
+                ffi::LUA_TNUMBER => Lua::Number(ffi::lua_tonumber(thread, index)),
+                ffi::LUA_TSTRING => {
+                    let mut length = 0;
+                    let start = ffi::lua_tolstring(thread, index, &raw mut length);
+                    Lua::String(std::slice::from_raw_parts(start.cast(), length))
+                }
+                ffi::LUA_TTABLE => Lua::Table,
+                ffi::LUA_TFUNCTION => Lua::Function,
+                ffi::LUA_TUSERDATA if ffi::lua_objlen(thread, index) == WRAPPER_BLOCK => {
+                    Lua::Wrapper(ffi::lua_touserdata(thread, index).cast::<Wrapper>().read())
+                }
+                ffi::LUA_TUSERDATA | ffi::LUA_TLIGHTUSERDATA => Lua::Other("userdata"),
+                ffi::LUA_TTHREAD => Lua::Other("thread"),
+                _ => Lua::Other("cdata"),
+            }
+        }
+    }
+
+    /// What tells one table or function from another while both live.
+    pub fn identity(&self, slot: Slot) -> usize {
+        // SAFETY: the index is valid.
+        unsafe { ffi::lua_topointer(self.thread, self.index(slot)) as usize }
+    }
+
+    pub fn push_nil(&self) {
+        // SAFETY: there is room.
+        unsafe { ffi::lua_pushnil(self.grow()) }
+    }
+
+    pub fn push_bool(&self, value: bool) {
+        // SAFETY: there is room.
+        unsafe { ffi::lua_pushboolean(self.grow(), value.into()) }
+    }
+
+    pub fn push_number(&self, value: f64) {
+        // SAFETY: there is room, and LuaJIT makes any NaN canonical.
+        unsafe { ffi::lua_pushnumber(self.grow(), value) }
+    }
+
+    pub fn push_bytes(&self, bytes: impl AsRef<[u8]>) {
+        let bytes = bytes.as_ref();
+        assert!(bytes.len() < 1 << 30, "the string is too long for Lua");
+        // SAFETY: there is room, Lua copies the bytes, and their length is within its limit.
+        unsafe { ffi::lua_pushlstring(self.grow(), bytes.as_ptr().cast(), bytes.len()) };
+    }
+
+    pub fn push_copy(&self, slot: Slot) {
+        let index = self.index(slot);
+        // SAFETY: there is room, and the index is valid.
+        unsafe { ffi::lua_pushvalue(self.grow(), index) }
+    }
+
+    pub fn push_globals(&self) -> Slot {
+        // SAFETY: there is room.
+        unsafe { ffi::lua_pushvalue(self.grow(), ffi::LUA_GLOBALSINDEX) }
+        self.top()
+    }
+
+    pub fn push_table(&self, fields: usize) -> Slot {
+        // SAFETY: there is room, and the size is within Lua's limit.
+        unsafe { ffi::lua_createtable(self.grow(), 0, fields.min(1 << 16) as c_int) }
+        self.top()
+    }
+
+    pub fn push_ref(&self, kept: Ref) {
+        // SAFETY: there is room, and a raw read of the registry can't fail.
+        unsafe { ffi::lua_rawgeti_(self.grow(), ffi::LUA_REGISTRYINDEX, kept.0) }
+    }
+
+    pub fn keep(&self, slot: Slot) -> Ref {
+        self.push_copy(slot);
+        self.len.set(self.top());
+        // SAFETY: this pops the copy, and uses only raw access.
+        Ref(unsafe { ffi::luaL_ref(self.thread, ffi::LUA_REGISTRYINDEX) })
+    }
+
+    /// `metatable` must keep a table that no Lua code can reach, so that no wrapper ever gets a `__gc`.
+    pub fn push_wrapper(&self, wrapper: Wrapper, metatable: Ref) {
+        // SAFETY: there is room for the block and the temporary. The block is large enough and aligned, and the
+        // metatable is checked to be a table.
+        unsafe {
+            ffi::lua_newuserdata(self.grow(), WRAPPER_BLOCK).cast::<Wrapper>().write(wrapper);
+            ffi::lua_rawgeti_(self.thread, ffi::LUA_REGISTRYINDEX, metatable.0);
+            assert!(ffi::lua_type(self.thread, -1) == ffi::LUA_TTABLE, "a wrapper's metatable is a table");
+            ffi::lua_setmetatable(self.thread, -2);
+        }
+    }
+
+    pub fn replace_wrapper(&self, slot: Slot, wrapper: Wrapper) {
+        assert!(matches!(self.get(slot), Lua::Wrapper(_)), "slot {slot} holds no wrapper");
+        // SAFETY: the block is a wrapper's, and nothing borrows it.
+        unsafe { ffi::lua_touserdata(self.thread, self.index(slot)).cast::<Wrapper>().write(wrapper) }
+    }
+
+    /// A native that carries the value in `bound`, if there is one, for [`push_bound`](Self::push_bound).
+    pub fn push_native(&self, native: Native, bound: Option<Slot>) {
+        let bound = bound.map(|slot| self.index(slot));
+        // SAFETY: there is room for the closure and one temporary, which the closure takes as upvalues.
+        unsafe {
+            ffi::lua_pushlightuserdata(self.grow(), native as *mut c_void);
+            bound.into_iter().for_each(|index| ffi::lua_pushvalue(self.thread, index));
+            ffi::lua_pushcclosure(self.thread, on_call, 1 + c_int::from(bound.is_some()));
+        }
+    }
+
+    /// The value that the running native carries, or nil.
+    pub fn push_bound(&self) -> Slot {
+        assert!(self.in_native, "only a native has a bound value");
+        // SAFETY: there is room, a C function is running, and an upvalue that it lacks reads as nil.
+        unsafe { ffi::lua_pushvalue(self.grow(), ffi::lua_upvalueindex(2)) }
+        self.top()
+    }
+
+    /// Moves a value from mlua onto this stack.
+    pub fn push_mlua(&self, lua: &mlua::Lua, value: mlua::Value) -> mlua::Result<()> {
+        lua.set_named_registry_value(&TRANSFER.to_string_lossy(), value)?;
+        // SAFETY: there is room, and the registry has no metatable.
+        unsafe { ffi::lua_getfield(self.grow(), ffi::LUA_REGISTRYINDEX, TRANSFER.as_ptr()) };
+        Ok(())
+    }
+
+    pub fn pop_mlua(&mut self, lua: &mlua::Lua) -> mlua::Result<mlua::Value> {
+        // SAFETY: there is a value to pop, and the registry has no metatable.
+        unsafe { ffi::lua_setfield(self.shrink(1), ffi::LUA_REGISTRYINDEX, TRANSFER.as_ptr()) };
+        lua.named_registry_value(&TRANSFER.to_string_lossy())
+    }
+
+    /// Pushes a table's field, without metamethods.
+    pub fn push_field(&self, table: Slot, key: impl AsRef<[u8]>) -> Slot {
+        let table = self.table(table);
+        self.push_bytes(key);
+        // SAFETY: the index holds a table, and the value takes the place of the key that was just pushed.
+        unsafe { ffi::lua_rawget(self.thread, table) };
+        self.top()
+    }
+
+    /// Pops a value and, below it, a key into a table. A nil or NaN key is dropped.
+    pub fn set_pair(&mut self, table: Slot) {
+        let (table, key) = (self.table(table), self.len() - 2);
+        match self.get(key) {
+            Lua::Nil => self.truncate(key),
+            Lua::Number(number) if number.is_nan() => self.truncate(key),
+            // SAFETY: the index holds a table, and the key is one that a table takes.
+            _ => unsafe { ffi::lua_rawset(self.shrink(2), table) },
+        }
+    }
+
+    /// Pops a value into a table's field.
+    pub fn set_field(&mut self, table: Slot, key: &str) {
+        let value = self.top();
+        self.push_bytes(key);
+        self.push_copy(value);
+        self.set_pair(table);
+        self.truncate(value);
+    }
+
+    /// Pops a table to be another table's metatable.
+    pub fn set_metatable(&mut self, table: Slot) {
+        let (table, _) = (self.table(table), self.table(self.top()));
+        // SAFETY: both are tables.
+        unsafe { ffi::lua_setmetatable(self.shrink(1), table) };
+    }
+
+    /// Visits a table's pairs, with the key in the given slot and the value after it. `visit` must leave the
+    /// key, and add none to the table.
+    pub fn each_pair<E>(&mut self, table: Slot, mut visit: impl FnMut(&mut Self, Slot) -> Result<(), E>) -> Result<(), E> {
+        let (table, key) = (self.table(table), self.len());
+        self.push_nil();
+        // SAFETY: the top is nil or the key that the last round gave, so this can't raise. It pushes a pair in the
+        // key's place, which `grow` has made room for, or pops the key.
+        while unsafe { ffi::lua_next(self.grow(), table) } != 0 {
+            visit(self, key)?;
+            assert!(self.len() > key, "the key is still on the stack");
+            self.truncate(key + 1);
+        }
+        self.len.set(key);
+        Ok(())
+    }
+
+    /// Compiles source text, never bytecode, and pushes the function.
+    pub fn load_text(&mut self, source: &[u8], name: &str) -> Result<(), String> {
+        match source.first() {
+            Some(0x1b) => Err(format!("{}:1: this is LuaJIT bytecode, which towerhost doesn't load", &name[1..])),
+            _ => self.load(source, name),
+        }
+    }
+
+    /// Compiles source text and keeps its bytecode in `cache`, or loads what an earlier call kept there.
+    pub fn load_cached(&mut self, source: impl FnOnce() -> Vec<u8>, name: &str, cache: &crate::package::Compiled) -> Result<(), String> {
+        unsafe extern "C-unwind" fn append(_: *mut ffi::lua_State, part: *const c_void, size: usize, to: *mut c_void) -> c_int {
+            // SAFETY: Lua passes `size` readable bytes, and the vector that it was given below.
+            unsafe { (*to.cast::<Vec<u8>>()).extend_from_slice(std::slice::from_raw_parts(part.cast(), size)) };
+            0
+        }
+        if let Some((_, bytecode)) = cache.get().filter(|(cached, _)| cached == name) {
+            return self.load(bytecode, name);
+        }
+        self.load_text(&source(), name)?;
+        let mut bytecode = Vec::new();
+        // SAFETY: a Lua function is on top, and dumping it can only fail for want of memory.
+        unsafe { ffi::lua_dump(self.thread, append, (&raw mut bytecode).cast(), 0) };
+        // Loading reorders a constant table's keys, so the first run must load the bytecode as later ones do.
+        self.truncate(self.top());
+        let loaded = self.load(&bytecode, name);
+        cache.get_or_init(|| (name.to_owned(), bytecode));
+        loaded
+    }
+
+    fn load(&mut self, code: &[u8], name: &str) -> Result<(), String> {
+        let name = std::ffi::CString::new(name.replace('\0', "")).unwrap_or_default();
+        // SAFETY: there is room for the function or the message, and loading is protected. Bytecode comes only from
+        // `load_cached`: LuaJIT refuses any that follows a BOM or a `#` line.
+        let status = unsafe { ffi::luaL_loadbuffer(self.grow(), code.as_ptr().cast(), code.len(), name.as_ptr()) };
+        match self.get(self.top()) {
+            Lua::String(message) if status != ffi::LUA_OK => {
+                let message = String::from_utf8_lossy(message).into_owned();
+                self.truncate(self.top());
+                Err(message)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Calls the function in `function` with all that is above it, and leaves its results in their place.
+    pub fn call(&mut self, function: Slot, handler: Option<Slot>) -> Result<(), super::Exit> {
+        let arguments = self.index(self.top()) - self.index(function);
+        let handler = handler.filter(|slot| *slot < function).map_or(0, |slot| self.index(slot));
+        self.context.in_rust.set(false);
+        // SAFETY: the function and its arguments are on the stack, and the call is protected.
+        let (status, top) = unsafe { (ffi::lua_pcall(self.thread, arguments, ffi::LUA_MULTRET, handler), ffi::lua_gettop(self.thread)) };
+        self.context.in_rust.set(true);
+        self.len.set((top - self.base) as usize);
+        self.room.set(0);
+        if status == ffi::LUA_OK { Ok(()) } else { Err(super::Exit::Failed) }
+    }
+
+    /// The function that is running `level` calls out; level 0 is the innermost. Finding its name is the slow part.
+    pub fn frame(&self, level: usize, with_name: bool) -> Option<Frame<'_>> {
+        let options = if with_name { c"Sln" } else { c"Sl" };
+        // SAFETY: all zeroes is a valid record. These options push and allocate nothing, and the strings belong to
+        // functions that are still running.
+        unsafe {
+            let mut record: ffi::lua_Debug = std::mem::zeroed();
+            if ffi::lua_getstack(self.thread, c_int::try_from(level).ok()?, &raw mut record) == 0
+                || ffi::lua_getinfo(self.thread, options.as_ptr(), &raw mut record) == 0
+            {
+                return None;
+            }
+            let bytes = |text: *const std::ffi::c_char| (!text.is_null()).then(|| CStr::from_ptr(text).to_bytes());
+            Some(Frame {
+                source: bytes(record.source).unwrap_or_default(),
+                line: u32::try_from(record.currentline).ok(),
+                defined_at: u32::try_from(record.linedefined).unwrap_or(0),
+                name: bytes(record.name),
+            })
+        }
+    }
+}
+
+/// One byte more than a wrapper needs, a size that no other userdata is likely to have.
+const WRAPPER_BLOCK: usize = size_of::<Wrapper>() + 1;
+
+impl Lua<'_> {
+    pub fn type_name(self) -> &'static str {
+        match self {
+            Self::Nil => "nil",
+            Self::Bool(_) => "boolean",
+            Self::Number(_) => "number",
+            Self::String(_) => "string",
+            Self::Table => "table",
+            Self::Function => "function",
+            Self::Wrapper(_) => "userdata",
+            Self::Other(name) => name,
+        }
+    }
+}

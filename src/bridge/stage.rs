@@ -1,0 +1,99 @@
+//! What all the Lua states of one host share.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use super::{Coverage, Label, Payload, Profile, Sandbox, Watchdog};
+use crate::journal::Journal;
+use crate::world::{Effect, Id, Owner, Variant, World};
+use crate::{Event, Finding, Function, Limits};
+
+/// How the bridge reaches the other mods. The host implements it.
+pub trait Dispatch: Any {
+    fn fire(&self, hook: &Label, payload: Payload);
+    fn sandbox_of(&self, owner: Owner) -> Option<Rc<Sandbox>>;
+    /// The native module of that name, made for `sandbox`.
+    fn native_module(self: Rc<Self>, sandbox: &Rc<Sandbox>, name: &str) -> Option<mlua::Result<mlua::Table>>;
+    /// Whether an extension fires a hook of that name.
+    fn has_extension_hook(&self, name: &str) -> bool;
+}
+
+/// A script's function that runs in place of a game method.
+pub struct Stub {
+    /// One object, or every object of a class.
+    pub target: Result<Id, &'static str>,
+    pub method: &'static str,
+    pub function: Function,
+}
+
+pub struct Stage {
+    pub world: RefCell<World>,
+    pub seed: Cell<u64>,
+    pub limits: Limits,
+    pub journal: Journal,
+    pub watchdog: Watchdog,
+    pub stubs: RefCell<Vec<Stub>>,
+    /// How many calls into mods are under way.
+    pub mod_calls: Cell<u32>,
+    /// Work that the host has done for a script, in instructions, and not yet charged to it.
+    pub unpaid: Cell<usize>,
+    pub profile: Option<RefCell<Profile>>,
+    pub coverage: Option<RefCell<Coverage>>,
+    pub dispatch: Weak<dyn Dispatch>,
+}
+
+impl Stage {
+    pub fn emit(&self, event: &Event) {
+        self.watchdog.paused(|| self.journal.emit(event));
+    }
+
+    pub fn report(&self, finding: Finding) {
+        if self.journal.keep(&finding) {
+            tracing::debug!(code = finding.code.name(), mod_id = finding.mod_id, "{}", finding.message);
+            self.emit(&Event::Finding(finding));
+        }
+    }
+
+    /// A mod's line, or with `None` a script's, which is shown even when the host is quiet.
+    pub fn print(&self, mod_id: Option<&str>, text: &[u8]) {
+        if mod_id.is_some() {
+            self.journal.keep_line(text);
+        }
+        if mod_id.is_none() || !self.journal.quiet {
+            self.emit(&Event::Print { mod_id: mod_id.map(Into::into), text: String::from_utf8_lossy(text).into_owned() });
+        }
+    }
+
+    /// Carries out the effects of something that no mod did.
+    pub fn settle(&self) {
+        if self.world.borrow().effects.is_empty() {
+            return;
+        }
+        let effects = std::mem::take(&mut self.world.borrow_mut().effects);
+        effects.into_iter().for_each(|effect| self.carry_out(effect));
+    }
+
+    pub(super) fn carry_out(&self, effect: Effect) {
+        match effect {
+            Effect::Hook(hook, argument) => self.fire(hook, &argument),
+            Effect::Callback { owner, slot, arguments, label } => _ = self.call_back(owner, slot, &arguments, label),
+            Effect::Log(text) => self.print(None, text.as_bytes()),
+            Effect::Finding(finding) | Effect::Fault(finding) => self.report(*finding),
+            Effect::Changed { .. } | Effect::Gap(_) => {}
+        }
+    }
+
+    /// Calls a hook in every mod, if this game version has it.
+    pub fn fire(&self, hook: &'static crate::api::Hook, argument: &Variant) {
+        let payload = if hook.argument == crate::api::Type::Void { Payload::Plain(&[]) } else { Payload::Game(argument) };
+        let game = self.world.borrow().game;
+        if let Some(dispatch) = self.dispatch.upgrade().filter(|_| game.calls(hook)) {
+            dispatch.fire(&hook.name.into(), payload);
+        }
+    }
+
+    pub(super) fn call_back(&self, owner: Owner, slot: u32, arguments: &[Variant], label: String) -> Option<Variant> {
+        Some(self.dispatch.upgrade()?.sandbox_of(owner)?.run_callback(slot, arguments, label))
+    }
+}

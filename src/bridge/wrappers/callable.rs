@@ -1,0 +1,86 @@
+//! A Callable: a method that is already bound to its object, or a mod's own function.
+
+use super::{Kind, describe_handle, is_loose};
+use crate::api::{Member, Type};
+use crate::bridge::raw::Lua;
+use crate::bridge::state::{Place, raise};
+use crate::bridge::{Exit, Native, Reply, Stack, State};
+use crate::world::{CallStyle, Callable, Id, Variant, World};
+use crate::{Code, Error, Finding, Function, Value};
+
+pub const NATIVES: &[(&str, Native)] = &[("__call", call), ("__tostring", describe_handle), ("create", create)];
+pub const MOST_ARGUMENTS: usize = 8;
+
+fn create(stack: &mut Stack, state: &State) -> Reply {
+    if !matches!(stack.get(0), Lua::Function) {
+        return stack.wrong_type(0, "function");
+    }
+    Ok(state.push_variant(stack, &state.to_callable(stack, 0)?, false))
+}
+
+fn call(stack: &mut Stack, state: &State) -> Reply {
+    let wrapper = Kind::Callable.expect(stack, 0)?;
+    let (Variant::Callable(callable), place) = state.handle(stack, wrapper)? else { return Ok(0) };
+    if stack.len() > 1 + MOST_ARGUMENTS {
+        return raise("GDCallable.__call Too many arguments");
+    }
+    let arguments = state.to_variants(stack, 1..stack.len())?;
+    let (result, loose) = match &*callable {
+        Callable::Method(id, method) if !state.stage.world.borrow().is_freed(*id) => {
+            // The engine's methods return plain Nodes, whatever they find.
+            (call_method(stack, state, *id, method, &arguments, place)?, !method.script)
+        }
+        Callable::Lua(owner, slot) => (state.stage.call_back(*owner, *slot, &arguments, "a Callable".into()).unwrap_or_default(), is_loose(wrapper)),
+        other => (state.act(stack, place, |world| world.invoke(other, &arguments, "a Callable"))?, true),
+    };
+    Ok(state.push_variant(stack, &result, loose))
+}
+
+/// Lua doesn't say whether a colon was used, so the first argument and the source line have to.
+fn style(state: &State, id: Id, method: &Member, arguments: &[Variant], place: Option<Place>) -> CallStyle {
+    let passes_itself = arguments.first().and_then(Variant::object) == Some(id);
+    let takes_objects = || method.signature().and_then(|it| it.parameters().next()).is_some_and(|first| matches!(first.ty, Type::Any | Type::Object(_)));
+    let spelled_with_dot = |place: Place| {
+        state.meter.charge(place.line as usize * 4);
+        state.file_at(place).line(place.line).is_some_and(|line| !line.replace(' ', "").contains(&format!(":{}", method.name)))
+    };
+    if passes_itself && !(takes_objects() && place.is_some_and(spelled_with_dot)) { CallStyle::Colon } else { CallStyle::Dot }
+}
+
+fn call_method(stack: &Stack, state: &State, id: Id, method: &'static Member, arguments: &[Variant], place: Option<Place>) -> Result<Variant, Exit> {
+    let style = style(state, id, method, arguments, place);
+    let stub = stub_for(state, id, method);
+    let outcome = state.act(stack, place, |world| {
+        world.work += 100;
+        let Some(arguments) = world.admit(method, arguments, style) else { return Ok(World::dropped_result(method)) };
+        world.record(id, method, &arguments);
+        match stub {
+            Some(stub) => Err((stub, arguments.iter().map(|argument| world.export(argument)).collect::<Vec<_>>())),
+            None => Ok(world.perform(id, method, &arguments)),
+        }
+    })?;
+    Ok(outcome.unwrap_or_else(|(stub, arguments)| run_stub(state, method, &stub, &arguments)))
+}
+
+fn stub_for(state: &State, id: Id, method: &Member) -> Option<Function> {
+    let (stubs, class) = (state.stage.stubs.borrow(), state.stage.world.borrow().class(id));
+    let applies = |target: Result<Id, &str>| target.map_or_else(|name| class.is_a(name), |object| object == id);
+    stubs.iter().rfind(|stub| stub.method == method.name && applies(stub.target)).map(|stub| stub.function.clone())
+}
+
+/// A stub that fails is the script's error, not the mod's.
+fn run_stub(state: &State, method: &Member, stub: &Function, arguments: &[Value]) -> Variant {
+    let returns = method.signature().map_or(Type::Void, |signature| signature.returns());
+    let result = stub.call(arguments).and_then(|results| match results.first() {
+        None | Some(Value::Nil) => Ok(Variant::empty(returns)),
+        Some(_) if returns == Type::Void => Ok(Variant::Nil),
+        Some(result) => state.stage.world.borrow_mut().import(result, returns),
+    });
+    result.unwrap_or_else(|error| {
+        state.stage.report(match error {
+            Error::Script(finding) => *finding,
+            other => Finding::new(Code::LUA_ERROR, format!("the stub of `{}` gave a wrong result: {other}", method.name)),
+        });
+        Variant::empty(returns)
+    })
+}

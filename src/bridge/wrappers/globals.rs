@@ -1,0 +1,88 @@
+//! The globals that the bridge gives a mod, and the checks on the globals that the mod makes.
+
+use super::{Kind, array, callable, dictionary, object, vector};
+use crate::api::Generation;
+use crate::bridge::raw::Lua;
+use crate::bridge::{Reply, Sandbox, Stack, State};
+use crate::world::Id;
+use crate::{Code, diagnosis};
+
+impl Sandbox {
+    /// Sets up a mod's globals. `objects` are its node, its API and its file system.
+    pub fn open_bridge(&self, objects: [Id; 3]) {
+        self.with_stack(|stack, state| {
+            let (globals, generation) = (stack.push_globals(), state.game().generation());
+            let newest = generation == Generation::C;
+            // `Callable.create` came with the newest bridge.
+            let callable = if newest { callable::NATIVES } else { &callable::NATIVES[..2] };
+            let kinds = [
+                ("Object", Kind::Object, object::NATIVES),
+                ("Array", Kind::Array, array::NATIVES),
+                ("Callable", Kind::Callable, callable),
+                ("Dictionary", Kind::Dictionary, dictionary::NATIVES),
+                ("Vector2", Kind::Vector2, vector::NATIVES),
+            ];
+            for (name, kind, natives) in &kinds[..if newest { 5 } else { 3 }] {
+                state.metatables.install(stack, *kind, natives);
+                stack.set_field(globals, name);
+            }
+            if newest {
+                state.metatables.install(stack, Kind::Proxy, vector::NATIVES);
+            }
+            let engine = state.stage.world.borrow().roots.engine;
+            for (name, id) in ["Mod", "ModApiV1", "ModFileSystem", "Engine"].into_iter().zip(objects.into_iter().chain([engine])) {
+                state.push_variant(stack, &id.into(), false);
+                stack.set_field(globals, name);
+            }
+            stack.set_natives(globals, &[("create_node", create_node)]);
+            if generation > Generation::A {
+                stack.set_natives(globals, &[("loadv", load_resource)]);
+            }
+            stack.set_natives(stack.push_table(1), &[("__index", undefined_global)]);
+            stack.set_metatable(globals);
+        });
+    }
+
+    /// Reports the global `on_*` functions that nothing calls.
+    pub fn report_dead_hooks(&self) {
+        let state = self.state();
+        let (Some(package), Some(host)) = (state.package(), state.stage.dispatch.upgrade()) else { return };
+        for name in self.global_function_names("on_").iter().filter(|name| !host.has_extension_hook(name)) {
+            diagnosis::dead_hook(state.game(), name, package, &state.loaded_files()).into_iter().for_each(|it| state.report(it, None));
+        }
+    }
+}
+
+fn undefined_global(stack: &mut Stack, state: &State) -> Reply {
+    // Code that the mod built with loadstring has no source to judge by.
+    if let (Lua::String(name), Some(place)) = (stack.get(1), stack.frame(1, false).and_then(|frame| state.place_of(&frame))) {
+        state.judge_once(Some(place), Code::UNDEFINED_GLOBAL, name, || {
+            diagnosis::undefined_global(state.game(), &String::from_utf8_lossy(name), &state.loaded_files())
+        });
+    }
+    Ok(0)
+}
+
+fn create_node(stack: &mut Stack, state: &State) -> Reply {
+    let (class, name) = (stack.text(0)?, stack.text(1)?);
+    if let Some(finding) = diagnosis::banned_class(state.game(), &class) {
+        return Err(state.fault(finding, state.here(stack)));
+    }
+    if state.game().class(&class).is_none() {
+        state.report(diagnosis::unlisted_class(state.game(), &class), state.here(stack));
+    }
+    let node = state.act(stack, None, |world| {
+        let node = world.create_owned(&class);
+        world.put(node, "name", name);
+        node
+    })?;
+    Ok(state.push_variant(stack, &node.into(), false))
+}
+
+fn load_resource(stack: &mut Stack, state: &State) -> Reply {
+    let what = format!("loadv(\"{}\")", crate::text::excerpt(&stack.text(0)?, 80));
+    state.report(diagnosis::unmodelled(&what), state.here(stack));
+    state.note_gap(what, state.here(stack));
+    stack.push_nil();
+    Ok(1)
+}

@@ -1,0 +1,109 @@
+//! A game object: unknown members read as nil, and writes convert or are dropped.
+
+use super::{Kind, is_loose};
+use crate::api::{Class, Generation, is_banned_member};
+use crate::bridge::raw::Lua;
+use crate::bridge::state::raise;
+use crate::bridge::{Exit, Native, Reply, Stack, State, Wrapper};
+use crate::diagnosis::{self, Access};
+use crate::world::{Found, Id, Variant, World};
+use crate::{Code, Finding};
+
+pub const NATIVES: &[(&str, Native)] = &[("__index", index), ("__newindex", new_index), ("__tostring", to_string)];
+
+const NO_LONGER_VALID: &str = "Attempt to index object that is no longer valid.";
+
+#[inline]
+fn alive(world: &World, wrapper: Wrapper) -> Option<Id> {
+    world.id(wrapper.first).filter(|id| wrapper.second == world.epoch && !world.is_freed(*id))
+}
+
+fn freed(outcome: &str) -> Finding {
+    Finding::new(Code::FREED_OBJECT, format!("this object has been freed, so {outcome}"))
+        .help("keep its get_instance_id() and look it up with Mod.instance_from_id_(), which gives nil once it is gone")
+}
+
+pub fn receiver(stack: &Stack, state: &State, wrapper: Wrapper) -> Result<Id, Exit> {
+    let id = alive(&state.stage.world.borrow(), wrapper);
+    id.ok_or_else(|| state.explained_error(stack, freed("using it raises an error"), NO_LONGER_VALID))
+}
+
+pub fn as_argument(stack: &Stack, state: &State, wrapper: Wrapper) -> Result<Id, Exit> {
+    let id = alive(&state.stage.world.borrow(), wrapper);
+    id.ok_or_else(|| state.fault(freed("the game faults with std::bad_cast and abandons the hook"), state.here(stack)))
+}
+
+fn index(stack: &mut Stack, state: &State) -> Reply {
+    let wrapper = Kind::Object.expect(stack, 0)?;
+    // The common case, a stored number or object, needs nothing but a look.
+    if let (Lua::String(name), world) = (stack.get(1), state.stage.world.borrow())
+        && let Some(id) = alive(&world, wrapper)
+        && let Some(value) = world.stored_by_name(id, name)
+        && matches!(value, Variant::Bool(_) | Variant::Int(_) | Variant::Float(_) | Variant::Text(_) | Variant::Object(_))
+    {
+        state.bridge_calls.set(state.bridge_calls.get() + 1);
+        return Ok(state.push_variant(stack, value, false));
+    }
+    let id = receiver(stack, state, wrapper)?;
+    let class = state.stage.world.borrow().class(id);
+    let Ok(name) = stack.text(1) else { return Ok(0) };
+    if is_banned_member(class, name.as_bytes()) {
+        return Err(state.explained_error(stack, diagnosis::banned_member(&name), &format!("Banned property accessed: {name}")));
+    }
+    match state.act(stack, None, |world| world.find(id, name.as_bytes()))? {
+        Found::Property(field, Variant::Vector2(..)) if state.game().generation() == Generation::C => {
+            super::vector::push_proxy(stack, state, id, field);
+            Ok(1)
+        }
+        Found::Property(_, value) | Found::Value(value) => Ok(state.push_variant(stack, &value, false)),
+        Found::Nothing => {
+            unknown(stack, state, class, &name, is_loose(wrapper), Access::Read);
+            Ok(0)
+        }
+    }
+}
+
+fn unknown(stack: &Stack, state: &State, class: &'static Class, name: &str, loose: bool, access: Access) {
+    let (place, game) = (state.here(stack), state.game());
+    state.meter.charge(200);
+    state.judge_once(place, Code::UNKNOWN_MEMBER, name.as_bytes(), || {
+        // Asking an event or a found node for another class's member is how a mod learns what it has.
+        let family = if class.is_a("InputEvent") { Some("InputEvent") } else { loose.then_some("Node") };
+        if access == Access::Read && family.is_some_and(|family| game.subclass_has(family, name)) {
+            return None;
+        }
+        let is_tested = place.is_some_and(|place| state.file_at(place).syntax().is_ok_and(|it| it.globals.tested.contains(name)));
+        diagnosis::unknown_member(game, class, name, if is_tested && access == Access::Read { Access::Probe } else { access })
+    });
+}
+
+fn new_index(stack: &mut Stack, state: &State) -> Reply {
+    let id = receiver(stack, state, Kind::Object.expect(stack, 0)?)?;
+    let spelled;
+    let name = match stack.get(1) {
+        Lua::String(name) => name,
+        Lua::Number(_) => {
+            spelled = stack.text(1)?;
+            spelled.as_bytes()
+        }
+        other => return raise(format!("GDObject.__newindex only supports string keys but got {}", other.type_name())),
+    };
+    if name == b"script" {
+        let message = "the game bans setting `script`: it abandons the hook with \"Banned property set: script\"";
+        return Err(state.fault(Finding::new(Code::BANNED_ACCESS, message).help("a mod can't attach GDScript").about("script"), state.here(stack)));
+    }
+    let value = state.to_variant(stack, 2)?;
+    if !state.act(stack, None, |world| world.write(id, name, value))? {
+        let class = state.stage.world.borrow().class(id);
+        unknown(stack, state, class, &String::from_utf8_lossy(name), false, Access::Write);
+    }
+    Ok(0)
+}
+
+fn to_string(stack: &mut Stack, state: &State) -> Reply {
+    let resolve = if state.game().generation() == Generation::C { receiver } else { as_argument };
+    let id = resolve(stack, state, Kind::Object.expect(stack, 0)?)?;
+    let text = state.act(stack, None, |world| world.to_text(&id.into()))?;
+    stack.push_bytes(format!("GDObject: '{text}'"));
+    Ok(1)
+}

@@ -1,0 +1,213 @@
+//! The functions of the `game` table: each checks its arguments and hands them to the host.
+
+use std::rc::Rc;
+
+use crate::api::Hook;
+use crate::bridge::{Sandbox, Stub};
+use crate::error::refuse;
+use crate::host::Restart;
+use crate::text::{choices, excerpt};
+use crate::{Error, Finding, Function, Game, Host, Object, Result, Value};
+
+#[derive(Clone, Copy)]
+struct Arguments<'a>(&'a [Value]);
+
+type Call = fn(&Host, Arguments) -> Result<Vec<Value>>;
+
+const GAME: &[(&str, Call)] = &[
+    ("create", |host, given| one(host.create(given.text(0)?, &given.properties(1)?)?)),
+    ("find", |host, given| one(host.find(given.text(0)?))),
+    ("free", |host, given| none(host.free(given.object(0)?)?)),
+    ("emit", |host, given| none(host.emit(given.object(0)?, given.text(1)?, given.from(2))?)),
+    ("press", |host, given| none(host.press(given.text(0)?)?)),
+    ("input", input),
+    ("command", |host, given| none(host.command(given.text(0)?, given.from(1))?)),
+    ("click", |host, given| none(host.click(given.text(0)?)?)),
+    ("tick", tick),
+    ("end_day", |host, _| none(host.end_day()?)),
+    ("save", |host, given| one(host.core.exchange_save(Hook::SAVE_EXPORT, &given.table(0))?)),
+    ("load", |host, given| one(host.core.exchange_save(Hook::SAVE_IMPORT, &given.table(0))?)),
+    ("reload", |host, _| none(drop(host.reload()?))),
+    ("restart", restart),
+    ("stub", stub),
+    ("calls", calls),
+    ("logs", |host, _| one(host.logs().into_iter().map(Value::from).collect::<Vec<_>>())),
+    ("findings", |host, _| one(host.findings().iter().map(finding).collect::<Vec<_>>())),
+    ("notifications", |host, _| {
+        let world = host.core.stage.world.borrow();
+        one(world.screen.notifications.items().iter().map(|text| world.export(text)).collect::<Vec<_>>())
+    }),
+];
+
+/// What `lua/driver.lua` builds `game.mod` from. Each takes the mod's id first.
+const MOD: &[(&str, Call)] = &[
+    ("id", |host, given| one(sandbox(host, given)?.state().mod_id.as_deref())),
+    ("call", |host, given| {
+        let (sandbox, name) = (sandbox(host, given)?, given.text(1)?);
+        let Some(function) = sandbox.global_function(name) else {
+            let names = sandbox.global_function_names("");
+            let hint = crate::text::nearest(name, names.iter().map(String::as_str))
+                .map_or("a local function can't be reached; put it in a module".into(), |near| format!("did you mean `{near}`?"));
+            refuse!("the mod has no global function `{name}`; {hint}");
+        };
+        in_mod(host, &function, given.from(2))
+    }),
+    ("require", |host, given| in_mod(host, &sandbox(host, given)?.module_functions()[0], given.from(1))),
+    ("call_on_module", |host, given| in_mod(host, &sandbox(host, given)?.module_functions()[1], given.from(1))),
+];
+
+/// The arguments of `lua/driver.lua`.
+pub fn tables(host: &Host) -> [Value; 2] {
+    [(GAME, true), (MOD, false)].map(|(calls, is_named)| {
+        Value::record(calls.iter().map(|&(name, call)| {
+            let core = Rc::downgrade(&host.core);
+            let function = Function::new(move |arguments| {
+                let Some(core) = core.upgrade() else { refuse!("the host is gone") };
+                call(&Host { core }, Arguments(arguments)).map_err(|error| match error {
+                    Error::Request(message) if is_named => Error::Request(format!("game.{name}: {message}")),
+                    other => other,
+                })
+            });
+            (name, Value::Function(function))
+        }))
+    })
+}
+
+#[allow(clippy::unnecessary_wraps, reason = "it ends a call in the table")]
+fn one(value: impl Into<Value>) -> Result<Vec<Value>> {
+    Ok(vec![value.into()])
+}
+
+#[allow(clippy::unnecessary_wraps, reason = "it ends a call in the table")]
+fn none((): ()) -> Result<Vec<Value>> {
+    Ok(Vec::new())
+}
+
+impl<'a> Arguments<'a> {
+    fn at(self, index: usize) -> &'a Value {
+        self.0.get(index).unwrap_or(const { &Value::Nil })
+    }
+
+    fn from(self, index: usize) -> &'a [Value] {
+        self.0.get(index..).unwrap_or_default()
+    }
+
+    fn expect<T>(self, index: usize, what: &str, read: impl FnOnce(&'a Value) -> Option<T>) -> Result<T> {
+        let given = self.at(index);
+        read(given).ok_or_else(|| Error::Request(format!("argument {} must be {what}, not {}", index + 1, excerpt(&given.to_string(), 60))))
+    }
+
+    fn optional<T>(self, index: usize, what: &str, read: impl FnOnce(&'a Value) -> Option<T>) -> Result<Option<T>> {
+        (*self.at(index) != Value::Nil).then(|| self.expect(index, what, read)).transpose()
+    }
+
+    fn text(self, index: usize) -> Result<&'a str> {
+        self.expect(index, "a string", Value::as_str)
+    }
+
+    fn object(self, index: usize) -> Result<Object> {
+        self.expect(index, "a game object", Value::as_object)
+    }
+
+    fn table(self, index: usize) -> Value {
+        self.0.get(index).filter(|given| **given != Value::Nil).cloned().unwrap_or(Value::Map(Vec::new()))
+    }
+
+    fn properties(self, index: usize) -> Result<Vec<(&'a str, Value)>> {
+        Ok(self.optional(index, "a table with names for keys", named)?.unwrap_or_default())
+    }
+}
+
+fn named(table: &Value) -> Option<Vec<(&str, Value)>> {
+    table.entries()?.iter().map(|(name, value)| Some((name.as_str()?, value.clone()))).collect()
+}
+
+fn tick(host: &Host, given: Arguments) -> Result<Vec<Value>> {
+    let frames = given.optional(0, "a whole number of frames", |frames| u64::try_from(frames.as_i64()?).ok())?;
+    none(host.tick(frames.unwrap_or(1), given.optional(1, "a number of seconds", Value::as_f64)?)?)
+}
+
+/// Takes an event, or a table of an event's `class` and properties.
+fn input(host: &Host, given: Arguments) -> Result<Vec<Value>> {
+    let event = match given.at(0).field("class").as_str() {
+        Some(class) => {
+            let mut properties = given.properties(0)?;
+            properties.retain(|(name, _)| *name != "class");
+            host.create(class, &properties)?
+        }
+        None => given.expect(0, "an event, or a table such as {class = \"InputEventMouseMotion\"}", Value::as_object)?,
+    };
+    none(host.input(event)?)
+}
+
+fn restart(host: &Host, given: Arguments) -> Result<Vec<Value>> {
+    let mut restart = Restart::default();
+    let text = |value: &Value| value.as_str().map_or_else(|| value.as_f64().map_or(value.to_string(), |it| it.to_string()), Into::into);
+    for (name, value) in given.properties(0)? {
+        match name {
+            "game" => restart.game = Some(Game::named(&text(&value))?),
+            "seed" if let Some(seed) = value.as_i64().and_then(|seed| u64::try_from(seed).ok()) => restart.seed = Some(seed),
+            "config" if let Some(config) = named(&value) => {
+                for (key, value) in config {
+                    // A table under a mod's id is that mod's own configuration.
+                    match named(&value) {
+                        Some(own) => restart.overrides.extend(own.iter().map(|(own, value)| (format!("{key}.{own}"), text(value)))),
+                        None => restart.overrides.push((key.to_owned(), text(&value))),
+                    }
+                }
+            }
+            "seed" | "config" => refuse!("`{name}` can't be {}", excerpt(&value.to_string(), 60)),
+            _ => refuse!("unknown option `{name}`; {}", choices(name, ["config", "game", "seed"])),
+        }
+    }
+    none(host.core.restart(&restart)?)
+}
+
+fn stub(host: &Host, given: Arguments) -> Result<Vec<Value>> {
+    let world = host.core.stage.world.borrow();
+    let (target, class) = match given.at(0) {
+        Value::String(name) => world.expect_class(name).map(|class| (Err(class.name), class))?,
+        _ => given.object(0).and_then(|object| world.live(object.id, object.epoch)).map(|id| (Ok(id), world.class(id)))?,
+    };
+    let method = class.expect_method(given.text(1)?)?.name;
+    let function = given.expect(2, "a function", |value| if let Value::Function(function) = value { Some(function.clone()) } else { None })?;
+    host.core.stage.stubs.borrow_mut().push(Stub { target, method, function });
+    none(())
+}
+
+fn calls(host: &Host, given: Arguments) -> Result<Vec<Value>> {
+    let (world, object) = (host.core.stage.world.borrow(), given.object(0)?);
+    let id = world.known(object.id, object.epoch)?;
+    let calls = world.recorded(id, world.class(id).expect_method(given.text(1)?)?.name);
+    one(calls.iter().map(|arguments| Value::List(arguments.iter().map(|it| world.export(it)).collect())).collect::<Vec<_>>())
+}
+
+fn finding(finding: &Finding) -> Value {
+    Value::record([
+        ("code", finding.code.name().into()),
+        ("severity", finding.severity.to_string().into()),
+        ("mod", finding.mod_id.clone().into()),
+        ("file", finding.file.clone().into()),
+        ("line", finding.line.into()),
+        ("message", finding.message.as_str().into()),
+        ("help", finding.help.clone().into()),
+    ])
+}
+
+/// The mod that the first argument names. Nil means the last in load order, which under `test` is the spec's own.
+fn sandbox(host: &Host, given: Arguments) -> Result<Rc<Sandbox>> {
+    let (mods, name) = (host.core.mods(), given.optional(0, "a mod's id", Value::as_str)?);
+    match mods.iter().rfind(|running| name.is_none_or(|name| running.package.is_called(name))) {
+        Some(running) => Ok(running.sandbox.clone()),
+        None => {
+            let name = name.unwrap_or_default();
+            refuse!("no mod `{name}` is loaded; {}", choices(name, mods.iter().map(|running| running.package.id.as_str())))
+        }
+    }
+}
+
+fn in_mod(host: &Host, function: &Function, arguments: &[Value]) -> Result<Vec<Value>> {
+    let results = function.call(arguments);
+    host.core.finish();
+    results
+}

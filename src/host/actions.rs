@@ -1,0 +1,257 @@
+//! What a player or the game itself does: spawns, time, input. Scripts and embedders share these.
+
+use super::{Core, Host};
+use crate::api::{Class, Hook, Member, Type, keys};
+use crate::error::refuse;
+use crate::text::choices;
+use crate::world::{FRAME, Id, Variant, World};
+use crate::{Object, Result, Value};
+
+const MOST_FRAMES: u64 = 10_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spawn {
+    User,
+    Device,
+    Location,
+    Merchant,
+}
+
+impl Spawn {
+    pub fn class(self, world: &mut World) -> &'static Class {
+        match self {
+            Self::User => world.user_class(),
+            Self::Device => world.game.class_or_unlisted("DeviceUnit"),
+            Self::Location => world.game.class_or_unlisted("Location"),
+            Self::Merchant => world.game.class_or_unlisted("DeviceMerchant"),
+        }
+    }
+}
+
+impl Core {
+    /// Carries out what the last step caused, and ends the frame unless a mod is in the middle of a call.
+    #[inline]
+    pub fn finish(&self) {
+        self.stage.settle();
+        if self.stage.mod_calls.get() == 0 {
+            self.stage.watchdog.beat();
+            if self.stage.world.borrow().has_deferred_work() {
+                self.stage.world.borrow_mut().end_frame();
+                self.stage.settle();
+            }
+        }
+    }
+
+    #[inline]
+    fn world_with_room(&self) -> Result<std::cell::RefMut<'_, World>> {
+        match self.stage.world.borrow_mut() {
+            world if world.is_full() => refuse!("the world has reached its limit of {} objects", World::MOST_OBJECTS),
+            world => Ok(world),
+        }
+    }
+
+    /// One step on the world, and all that follows from it.
+    pub fn step<R>(&self, action: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
+        let mut world = self.world_with_room()?;
+        world.work = 0;
+        let result = action(&mut world);
+        self.stage.unpaid.set(self.stage.unpaid.get() + 200 + world.work);
+        drop(world);
+        self.finish();
+        result
+    }
+
+    pub fn spawn(&self, kind: Spawn, floor: i64, properties: &[(&'static Member, Value)]) -> Result<Object> {
+        let mut world = self.world_with_room()?;
+        let (mut location, built) = world.floor(floor);
+        if built && kind != Spawn::Location {
+            drop(world);
+            self.stage.fire(Hook::LOCATION_SPAWNED, &location.into());
+            world = self.stage.world.borrow_mut();
+            // A mod may have freed it.
+            location = world.floor(floor).0;
+        }
+        let (id, hook) = match kind {
+            Spawn::User => (world.add_user(location), Hook::USER_SPAWNED),
+            Spawn::Device => (world.add_device(floor), Hook::DEVICE_SPAWNED),
+            Spawn::Location => (location, Hook::LOCATION_SPAWNED),
+            Spawn::Merchant => (world.add_merchant(), Hook::MERCHANT_SPAWNED),
+        };
+        if let Err(error) = properties.iter().try_for_each(|(field, value)| world.assign(id, field, value)) {
+            if kind != Spawn::Location || built {
+                world.free(id);
+            }
+            return Err(error);
+        }
+        let object = world.handle(id);
+        drop(world);
+        self.stage.fire(hook, &id.into());
+        self.finish();
+        Ok(object)
+    }
+
+    /// Fires a save hook with a Dictionary, and gives that back as the mods left it.
+    pub fn exchange_save(&self, hook: &'static Hook, data: &Value) -> Result<Value> {
+        let data = self.step(|world| world.import(data, Type::Dictionary))?;
+        self.stage.fire(hook, &data);
+        self.step(|world| Ok(world.export(&data)))
+    }
+
+    fn send_input(&self, event: Id) {
+        self.stage.fire(Hook::INPUT, &event.into());
+        self.finish();
+    }
+}
+
+fn live(world: &World, object: Object) -> Result<Id> {
+    world.live(object.id, object.epoch)
+}
+
+fn import_all(world: &mut World, values: &[Value]) -> Result<Vec<Variant>> {
+    values.iter().map(|value| world.import(value, Type::Any)).collect()
+}
+
+/// Each of these returns [`Error::Request`](crate::Error::Request) for an unknown name, a value of the wrong type,
+/// or an object that is freed or from before a restart.
+#[allow(clippy::missing_errors_doc, reason = "said once, above")]
+impl Host {
+    fn spawn(&self, kind: Spawn, floor: i64, properties: &[(&str, Value)]) -> Result<Object> {
+        let class = kind.class(&mut self.core.stage.world.borrow_mut());
+        let fields: Result<Vec<_>> = properties.iter().map(|(name, value)| Ok((class.expect_field(name)?, value.clone()))).collect();
+        self.core.spawn(kind, floor, &fields?)
+    }
+
+    /// Moves a user in and fires `on_user_spawned`. The floor is built first if need be.
+    pub fn spawn_user(&self, floor: i64, properties: &[(&str, Value)]) -> Result<Object> {
+        self.spawn(Spawn::User, floor, properties)
+    }
+
+    /// Places a device and fires `on_device_spawned`. A map sets a child's properties, and `false` leaves it out.
+    pub fn spawn_device(&self, floor: i64, properties: &[(&str, Value)]) -> Result<Object> {
+        self.spawn(Spawn::Device, floor, properties)
+    }
+
+    /// Builds a floor, unless it stands already, and fires `on_location_spawned`.
+    pub fn spawn_location(&self, floor: i64, properties: &[(&str, Value)]) -> Result<Object> {
+        self.spawn(Spawn::Location, floor, properties)
+    }
+
+    /// Makes an object of any class. No hook fires.
+    pub fn create(&self, class: &str, properties: &[(&str, Value)]) -> Result<Object> {
+        self.core.step(|world| {
+            let class = world.expect_class(class)?;
+            let id = world.create_of(class);
+            properties.iter().try_for_each(|(name, value)| world.assign(id, class.expect_field(name)?, value))?;
+            Ok(world.handle(id))
+        })
+    }
+
+    /// The `GameWorld`.
+    pub fn world(&self) -> Object {
+        let world = self.core.stage.world.borrow();
+        world.handle(world.roots.game_world.unwrap_or(world.roots.root))
+    }
+
+    /// The first node in the tree of that class or name.
+    pub fn find(&self, class_or_name: &str) -> Option<Object> {
+        let search = |world: &mut World| {
+            let matches = |world: &mut World, node| world.is_a(node, class_or_name) || world.name(node).text() == class_or_name;
+            Ok(world.search(world.roots.root, matches).map(|node| world.handle(node)))
+        };
+        self.core.step(search).ok().flatten()
+    }
+
+    /// Reads a property.
+    pub fn get(&self, object: Object, property: &str) -> Result<Value> {
+        let world = &mut *self.core.stage.world.borrow_mut();
+        let id = live(world, object)?;
+        world.inspect(id, property)
+    }
+
+    /// Writes a property.
+    pub fn set(&self, object: Object, property: &str, value: impl Into<Value>) -> Result<()> {
+        let value = value.into();
+        self.core.step(|world| {
+            let id = live(world, object)?;
+            world.assign(id, world.class(id).expect_field(property)?, &value)
+        })
+    }
+
+    /// Calls a method.
+    pub fn call(&self, object: Object, method: &str, arguments: &[Value]) -> Result<Value> {
+        self.core.step(|world| {
+            let result = world.call_strictly(live(world, object)?, method, arguments)?;
+            Ok(world.export(&result))
+        })
+    }
+
+    /// Fires one of an object's signals.
+    pub fn emit(&self, object: Object, signal: &str, arguments: &[Value]) -> Result<()> {
+        self.core.step(|world| {
+            let arguments = import_all(world, arguments)?;
+            live(world, object).map(|id| world.emit(id, signal, &arguments))
+        })
+    }
+
+    /// Frees a node and all below it.
+    pub fn free(&self, object: Object) -> Result<()> {
+        self.core.step(|world| live(world, object).map(|id| world.free(id)))
+    }
+
+    /// Runs frames of `delta` seconds each, or of 1/60 s.
+    pub fn tick(&self, frames: u64, delta: Option<f64>) -> Result<()> {
+        let delta = delta.unwrap_or(FRAME);
+        if frames > MOST_FRAMES || !delta.is_finite() || delta < 0.0 {
+            refuse!("a tick is at most {MOST_FRAMES} frames, each of zero or more seconds");
+        }
+        (0..frames).try_for_each(|_| self.core.step(|world| Ok(world.tick(delta))))
+    }
+
+    /// Pays each user's daily rate and ends the day.
+    pub fn end_day(&self) -> Result<()> {
+        self.core.step(|world| Ok(world.end_day()))
+    }
+
+    /// Presses a key and lets it go, with a name such as `"f4"` or `"shift+m"`.
+    pub fn press(&self, keys: &str) -> Result<()> {
+        let chord = keys::parse(keys)?;
+        for pressed in [true, false] {
+            self.core.send_input(self.core.step(|world| Ok(world.key_event(&chord, pressed)))?);
+        }
+        Ok(())
+    }
+
+    /// Fires `on_player_input` with an event that [`create`](Self::create) has made.
+    pub fn input(&self, event: Object) -> Result<()> {
+        let id = self.core.step(|world| match live(world, event)? {
+            id if world.is_a(id, "InputEvent") => Ok(id),
+            _ => refuse!("{event} isn't an InputEvent"),
+        })?;
+        self.core.send_input(id);
+        Ok(())
+    }
+
+    /// Runs a console command that a mod has registered.
+    pub fn command(&self, name: &str, arguments: &[Value]) -> Result<()> {
+        self.core.step(|world| {
+            let commands = &world.screen.commands;
+            let Some((_, target)) = commands.iter().rfind(|(known, _)| known.text() == name).cloned() else {
+                refuse!("no console command `{name}` is registered; {}", choices(name, commands.iter().map(|(known, _)| known.text())));
+            };
+            let arguments = import_all(world, arguments)?;
+            world.invoke(&target, &arguments, &format!("command {name}"));
+            Ok(())
+        })
+    }
+
+    /// Clicks the newest button in the tree that has that text.
+    pub fn click(&self, text: &str) -> Result<()> {
+        self.core.step(|world| {
+            let buttons = world.buttons();
+            match buttons.iter().filter(|(_, known)| known == text).map(|(button, _)| *button).max() {
+                Some(button) => Ok(world.click(button)),
+                None => refuse!("no button says `{text}`; {}", choices(text, buttons.iter().map(|(_, known)| known.as_str()))),
+            }
+        })
+    }
+}

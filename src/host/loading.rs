@@ -1,0 +1,123 @@
+//! Starting a fresh world with fresh mods, in the game's order.
+
+use std::rc::Rc;
+
+use super::{Context, Core, Host, ModFile, Running};
+use crate::api::Hook;
+use crate::bridge::{Payload, Role, Sandbox};
+use crate::error::refuse;
+use crate::package::settings::{self, Override};
+use crate::package::{BRIDGE_ID, Package, choose_game, dependency_findings, load_order};
+use crate::world::{Owner, World};
+use crate::{Event, Game, Result, diagnosis};
+
+/// What a restart changes from the host's setup.
+#[derive(Default)]
+pub struct Restart {
+    pub game: Option<Game>,
+    pub seed: Option<u64>,
+    pub overrides: Vec<Override>,
+}
+
+impl Host {
+    /// Starts over with a fresh world and fresh mod states. Every earlier [`Object`](crate::Object) is dead.
+    ///
+    /// # Errors
+    /// [`Error::Request`](crate::Error::Request) if a mod's call is under way.
+    pub fn restart(&self) -> Result<()> {
+        self.core.restart(&Restart::default())
+    }
+}
+
+impl Core {
+    pub(super) fn ensure_idle(&self, what: &str) -> Result<()> {
+        if self.stage.mod_calls.get() > 0 {
+            refuse!("the game can't {what} in the middle of a mod's call");
+        }
+        Ok(())
+    }
+
+    pub fn restart(self: &Rc<Self>, restart: &Restart) -> Result<()> {
+        self.ensure_idle("restart")?;
+        let packages = self.collection.borrow().packages.clone();
+        let overrides = [&self.setup.overrides[..], &restart.overrides].concat();
+        let configured = settings::apply(&packages, &overrides)?;
+        let (game, reason) = restart.game.or(self.setup.game).map_or_else(|| choose_game(&packages), |game| (game, "as asked".into()));
+        let seed = restart.seed.unwrap_or(self.setup.seed);
+        tracing::debug!(%game, seed, mods = packages.len(), "starting a world");
+
+        self.overrides.replace(overrides);
+        self.mods.take();
+        self.stage.stubs.take();
+        self.stage.journal.clear();
+        self.stage.seed.set(seed);
+        self.stage.unpaid.set(self.stage.unpaid.get() + 50_000);
+        self.stage.world.replace(World::new(game, seed));
+        self.stage.world.borrow_mut().reports_changes = !self.setup.quiet;
+        self.extensions.iter().for_each(|extension| extension.reset());
+
+        let (ordered, disorder) = load_order(&configured, game);
+        let mods = ordered.iter().map(|package| package.id.clone()).collect();
+        self.stage.emit(&Event::Start { game: game.version().into(), seed, mods, reason });
+        packages.iter().for_each(|package| self.report_package(package));
+        let native = self.collection.borrow().native.clone();
+        let skipped = native.iter().filter(|id| *id != BRIDGE_ID).map(|id| diagnosis::unmodelled(&format!("the native mod {id}")));
+        disorder.into_iter().chain(skipped).for_each(|finding| self.stage.report(finding));
+
+        for package in ordered {
+            let as_read = packages.iter().find(|it| it.files.root == package.files.root).unwrap_or(&package).clone();
+            // As in the game, hooks that were defined before an error in the entry file stay live.
+            let (running, _) = self.boot(as_read, package)?;
+            self.mods.replace(self.mods().iter().chain([&running]).cloned().collect());
+            running.sandbox.hook(&Hook::MOD_LOAD.name.into(), Payload::Plain(&[]));
+        }
+        self.mods().iter().for_each(|running| _ = self.finish_loading(running));
+        self.stage.world.borrow_mut().begin_game();
+        self.stage.fire(Hook::GAME_STATE_READY, &().into());
+        self.finish();
+        Ok(())
+    }
+
+    /// Reports what is wrong with a mod's manifests and dependencies.
+    pub(super) fn report_package(&self, package: &Package) {
+        let collection = self.collection.borrow();
+        let unmet = dependency_findings(package, &collection.packages, &collection.native, self.game());
+        drop(collection);
+        let findings = package.problems.iter().cloned().chain(unmet);
+        findings.filter_map(|finding| package.claim(finding)).for_each(|finding| self.stage.report(finding));
+    }
+
+    /// Makes a mod's state and runs its entry file. Also says whether that ran to its end.
+    pub(super) fn boot(&self, as_read: Package, configured: Package) -> Result<(Running, bool)> {
+        let owner = Owner(self.next_owner.replace(self.next_owner.get().wrapping_add(1)));
+        let objects = self.stage.world.borrow_mut().add_mod(&configured, owner);
+        let entry = configured.entry.clone();
+        let sandbox = Sandbox::new(self.stage.clone(), Role::Mod { package: configured, owner })?;
+        sandbox.open_bridge(objects);
+        let mut states = self.states.borrow_mut();
+        states.retain(|state| state.strong_count() > 0);
+        states.push(Rc::downgrade(&sandbox));
+        drop(states);
+        let loaded = sandbox.reporting(sandbox.run_file(&entry, &"the entry file".into(), &[])).is_some();
+        Ok((Running { sandbox, package: as_read, owner, node: objects[0] }, loaded))
+    }
+
+    /// The steps after every mod's `on_mod_load`. False if an extension refused one of the mod's files.
+    pub(super) fn finish_loading(self: &Rc<Self>, running: &Running) -> bool {
+        for hook in [Hook::ENGINE_LOAD, Hook::MODS_LOADED].into_iter().filter(|hook| self.game().calls(hook)) {
+            running.sandbox.hook(&hook.name.into(), Payload::Plain(&[]));
+        }
+        running.sandbox.report_dead_hooks();
+        let (context, files) = (Context::new(self, &running.sandbox), &running.package.files);
+        let mut accepted = true;
+        for extension in self.extensions.iter().filter(|_| !self.setup.as_game) {
+            let wanted = files.top_level().iter().filter(|name| extension.reads(name)).filter_map(|name| files.get(name));
+            let wanted: Vec<_> = wanted.map(|file| ModFile { name: file.name.clone(), text: file.text.clone() }).collect();
+            if let Err(finding) = extension.load(&context, &wanted) {
+                context.report(*finding);
+                accepted = false;
+            }
+        }
+        accepted
+    }
+}

@@ -1,0 +1,122 @@
+//! Loading mods in order, dispatching hooks to them, and reloading them.
+
+mod actions;
+mod builder;
+mod extension;
+mod loading;
+mod reload;
+mod watcher;
+
+use std::cell::{Cell, RefCell};
+use std::path::PathBuf;
+use std::rc::{Rc, Weak};
+
+pub use actions::Spawn;
+pub use builder::{Builder, Setup};
+pub use extension::{Context, Extension, ModFile};
+pub use loading::Restart;
+pub use watcher::{Saves, Wake, Watcher, is_source};
+
+use crate::bridge::{Dispatch, Label, Payload, Sandbox, Stage};
+use crate::package::{Collection, Package, settings::Override};
+use crate::world::{Id, Owner};
+use crate::{Finding, Game};
+
+/// A simulated game with mods loaded in it.
+///
+/// A host stays on the thread that made it; make one for each thread. Start with [`Host::builder`].
+pub struct Host {
+    pub(crate) core: Rc<Core>,
+}
+
+pub(crate) struct Core {
+    pub stage: Rc<Stage>,
+    pub setup: Setup,
+    pub paths: Vec<PathBuf>,
+    pub extensions: Vec<Box<dyn Extension>>,
+    /// The mods as they were last read, which a failed reload leaves ahead of those that run.
+    pub collection: RefCell<Collection>,
+    /// The setup's overrides, and those of the last restart.
+    overrides: RefCell<Vec<Override>>,
+    /// In load order. Replaced whole, so that a dispatch can go on while it changes.
+    mods: RefCell<Rc<[Running]>>,
+    /// Every live state, including one that is still loading.
+    states: RefCell<Vec<Weak<Sandbox>>>,
+    next_owner: Cell<u32>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Running {
+    pub sandbox: Rc<Sandbox>,
+    /// As it was read, without overrides.
+    pub package: Package,
+    owner: Owner,
+    node: Id,
+}
+
+impl Core {
+    pub fn mods(&self) -> Rc<[Running]> {
+        self.mods.borrow().clone()
+    }
+
+    pub fn game(&self) -> Game {
+        self.stage.world.borrow().game
+    }
+
+    pub fn extension(&self, module: &str) -> Option<&dyn Extension> {
+        let name = module.strip_prefix("towerhost.")?;
+        self.extensions.iter().map(Box::as_ref).find(|extension| extension.name() == name)
+    }
+}
+
+impl Dispatch for Core {
+    fn fire(&self, hook: &Label, payload: Payload) {
+        self.mods().iter().for_each(|running| running.sandbox.hook(hook, payload));
+    }
+
+    fn sandbox_of(&self, owner: Owner) -> Option<Rc<Sandbox>> {
+        self.states.borrow().iter().filter_map(Weak::upgrade).find(|sandbox| sandbox.state().owner() == Some(owner))
+    }
+
+    fn native_module(self: Rc<Self>, sandbox: &Rc<Sandbox>, name: &str) -> Option<mlua::Result<mlua::Table>> {
+        let extension = self.extension(name).filter(|_| !self.setup.as_game || sandbox.state().mod_id.is_none())?;
+        Some(extension.module(sandbox.lua(), &Context::new(&self, sandbox)))
+    }
+
+    fn has_extension_hook(&self, name: &str) -> bool {
+        !self.setup.as_game && self.extensions.iter().any(|extension| extension.hooks().contains(&name))
+    }
+}
+
+impl Host {
+    /// Starts describing a host.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// The game version that is simulated.
+    pub fn game(&self) -> Game {
+        self.core.game()
+    }
+
+    /// The ids of the mods that run, in load order.
+    pub fn mods(&self) -> Vec<String> {
+        self.core.mods().iter().map(|running| running.package.id.clone()).collect()
+    }
+
+    /// The findings since the last restart, without those of mods' earlier versions.
+    pub fn findings(&self) -> Vec<Finding> {
+        self.core.stage.journal.findings()
+    }
+
+    /// What the mods have printed since the last restart. At least the latest megabyte is kept.
+    pub fn logs(&self) -> Vec<String> {
+        self.core.stage.journal.logs()
+    }
+}
+
+impl std::fmt::Debug for Host {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Host").field("game", &self.game()).field("mods", &self.mods()).finish_non_exhaustive()
+    }
+}
