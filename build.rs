@@ -3,6 +3,7 @@
 /// Without these, LuaJIT salts its string hashes and `pairs` changes order from run to run.
 const REPEATABLE: &str = "-DLUAJIT_SECURITY_STRID=0 -DLUAJIT_SECURITY_PRNG=0";
 
+#[allow(unsafe_code)]
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
     // LuaJIT's makefile reads TARGET_CFLAGS; MSVC reads CL.

@@ -68,7 +68,10 @@ impl Journal {
     pub fn logs(&self) -> Vec<String> {
         let lines = |page: &LogPage| {
             let starts = std::iter::once(&0).chain(&page.ends);
-            starts.zip(&page.ends).map(|(start, end)| String::from_utf8_lossy(&page.text[*start..*end]).into_owned()).collect::<Vec<_>>()
+            starts
+                .zip(&page.ends)
+                .map(|(start, end)| String::from_utf8_lossy(&page.text[*start..*end]).into_owned())
+                .collect::<Vec<_>>()
         };
         self.log.borrow().iter().flat_map(lines).collect()
     }

@@ -24,7 +24,10 @@
 //!
 //! An [`Extension`] adds a native Lua module, hooks and driver calls. The library never prints or exits; it logs
 //! through `tracing`. Turn off the default `cli` feature to leave out what only the command needs.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, reason = "parts of the core serve only the command"))]
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "parts of the core serve only the command")
+)]
 
 // The bundled extensions name the crate as any other extension would.
 extern crate self as towerhost;

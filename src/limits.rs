@@ -24,17 +24,21 @@ pub struct Limits {
     pub script_memory: usize,
 }
 
+impl Limits {
+    pub(crate) const DEFAULT: Self = Self {
+        instructions: 50_000_000,
+        memory: 64 << 20,
+        nesting: 2 << 20,
+        output: 2 << 20,
+        objects: 50_000,
+        time: Duration::from_secs(10),
+        script_instructions: 1_000_000_000,
+        script_memory: 1 << 30,
+    };
+}
+
 impl Default for Limits {
     fn default() -> Self {
-        Self {
-            instructions: 50_000_000,
-            memory: 64 << 20,
-            nesting: 2 << 20,
-            output: 2 << 20,
-            objects: 50_000,
-            time: Duration::from_secs(10),
-            script_instructions: 1_000_000_000,
-            script_memory: 1 << 30,
-        }
+        Self::DEFAULT
     }
 }

@@ -1,1 +1,5 @@
-fn main(){}
+//! The `towerhost` command.
+
+fn main() -> std::process::ExitCode {
+    towerhost::cli::main()
+}

@@ -8,7 +8,11 @@ pub fn number(value: f64) -> String {
         return "nan".into();
     }
     let rounded: f64 = format!("{value:.13e}").parse().unwrap_or(value);
-    if rounded != 0.0 && !(1e-5..1e15).contains(&rounded.abs()) { format!("{rounded:e}") } else { rounded.to_string() }
+    if rounded != 0.0 && !(1e-5..1e15).contains(&rounded.abs()) {
+        format!("{rounded:e}")
+    } else {
+        rounded.to_string()
+    }
 }
 
 /// A Lua string literal on one line.
@@ -51,7 +55,8 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         let candidate = candidate.to_lowercase();
         let spelling = strsim::normalized_damerau_levenshtein(&name, &candidate);
         // A right name with a word missing or added is a likelier slip than its edit distance says.
-        let contained = name.len().min(candidate.len()) >= 4 && (candidate.contains(&name) || name.contains(&candidate));
+        let contained =
+            name.len().min(candidate.len()) >= 4 && (candidate.contains(&name) || name.contains(&candidate));
         if contained { spelling.max(CLOSE_ENOUGH + spelling / 4.0) } else { spelling }
     };
     candidates
@@ -72,7 +77,9 @@ pub fn choices<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     match candidates.len() {
         0 => "there are none".into(),
         1..=MOST_LISTED => format!("choose from: {}", candidates.join(", ")),
-        all => format!("choose from: {} and {} more", candidates[..MOST_LISTED].join(", "), all - MOST_LISTED),
+        all => {
+            format!("choose from: {} and {} more", candidates[..MOST_LISTED].join(", "), all - MOST_LISTED)
+        }
     }
 }
 

@@ -123,7 +123,9 @@ impl Value {
     pub fn as_i64(&self) -> Option<i64> {
         match *self {
             Self::Int(number) => Some(number),
-            Self::Float(number) if number.fract() == 0.0 && number.abs() < i64::MAX as f64 => Some(number as i64),
+            Self::Float(number) if number.fract() == 0.0 && number.abs() < i64::MAX as f64 => {
+                Some(number as i64)
+            }
             _ => None,
         }
     }
@@ -146,7 +148,11 @@ impl Value {
     /// A Lua number, as an [`Int`](Self::Int) where that loses nothing.
     pub(crate) fn number(number: f64) -> Self {
         let whole = number as i64;
-        if whole as f64 == number && number.abs() <= EXACT_INTEGERS { Self::Int(whole) } else { Self::Float(number) }
+        if whole as f64 == number && number.abs() <= EXACT_INTEGERS {
+            Self::Int(whole)
+        } else {
+            Self::Float(number)
+        }
     }
 
     /// The entries of a table that has no positional items.
@@ -193,7 +199,9 @@ impl Serialize for Value {
             Self::String(text) => serializer.serialize_str(text),
             Self::List(items) => serializer.collect_seq(items),
             Self::Map(entries) => serializer.collect_map(
-                entries.iter().map(|(key, value)| (key.as_str().map_or_else(|| key.to_string(), Into::into), value)),
+                entries
+                    .iter()
+                    .map(|(key, value)| (key.as_str().map_or_else(|| key.to_string(), Into::into), value)),
             ),
             Self::Float(_) | Self::Object(_) | Self::Function(_) => serializer.collect_str(self),
         }

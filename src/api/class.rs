@@ -63,7 +63,8 @@ impl Signature {
 
     /// How many arguments it needs, and how many it takes.
     pub fn arity(self) -> (usize, usize) {
-        self.parameters().fold((0, 0), |(least, most), parameter| (least + usize::from(!parameter.optional), most + 1))
+        self.parameters()
+            .fold((0, 0), |(least, most), parameter| (least + usize::from(!parameter.optional), most + 1))
     }
 
     pub fn returns(self) -> Type {
@@ -132,7 +133,8 @@ impl Class {
 
     fn parse(&self, row: &'static str) -> Option<Member> {
         let mut columns = row.split('\t');
-        let (kind, owner, name, detail) = (columns.next()?, columns.next()?, columns.next()?, columns.next()?);
+        let (kind, owner, name, detail) =
+            (columns.next()?, columns.next()?, columns.next()?, columns.next()?);
         let last = columns.next().unwrap_or("");
         let kind = match kind {
             "field" => Kind::Field(Type::parse(detail)),

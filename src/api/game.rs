@@ -25,8 +25,10 @@ struct Release {
     table: OnceLock<Table>,
 }
 
-const BASE: Recipe = Recipe { rows: include_str!("data/0.10.11.tsv"), delta: "", keep_dropped: false, current: None };
-const NEWEST: Recipe = Recipe { delta: include_str!("data/0.13.4.delta.tsv"), current: Some(CORE_CLASSES), ..BASE };
+const BASE: Recipe =
+    Recipe { rows: include_str!("data/0.10.11.tsv"), delta: "", keep_dropped: false, current: None };
+const NEWEST: Recipe =
+    Recipe { delta: include_str!("data/0.13.4.delta.tsv"), current: Some(CORE_CLASSES), ..BASE };
 
 /// The classes that the 0.13.4 delta covers.
 const CORE_CLASSES: &[&str] = &[
@@ -190,8 +192,17 @@ mod tests {
     #[test]
     fn deltas_drop_and_add_and_the_version_between_takes_both() {
         let versions = ["0.10.0", "0.10.11", "0.12.7", "0.13.4"];
-        assert_eq!(versions.map(|version| has(version, "ModApiV1", "get_merchants")), [false, true, true, true]);
-        assert_eq!(versions.map(|version| has(version, "Location", "surge_immunity")), [true, true, true, false]);
-        assert_eq!(versions.map(|version| has(version, "Location", "power_immunity")), [false, false, true, true]);
+        assert_eq!(
+            versions.map(|version| has(version, "ModApiV1", "get_merchants")),
+            [false, true, true, true]
+        );
+        assert_eq!(
+            versions.map(|version| has(version, "Location", "surge_immunity")),
+            [true, true, true, false]
+        );
+        assert_eq!(
+            versions.map(|version| has(version, "Location", "power_immunity")),
+            [false, false, true, true]
+        );
     }
 }

@@ -63,7 +63,10 @@ pub fn parse(text: &str) -> Result<Chord> {
     let (mut rest, mut held) = (lower.as_str(), Vec::new());
     while let Some((modifier, tail)) = rest.split_once('+').filter(|(modifier, _)| !modifier.is_empty()) {
         let Some((_, property, _)) = MODIFIERS.iter().find(|(name, ..)| *name == modifier) else {
-            refuse!("unknown modifier `{modifier}` in `{text}`; {}", choices(modifier, MODIFIERS.map(|m| m.0)));
+            refuse!(
+                "unknown modifier `{modifier}` in `{text}`; {}",
+                choices(modifier, MODIFIERS.map(|m| m.0))
+            );
         };
         held.push(*property);
         rest = tail;

@@ -9,7 +9,7 @@ mod table;
 mod types;
 mod typings;
 
-pub use class::{Class, Kind, Member, Signature};
+pub use class::{Class, Kind, Member};
 pub use game::{Game, Generation};
 pub use hooks::Hook;
 pub use rules::{is_banned_class, is_banned_member, is_variadic};

@@ -9,15 +9,31 @@ pub fn is_banned_member(class: &Class, name: &[u8]) -> bool {
 pub fn is_banned_class(name: &str) -> bool {
     matches!(
         name,
-        "OS" | "FileAccess" | "DirAccess" | "ClassDB" | "JSON" | "ResourceLoader" | "Expression" | "ProjectSettings"
+        "OS" | "FileAccess"
+            | "DirAccess"
+            | "ClassDB"
+            | "JSON"
+            | "ResourceLoader"
+            | "Expression"
+            | "ProjectSettings"
     )
 }
 
 pub fn is_variadic(method: &Member) -> bool {
     matches!(
         method.name,
-        "call" | "call_deferred" | "call_deferred_thread_group" | "call_thread_safe" | "call_group" | "call_group_flags"
-            | "call_if_has" | "emit_signal" | "rpc" | "rpc_id" | "vmcall" | "vmcallv"
+        "call"
+            | "call_deferred"
+            | "call_deferred_thread_group"
+            | "call_thread_safe"
+            | "call_group"
+            | "call_group_flags"
+            | "call_if_has"
+            | "emit_signal"
+            | "rpc"
+            | "rpc_id"
+            | "vmcall"
+            | "vmcallv"
     )
 }
 

@@ -30,9 +30,11 @@ impl Table {
             .chain(memchr::memmem::find_iter(recipe.rows.as_bytes(), "\nclass\t").map(|at| at + 1))
             .chain([recipe.rows.len()])
             .collect();
-        let mut classes: Vec<Class> = starts.windows(2).filter_map(|at| class(&recipe.rows[at[0]..at[1]])).collect();
+        let mut classes: Vec<Class> =
+            starts.windows(2).filter_map(|at| class(&recipe.rows[at[0]..at[1]])).collect();
         for class in &mut classes {
-            class.current = !class.script || recipe.current.is_none_or(|current| current.contains(&class.name));
+            class.current =
+                !class.script || recipe.current.is_none_or(|current| current.contains(&class.name));
         }
         apply_delta(&mut classes, recipe);
 

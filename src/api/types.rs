@@ -67,10 +67,27 @@ impl Type {
             "Vector2" => Self::Vector2,
             "Callable" => Self::Callable,
             // Godot's global enums; a class's own have a dot.
-            "int" | "Error" | "Key" | "KeyLocation" | "KeyModifierMask" | "MouseButton" | "MouseButtonMask"
-            | "JoyButton" | "JoyAxis" | "MIDIMessage" | "Side" | "Corner" | "Orientation" | "ClockDirection"
-            | "EulerOrder" | "HorizontalAlignment" | "VerticalAlignment" | "InlineAlignment" => Self::Int,
-            _ if name.starts_with("Array[") => Self::Array(Some(name["Array[".len()..].trim_end_matches(']'))),
+            "int"
+            | "Error"
+            | "Key"
+            | "KeyLocation"
+            | "KeyModifierMask"
+            | "MouseButton"
+            | "MouseButtonMask"
+            | "JoyButton"
+            | "JoyAxis"
+            | "MIDIMessage"
+            | "Side"
+            | "Corner"
+            | "Orientation"
+            | "ClockDirection"
+            | "EulerOrder"
+            | "HorizontalAlignment"
+            | "VerticalAlignment"
+            | "InlineAlignment" => Self::Int,
+            _ if name.starts_with("Array[") => {
+                Self::Array(Some(name["Array[".len()..].trim_end_matches(']')))
+            }
             _ if name.contains('.') => Self::Int,
             _ if Self::variant_number(name).is_some() => Self::Opaque(name),
             _ => Self::Object(name),

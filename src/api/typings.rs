@@ -31,18 +31,23 @@ pub fn read(folder: &Path, built_in: &str) -> Result<Typings> {
             if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua")) {
                 let bytes = std::fs::read(&path).map_err(Error::io(&path))?;
                 let text = encoding_rs::UTF_8.decode(&bytes).0;
-                let stated = text.split_once("game version ").and_then(|(_, rest)| rest.split_whitespace().next());
+                let stated =
+                    text.split_once("game version ").and_then(|(_, rest)| rest.split_whitespace().next());
                 version = version.or(stated.map(str::to_owned));
                 classes.extend(parse(&text, script));
             }
         }
     }
     if !classes.values().any(|class| class.script) {
-        let reason = "holds no typings; give the modding kit's lua-typing folder, which has `tni` and `godot` inside";
+        let reason =
+            "holds no typings; give the modding kit's lua-typing folder, which has `tni` and `godot` inside";
         return Err(Error::Game(format!("{} {reason}", folder.display())));
     }
     let mut rows = render(&classes);
-    for row in built_in.lines().filter(|row| row.split('\t').nth(1).is_some_and(|class| !classes.contains_key(class))) {
+    for row in built_in
+        .lines()
+        .filter(|row| row.split('\t').nth(1).is_some_and(|class| !classes.contains_key(class)))
+    {
         _ = writeln!(rows, "{row}");
     }
     Ok(Typings { rows, version })
@@ -59,10 +64,12 @@ fn parse(text: &str, script: bool) -> Option<(String, Declared)> {
                 name = Some(class_name.to_owned());
                 class.base = rest.get(1).copied().unwrap_or_default().to_owned();
             }
-            ["---@field", field, ty, ..] => class.members.push(match comment.split_once("Constant value: ") {
-                Some((_, value)) => ("const", field.into(), format!("{}\t{value}", type_name(ty))),
-                None => ("field", field.into(), type_name(ty)),
-            }),
+            ["---@field", field, ty, ..] => {
+                class.members.push(match comment.split_once("Constant value: ") {
+                    Some((_, value)) => ("const", field.into(), format!("{}\t{value}", type_name(ty))),
+                    None => ("field", field.into(), type_name(ty)),
+                })
+            }
             ["---@enum", path] => class.members.push(("enum", last_part(path).into(), String::new())),
             [key, "=", value] if key.starts_with("[\"") => {
                 if let Some(("enum", _, pairs)) = class.members.last_mut() {
@@ -77,7 +84,11 @@ fn parse(text: &str, script: bool) -> Option<(String, Declared)> {
             ["---@return", ty, ..] => returns = type_name(ty),
             ["function", head, ..] => {
                 let method = last_part(head.split('(').next()?);
-                let columns = format!("{}\t{}", std::mem::take(&mut parameters).join(","), std::mem::take(&mut returns));
+                let columns = format!(
+                    "{}\t{}",
+                    std::mem::take(&mut parameters).join(","),
+                    std::mem::take(&mut returns)
+                );
                 class.members.push(("method", method.into(), columns));
             }
             _ => {}
@@ -114,10 +125,14 @@ fn type_name(annotation: &str) -> String {
 fn render(classes: &BTreeMap<String, Declared>) -> String {
     let mut rows = String::new();
     for (name, class) in classes {
-        let bases = std::iter::successors(classes.get(&class.base), |base| classes.get(&base.base)).take(classes.len());
-        let inherited: HashSet<&str> = bases.flat_map(|base| &base.members).map(|member| member.1.as_str()).collect();
+        let bases = std::iter::successors(classes.get(&class.base), |base| classes.get(&base.base))
+            .take(classes.len());
+        let inherited: HashSet<&str> =
+            bases.flat_map(|base| &base.members).map(|member| member.1.as_str()).collect();
         _ = writeln!(rows, "class\t{name}\t{}\t{}", class.base, if class.script { "game" } else { "engine" });
-        for (kind, member, columns) in class.members.iter().filter(|member| !inherited.contains(member.1.as_str())) {
+        for (kind, member, columns) in
+            class.members.iter().filter(|member| !inherited.contains(member.1.as_str()))
+        {
             _ = writeln!(rows, "{kind}\t{name}\t{member}\t{columns}");
         }
     }

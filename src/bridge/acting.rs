@@ -12,7 +12,12 @@ impl State {
     /// Runs `action` on the world, lets go of it, and then carries out its effects, which may run other Lua.
     /// Findings go to `place`, or else to the line that is running.
     #[inline]
-    pub(super) fn act<R>(&self, stack: &Stack, place: Option<Place>, action: impl FnOnce(&mut World) -> R) -> Result<R, Exit> {
+    pub(super) fn act<R>(
+        &self,
+        stack: &Stack,
+        place: Option<Place>,
+        action: impl FnOnce(&mut World) -> R,
+    ) -> Result<R, Exit> {
         self.bridge_calls.set(self.bridge_calls.get() + 1);
         let mut world = self.stage.world.borrow_mut();
         (world.actor, world.work) = (self.owner(), 0);
@@ -33,14 +38,19 @@ impl State {
     fn check_footprint(&self, stack: &Stack) -> Result<(), Exit> {
         let mut world = self.stage.world.borrow_mut();
         let (objects, memory) = (self.stage.limits.objects, self.meter.memory);
-        let finding = if self.owner().is_some_and(|owner| world.created_by(owner) > objects) || world.is_full() {
-            self.over_limit(&format!("{objects} objects"), "free the nodes that the mod no longer needs", "--max-objects")
-        } else if self.held.get() + held_bytes() > memory as isize {
-            let limit = format!("{} MiB of memory for values handed to the game", memory >> 20);
-            self.over_limit(&limit, "look for an Array or a property that keeps growing", "--max-memory")
-        } else {
-            return Ok(());
-        };
+        let finding =
+            if self.owner().is_some_and(|owner| world.created_by(owner) > objects) || world.is_full() {
+                self.over_limit(
+                    &format!("{objects} objects"),
+                    "free the nodes that the mod no longer needs",
+                    "--max-objects",
+                )
+            } else if self.held.get() + held_bytes() > memory as isize {
+                let limit = format!("{} MiB of memory for values handed to the game", memory >> 20);
+                self.over_limit(&limit, "look for an Array or a property that keeps growing", "--max-memory")
+            } else {
+                return Ok(());
+            };
         world.effects.clear();
         Err(self.fault(finding, self.here(stack)))
     }
@@ -57,7 +67,11 @@ impl State {
                 Effect::Gap(what) => self.note_gap(what, place()),
                 Effect::Hook(..) | Effect::Callback { .. } => {
                     self.stage.carry_out(effect);
-                    self.stage.watchdog.show(self.stage.watchdog.phase(), self.mod_id.as_ref(), &self.label.borrow());
+                    self.stage.watchdog.show(
+                        self.stage.watchdog.phase(),
+                        self.mod_id.as_ref(),
+                        &self.label.borrow(),
+                    );
                 }
             }
         }
@@ -65,7 +79,9 @@ impl State {
     }
 
     fn announce(&self, object: Id, property: &str, from: &Variant, to: &Variant) {
-        let size = |value: &Variant| value.text().len() + if let Variant::Array(array) = value { array.items().len() * 16 } else { 0 };
+        let size = |value: &Variant| {
+            value.text().len() + if let Variant::Array(array) = value { array.items().len() * 16 } else { 0 }
+        };
         self.meter.charge(500 + size(from) + size(to));
         let journal = &self.stage.journal;
         journal.activity.set(journal.activity.get() + 1);
@@ -94,7 +110,11 @@ impl State {
             let limit = self.stage.limits.output;
             self.printed.set(self.printed.get() + text.len().max(SHORTEST_LINE));
             if self.printed.get() > limit {
-                let finding = self.over_limit(&format!("{} KiB of output", limit >> 10), "look for a print in a loop", "--max-output");
+                let finding = self.over_limit(
+                    &format!("{} KiB of output", limit >> 10),
+                    "look for a print in a loop",
+                    "--max-output",
+                );
                 return Err(self.fault(finding, self.here(stack)));
             }
             self.note_shown(text);

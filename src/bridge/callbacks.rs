@@ -26,10 +26,14 @@ struct Callback {
 impl State {
     pub(super) fn to_callable(&self, stack: &Stack, function: Slot) -> Result<Variant, Exit> {
         let (registered_at, mut callbacks) = (self.here(stack), self.callbacks.borrow_mut());
-        let Some(owner) = self.owner().filter(|_| callbacks.converted.insert(stack.identity(function))) else {
+        let Some(owner) = self.owner().filter(|_| callbacks.converted.insert(stack.identity(function)))
+        else {
             let message = "this function is handed to the game a second time, which is undefined behaviour in its bridge; the hook was abandoned";
             let help = "hand over a new closure each time: function(...) return handler(...) end";
-            return Err(self.fault(Finding::new(Code::ONE_SHOT_CALLBACK, message).help(help).about("twice"), registered_at));
+            return Err(self.fault(
+                Finding::new(Code::ONE_SHOT_CALLBACK, message).help(help).about("twice"),
+                registered_at,
+            ));
         };
         callbacks.slots.push(Callback { next: Some(stack.keep(function)), registered_at });
         Ok(Callable::Lua(owner, callbacks.slots.len() as u32 - 1).into())
@@ -43,8 +47,12 @@ impl Sandbox {
         let Callback { next, registered_at } = state.callbacks.borrow().slots[slot as usize];
         let one_shot = state.game().generation() < Generation::C;
         let Some(function) = next else {
-            let message = format!("{label} works only once: in game {} its first call uses the callback up, and the next fails with \"attempt to call a nil value\"", state.game());
-            let finding = Finding::new(Code::ONE_SHOT_CALLBACK, message).help("register a fresh closure from inside the callback, after each use");
+            let message = format!(
+                "{label} works only once: in game {} its first call uses the callback up, and the next fails with \"attempt to call a nil value\"",
+                state.game()
+            );
+            let finding = Finding::new(Code::ONE_SHOT_CALLBACK, message)
+                .help("register a fresh closure from inside the callback, after each use");
             state.report(Finding { hook: Some(label), ..finding }, registered_at);
             return Variant::Nil;
         };

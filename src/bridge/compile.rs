@@ -32,6 +32,8 @@ pub fn check_syntax(file: &File) -> Option<Finding> {
 
 /// The lines that have an instruction, in every function of the file.
 pub fn lines_with_code(file: &File) -> BTreeSet<u32> {
-    let lines = with_compiled(file, |lua, chunk| lua.load(include_str!("../../lua/lines.lua")).call::<Vec<u32>>(chunk));
+    let lines = with_compiled(file, |lua, chunk| {
+        lua.load(include_str!("../../lua/lines.lua")).call::<Vec<u32>>(chunk)
+    });
     lines.unwrap_or_default().into_iter().collect()
 }

@@ -27,7 +27,10 @@ impl State {
     pub(super) fn over_limit(&self, limit: &str, advice: &str, flag: &str) -> Finding {
         let label = self.label.borrow();
         let who = self.mod_id.as_ref().map_or(label.to_string(), |id| format!("{label} of {id}"));
-        let finding = Finding::new(Code::LIMIT_EXCEEDED, format!("{who} passed the limit of {limit}, and was abandoned"));
+        let finding = Finding::new(
+            Code::LIMIT_EXCEEDED,
+            format!("{who} passed the limit of {limit}, and was abandoned"),
+        );
         finding.help(format!("{advice}; {flag} sets the limit")).about(flag)
     }
 
@@ -35,14 +38,32 @@ impl State {
         let limits = self.stage.limits;
         let (instructions, instructions_flag, memory_flag) = match self.role {
             Role::Mod { .. } => (limits.instructions, "--max-instructions", "--max-memory"),
-            Role::Script { .. } => (limits.script_instructions, "--max-script-instructions", "--max-script-memory"),
+            Role::Script { .. } => {
+                (limits.script_instructions, "--max-script-instructions", "--max-script-memory")
+            }
         };
         let finding = match cause {
             Cause::Fault(finding) => *finding,
-            Cause::Instructions => self.over_limit(&format!("{instructions} instructions"), "look for a loop that never ends", instructions_flag),
-            Cause::Memory => self.over_limit(&format!("{} MiB of memory", self.meter.memory >> 20), "look for a table or string that keeps growing", memory_flag),
-            Cause::Nesting => self.over_limit("nested calls", "look for recursion through gsub, sort or coroutines", "--max-nesting"),
-            Cause::Time => self.over_limit(&format!("{} s", limits.time.as_secs_f64()), "look for slow library calls in a loop", "--max-seconds"),
+            Cause::Instructions => self.over_limit(
+                &format!("{instructions} instructions"),
+                "look for a loop that never ends",
+                instructions_flag,
+            ),
+            Cause::Memory => self.over_limit(
+                &format!("{} MiB of memory", self.meter.memory >> 20),
+                "look for a table or string that keeps growing",
+                memory_flag,
+            ),
+            Cause::Nesting => self.over_limit(
+                "nested calls",
+                "look for recursion through gsub, sort or coroutines",
+                "--max-nesting",
+            ),
+            Cause::Time => self.over_limit(
+                &format!("{} s", limits.time.as_secs_f64()),
+                "look for slow library calls in a loop",
+                "--max-seconds",
+            ),
         };
         self.with_trace(finding, None, &self.stopped_at.take())
     }
@@ -61,8 +82,11 @@ impl State {
         };
         self.note_shown(message.as_bytes());
         let finding = match self.gap_behind(message, place) {
-            Some(gap) => Finding::new(Code::UNMODELLED, format!("the hook ended early because towerhost gives nil for {gap}: {message}"))
-                .help("this is the host's gap, not the mod's mistake"),
+            Some(gap) => Finding::new(
+                Code::UNMODELLED,
+                format!("the hook ended early because towerhost gives nil for {gap}: {message}"),
+            )
+            .help("this is the host's gap, not the mod's mistake"),
             None if self.mod_id.is_none() => Finding::new(Code::LUA_ERROR, excerpt(message, 20_000)),
             None => Finding::new(Code::LUA_ERROR, excerpt(message, 1_000)).help(advice(message)),
         };
@@ -72,7 +96,10 @@ impl State {
 
 fn advice(message: &str) -> &'static str {
     const ADVICE: &[(&str, &str)] = &[
-        ("(table expected, got userdata)", "a game Array isn't a table; loop with `for i, item in array:iter() do`"),
+        (
+            "(table expected, got userdata)",
+            "a game Array isn't a table; loop with `for i, item in array:iter() do`",
+        ),
         ("GDArray index", "a game Array counts from 0 to #array - 1"),
         ("did you use `.`", "Array methods need a colon, as in array:size()"),
         ("'unpack' (a nil value)", "the game's LuaJIT has the global unpack, and no table.unpack"),

@@ -22,11 +22,17 @@ impl State {
                 self.meter.charge(value.text().len() / 16);
                 stack.push_bytes(value.text());
             }
-            Variant::Object(id) => self.push_object(stack, id.number(), self.stage.world.borrow().epoch, loose),
+            Variant::Object(id) => {
+                self.push_object(stack, id.number(), self.stage.world.borrow().epoch, loose)
+            }
             Variant::Array(_) => self.push_handle(stack, Kind::Array, value, loose),
             Variant::Callable(_) => self.push_handle(stack, Kind::Callable, value, loose),
-            Variant::Dictionary(_) if self.game().generation() == Generation::C => self.push_handle(stack, Kind::Dictionary, value, loose),
-            Variant::Vector2(x, y) if self.game().generation() == Generation::C => self.push_vector(stack, *x, *y),
+            Variant::Dictionary(_) if self.game().generation() == Generation::C => {
+                self.push_handle(stack, Kind::Dictionary, value, loose)
+            }
+            Variant::Vector2(x, y) if self.game().generation() == Generation::C => {
+                self.push_vector(stack, *x, *y)
+            }
             Variant::Dictionary(_) | Variant::Vector2(..) | Variant::Opaque(_) => {
                 self.lost_coming_in(stack, value.ty());
                 return 0;
@@ -63,18 +69,27 @@ impl State {
             }
             Lua::Function => self.to_callable(stack, slot)?,
             Lua::Wrapper(wrapper) if let Some(value) = self.unwrap(stack, wrapper)? => value,
-            Lua::Wrapper(_) | Lua::Other("userdata") => return raise("Can not convert userdata to godot variant."),
+            Lua::Wrapper(_) | Lua::Other("userdata") => {
+                return raise("Can not convert userdata to godot variant.");
+            }
             other @ (Lua::Table | Lua::Other(_)) => {
                 let name = other.type_name();
-                let message = format!("a Lua {name} can't be handed to the game, which gets null and logs \"Unhandled lua type: {name}\"");
-                let finding = Finding::new(Code::UNCONVERTIBLE_VALUE, message).help("build an Array with Array.create() and :append()");
+                let message = format!(
+                    "a Lua {name} can't be handed to the game, which gets null and logs \"Unhandled lua type: {name}\""
+                );
+                let finding = Finding::new(Code::UNCONVERTIBLE_VALUE, message)
+                    .help("build an Array with Array.create() and :append()");
                 self.report(finding.about(name), self.here(stack));
                 Variant::Nil
             }
         })
     }
 
-    pub(super) fn to_variants(&self, stack: &Stack, slots: std::ops::Range<Slot>) -> Result<Vec<Variant>, Exit> {
+    pub(super) fn to_variants(
+        &self,
+        stack: &Stack,
+        slots: std::ops::Range<Slot>,
+    ) -> Result<Vec<Variant>, Exit> {
         slots.map(|slot| self.to_variant(stack, slot)).collect()
     }
 }

@@ -31,7 +31,8 @@ impl State {
         if let (Some(place), Some(coverage)) = (place, &self.stage.coverage) {
             let file = self.file_at(place);
             let mut coverage = coverage.borrow_mut();
-            let (_, lines) = coverage.entry(Arc::as_ptr(&file) as usize).or_insert_with(|| (file, BTreeMap::new()));
+            let (_, lines) =
+                coverage.entry(Arc::as_ptr(&file) as usize).or_insert_with(|| (file, BTreeMap::new()));
             *lines.entry(place.line).or_default() += 1;
         }
     }

@@ -117,9 +117,12 @@ impl Meter {
     }
 
     pub fn stop_for_panic(&self, panic: &(dyn Any + Send)) {
-        let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let text =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         let message = format!("towerhost itself failed here: {}", text.unwrap_or("a panic"));
-        self.stop(Cause::Fault(Box::new(Finding::new(Code::LUA_ERROR, message).help("this is the host's bug; please report it"))));
+        self.stop(Cause::Fault(Box::new(
+            Finding::new(Code::LUA_ERROR, message).help("this is the host's bug; please report it"),
+        )));
     }
 
     /// Lifts a stop, and says what it was for.

@@ -19,9 +19,9 @@ mod wrappers;
 
 #[cfg(feature = "cli")]
 pub use compile::{check_syntax, lines_with_code};
-pub use measure::{Coverage, HookProfile, Profile};
+pub use measure::{Coverage, Profile};
 pub use raw::{Exit, Lua, Native, Reply, Slot, Stack, Wrapper};
-pub use sandbox::{Failure, Label, Payload, Sandbox};
+pub use sandbox::{Label, Payload, Sandbox};
 pub use stage::{Dispatch, Stage, Stub};
 pub use state::{Role, State, raise};
 pub use watchdog::{OnStuck, Stuck, Watchdog};

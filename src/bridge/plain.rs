@@ -43,13 +43,17 @@ impl Reader<'_> {
                 self.values += bytes.len() / 32;
                 String::from_utf8_lossy(bytes).into_owned().into()
             }
-            Lua::Function => Value::Function(self.state.sandbox().function(stack.keep(slot), "a function".into())),
+            Lua::Function => {
+                Value::Function(self.state.sandbox().function(stack.keep(slot), "a function".into()))
+            }
             Lua::Table => return self.table(stack, slot),
             Lua::Wrapper(wrapper) if Kind::of(wrapper) == Some(Kind::Object) => {
                 let world = self.state.stage.world.borrow();
                 world.handle(world.known(wrapper.first, wrapper.second)?).into()
             }
-            Lua::Wrapper(wrapper) if let Some(value) = self.state.unwrap(stack, wrapper)? => self.state.stage.world.borrow().export(&value),
+            Lua::Wrapper(wrapper) if let Some(value) = self.state.unwrap(stack, wrapper)? => {
+                self.state.stage.world.borrow().export(&value)
+            }
             other => format!("<{}>", other.type_name()).into(),
         })
     }
@@ -65,7 +69,9 @@ impl Reader<'_> {
             self.values += 1;
             self.state.meter.charge(20);
             if self.values > MOST_VALUES || self.open_tables.len() > DEEPEST {
-                return raise(format!("the table is too large to copy: more than {DEEPEST} levels or {MOST_VALUES} values"));
+                return raise(format!(
+                    "the table is too large to copy: more than {DEEPEST} levels or {MOST_VALUES} values"
+                ));
             }
             entries.push((self.read(stack, key)?, self.read(stack, key + 1)?));
             Ok(())
@@ -75,10 +81,17 @@ impl Reader<'_> {
         // The order of `pairs` differs between systems.
         entries.sort_by(|(a, _), (b, _)| {
             let number = |key: &Value| key.as_f64().unwrap_or(f64::INFINITY);
-            number(a).total_cmp(&number(b)).then_with(|| a.as_str().cmp(&b.as_str())).then_with(|| a.to_string().cmp(&b.to_string()))
+            number(a)
+                .total_cmp(&number(b))
+                .then_with(|| a.as_str().cmp(&b.as_str()))
+                .then_with(|| a.to_string().cmp(&b.to_string()))
         });
         let is_list = entries.iter().zip(1..).all(|((key, _), index)| *key == Value::Int(index));
-        Ok(if is_list { Value::List(entries.into_iter().map(|(_, item)| item).collect()) } else { Value::Map(entries) })
+        Ok(if is_list {
+            Value::List(entries.into_iter().map(|(_, item)| item).collect())
+        } else {
+            Value::Map(entries)
+        })
     }
 }
 
@@ -90,8 +103,12 @@ pub fn push(stack: &mut Stack, state: &State, value: &Value) {
         Value::Float(value) => stack.push_number(*value),
         Value::String(text) => stack.push_bytes(text),
         Value::Object(object) => state.push_object(stack, object.id, object.epoch, false),
-        Value::List(items) => push_table(stack, state, items.iter().zip(1..).map(|(item, index)| (Value::Int(index), item))),
-        Value::Map(entries) => push_table(stack, state, entries.iter().map(|(key, value)| (key.clone(), value))),
+        Value::List(items) => {
+            push_table(stack, state, items.iter().zip(1..).map(|(item, index)| (Value::Int(index), item)))
+        }
+        Value::Map(entries) => {
+            push_table(stack, state, entries.iter().map(|(key, value)| (key.clone(), value)))
+        }
         Value::Function(function) => {
             let mut foreign = state.foreign.borrow_mut();
             foreign.push(function.clone());
@@ -139,8 +156,11 @@ impl Sandbox {
         let sandbox = Rc::downgrade(self);
         let home = Some(sandbox.clone() as Weak<dyn std::any::Any>);
         let mut value = Function::new(move |arguments| {
-            let Some(sandbox) = sandbox.upgrade() else { refuse!("this function is from before a reload or restart, and is dead") };
-            let label = if sandbox.state().mod_id.is_some() { &label } else { &Label::Borrowed("the script") };
+            let Some(sandbox) = sandbox.upgrade() else {
+                refuse!("this function is from before a reload or restart, and is dead")
+            };
+            let label =
+                if sandbox.state().mod_id.is_some() { &label } else { &Label::Borrowed("the script") };
             Ok(sandbox.enter(label, |stack, state| {
                 stack.push_ref(function);
                 let first = stack.top();
@@ -157,7 +177,8 @@ impl Sandbox {
     pub fn global_function(self: &Rc<Self>, name: &str) -> Option<Function> {
         self.with_stack(|stack, _| {
             let slot = stack.push_field(stack.push_globals(), name);
-            matches!(stack.get(slot), Lua::Function).then(|| self.function(stack.keep(slot), name.to_owned().into()))
+            matches!(stack.get(slot), Lua::Function)
+                .then(|| self.function(stack.keep(slot), name.to_owned().into()))
         })
     }
 
@@ -173,7 +194,10 @@ impl Sandbox {
         self.with_stack(|stack, _| {
             _ = stack.each_pair::<()>(stack.push_globals(), |stack, key| {
                 if let (Lua::String(name), Lua::Function) = (stack.get(key), stack.get(key + 1)) {
-                    names.extend(name.starts_with(prefix.as_bytes()).then(|| String::from_utf8_lossy(name).into_owned()));
+                    names.extend(
+                        name.starts_with(prefix.as_bytes())
+                            .then(|| String::from_utf8_lossy(name).into_owned()),
+                    );
                 }
                 Ok(())
             });
@@ -183,7 +207,10 @@ impl Sandbox {
     }
 }
 
-fn with_stack_of<R>(lua: &mlua::Lua, work: impl FnOnce(&mut Stack, &State) -> mlua::Result<R>) -> mlua::Result<R> {
+fn with_stack_of<R>(
+    lua: &mlua::Lua,
+    work: impl FnOnce(&mut Stack, &State) -> mlua::Result<R>,
+) -> mlua::Result<R> {
     let sandbox = lua.app_data_ref::<Weak<Sandbox>>().and_then(|sandbox| sandbox.upgrade());
     sandbox.ok_or_else(|| mlua::Error::runtime("this Lua state isn't one of a host's"))?.with_stack(work)
 }

@@ -79,7 +79,9 @@ impl Sandbox {
         });
         problem.map_or(Ok(()), Err)?;
         sandbox.lua().set_app_data(Rc::downgrade(&sandbox));
-        sandbox.with_stack(library::open).map_err(|_| Error::Engine("the memory limit leaves no room for the standard library".into()))?;
+        sandbox
+            .with_stack(library::open)
+            .map_err(|_| Error::Engine("the memory limit leaves no room for the standard library".into()))?;
         Ok(sandbox)
     }
 
@@ -101,7 +103,11 @@ impl Sandbox {
     }
 
     /// Runs `body`, which calls Lua with [`Stack::run`], as one call into the state.
-    pub fn enter<R>(&self, label: &Label, body: impl FnOnce(&mut Stack, &State) -> Result<R, Exit>) -> Result<R, Failure> {
+    pub fn enter<R>(
+        &self,
+        label: &Label,
+        body: impl FnOnce(&mut Stack, &State) -> Result<R, Exit>,
+    ) -> Result<R, Failure> {
         self.with_stack(|stack, state| {
             stack.push_ref(state.prelude().on_error);
             self.metered(label, || body(stack, state))
@@ -120,7 +126,9 @@ impl Sandbox {
         let outer_scope = state.handles.borrow_mut().open_scope();
         if depth == 0 {
             let limits = &stage.limits;
-            state.meter.begin(if is_mod { limits.instructions } else { limits.script_instructions }, limits.nesting);
+            state
+                .meter
+                .begin(if is_mod { limits.instructions } else { limits.script_instructions }, limits.nesting);
             state.printed.set(0);
             state.held.set(state.held.get() - held_bytes());
         }
@@ -130,7 +138,11 @@ impl Sandbox {
             stage.watchdog.beat();
         }
         stage.watchdog.show(if is_mod { Phase::Mod } else { Phase::Script }, state.mod_id.as_ref(), label);
-        let profiled = stage.profile.as_ref().filter(|_| is_mod).map(|profile| (profile, state.counters(), Instant::now()));
+        let profiled = stage
+            .profile
+            .as_ref()
+            .filter(|_| is_mod)
+            .map(|profile| (profile, state.counters(), Instant::now()));
         self.depth.set(depth + 1);
         stage.mod_calls.set(stage.mod_calls.get() + u32::from(is_mod));
 
@@ -144,7 +156,11 @@ impl Sandbox {
         }
         if let Some((profile, before, started)) = profiled {
             let key = (state.mod_id.as_deref().unwrap_or_default().to_owned(), label.to_string());
-            profile.borrow_mut().entry(key).or_default().add_call(before, state.counters(), started.elapsed());
+            profile.borrow_mut().entry(key).or_default().add_call(
+                before,
+                state.counters(),
+                started.elapsed(),
+            );
         }
         state.handles.borrow_mut().close_scope(outer_scope);
         let result = match result {
@@ -206,15 +222,25 @@ impl Sandbox {
         if out_of_memory {
             self.collect_garbage();
         }
-        if state.mod_id.is_some() { Failure::Reported(quoted(finding)) } else { Failure::Error(quoted(finding)) }
+        if state.mod_id.is_some() {
+            Failure::Reported(quoted(finding))
+        } else {
+            Failure::Error(quoted(finding))
+        }
     }
 
     fn strike(&self, cause: &Finding, strikes: u32) {
         self.strikes.set(self.strikes.get() + strikes);
         if self.strikes.get() >= MOST_STRIKES {
-            let message = format!("{} keeps passing its limits, so it is switched off until its next reload", cause.mod_id.as_deref().unwrap_or_default());
+            let message = format!(
+                "{} keeps passing its limits, so it is switched off until its next reload",
+                cause.mod_id.as_deref().unwrap_or_default()
+            );
             let finding = Finding { message, frames: Vec::new(), ..cause.clone() };
-            self.state().report(finding.help("fix the limit that is reported before this").about("switched off"), None);
+            self.state().report(
+                finding.help("fix the limit that is reported before this").about("switched off"),
+                None,
+            );
         }
     }
 
@@ -233,12 +259,25 @@ impl Sandbox {
         self.collect_garbage();
         let (state, live) = (self.state(), self.state().meter.used.get());
         // A heap just under the budget mustn't cost a full collection on every call.
-        self.next_heap_check.set(if live > GAME_HEAP { usize::MAX } else { GAME_HEAP.max(live + GAME_HEAP / 8) });
+        self.next_heap_check.set(if live > GAME_HEAP {
+            usize::MAX
+        } else {
+            GAME_HEAP.max(live + GAME_HEAP / 8)
+        });
         if let Some(package) = state.package().filter(|_| live > GAME_HEAP) {
             let label = state.label.borrow().to_string();
-            let message = format!("the mod's live heap is {} KB after {label}; the game is reported to allow about {} KB", live >> 10, GAME_HEAP >> 10);
+            let message = format!(
+                "the mod's live heap is {} KB after {label}; the game is reported to allow about {} KB",
+                live >> 10,
+                GAME_HEAP >> 10
+            );
             let line = package.entry.line_where(|line| line.contains("function") && line.contains(&label));
-            state.report(Finding::new(Code::HEAP_BUDGET, message).at(&package.entry.name, line).help("keep less: let go of old log lines, objects and caches"), None);
+            state.report(
+                Finding::new(Code::HEAP_BUDGET, message)
+                    .at(&package.entry.name, line)
+                    .help("keep less: let go of old log lines, objects and caches"),
+                None,
+            );
         }
     }
 
@@ -269,9 +308,16 @@ impl Sandbox {
     }
 
     /// Runs Lua of the host's own, whose lines appear in no message.
-    pub fn run_builtin(&self, source: &str, cache: &Compiled, arguments: &[Value]) -> crate::Result<Vec<Value>> {
+    pub fn run_builtin(
+        &self,
+        source: &str,
+        cache: &Compiled,
+        arguments: &[Value],
+    ) -> crate::Result<Vec<Value>> {
         Ok(self.enter(&"the host's Lua".into(), |stack, state| {
-            stack.load_cached(|| source.into(), PRELUDE_NAME, cache).map_err(|message| Exit::Error(message.into()))?;
+            stack
+                .load_cached(|| source.into(), PRELUDE_NAME, cache)
+                .map_err(|message| Exit::Error(message.into()))?;
             let function = stack.top();
             plain::push_all(stack, state, arguments)?;
             stack.run(function)?;
@@ -280,7 +326,12 @@ impl Sandbox {
     }
 
     /// Compiles a file and runs it with `arguments`. A syntax error comes back as a `syntax-error` finding.
-    pub fn run_file(&self, file: &Arc<File>, label: &Label, arguments: &[Value]) -> Result<Vec<Value>, Failure> {
+    pub fn run_file(
+        &self,
+        file: &Arc<File>,
+        label: &Label,
+        arguments: &[Value],
+    ) -> Result<Vec<Value>, Failure> {
         let (state, name) = (self.state(), format!("@{}", file.name));
         state.add_chunk(&name, file);
         let mut unreadable = (file.is_utf16 && state.mod_id.is_some()).then(|| diagnosis::utf16_source(file));

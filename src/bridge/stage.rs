@@ -61,7 +61,10 @@ impl Stage {
             self.journal.keep_line(text);
         }
         if mod_id.is_none() || !self.journal.quiet {
-            self.emit(&Event::Print { mod_id: mod_id.map(Into::into), text: String::from_utf8_lossy(text).into_owned() });
+            self.emit(&Event::Print {
+                mod_id: mod_id.map(Into::into),
+                text: String::from_utf8_lossy(text).into_owned(),
+            });
         }
     }
 
@@ -77,7 +80,9 @@ impl Stage {
     pub(super) fn carry_out(&self, effect: Effect) {
         match effect {
             Effect::Hook(hook, argument) => self.fire(hook, &argument),
-            Effect::Callback { owner, slot, arguments, label } => _ = self.call_back(owner, slot, &arguments, label),
+            Effect::Callback { owner, slot, arguments, label } => {
+                _ = self.call_back(owner, slot, &arguments, label)
+            }
             Effect::Log(text) => self.print(None, text.as_bytes()),
             Effect::Finding(finding) | Effect::Fault(finding) => self.report(*finding),
             Effect::Changed { .. } | Effect::Gap(_) => {}
@@ -86,14 +91,24 @@ impl Stage {
 
     /// Calls a hook in every mod, if this game version has it.
     pub fn fire(&self, hook: &'static crate::api::Hook, argument: &Variant) {
-        let payload = if hook.argument == crate::api::Type::Void { Payload::Plain(&[]) } else { Payload::Game(argument) };
+        let payload = if hook.argument == crate::api::Type::Void {
+            Payload::Plain(&[])
+        } else {
+            Payload::Game(argument)
+        };
         let game = self.world.borrow().game;
         if let Some(dispatch) = self.dispatch.upgrade().filter(|_| game.calls(hook)) {
             dispatch.fire(&hook.name.into(), payload);
         }
     }
 
-    pub(super) fn call_back(&self, owner: Owner, slot: u32, arguments: &[Variant], label: String) -> Option<Variant> {
+    pub(super) fn call_back(
+        &self,
+        owner: Owner,
+        slot: u32,
+        arguments: &[Variant],
+        label: String,
+    ) -> Option<Variant> {
         Some(self.dispatch.upgrade()?.sandbox_of(owner)?.run_callback(slot, arguments, label))
     }
 }

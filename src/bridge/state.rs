@@ -23,9 +23,14 @@ const DEEPEST_SEARCH: usize = 64;
 const MOST_JUDGED: usize = 2_000;
 
 pub enum Role {
-    Mod { package: Package, owner: Owner },
+    Mod {
+        package: Package,
+        owner: Owner,
+    },
     /// A scenario, a spec file or the console. `require` looks in these folders.
-    Script { folders: Vec<Arc<Files>> },
+    Script {
+        folders: Vec<Arc<Files>>,
+    },
 }
 
 /// A line of one of the state's own files.
@@ -79,7 +84,10 @@ impl State {
         let (mod_id, meter) = match &role {
             Role::Mod { package, .. } => {
                 let step = if stage.profile.is_some() { 1 } else { 100 };
-                (Some(Arc::<str>::from(package.id.as_str())), Meter::new(limits.memory, 100, step, stage.coverage.is_some(), pulse))
+                (
+                    Some(Arc::<str>::from(package.id.as_str())),
+                    Meter::new(limits.memory, 100, step, stage.coverage.is_some(), pulse),
+                )
             }
             Role::Script { .. } => (None, Meter::new(limits.script_memory, 10, 100, false, pulse)),
         };
@@ -128,7 +136,11 @@ impl State {
 
     /// Starts the random stream over, as the stage's seed and `salt` decide.
     pub fn reseed(&self, salt: u64) {
-        self.random.replace(Stream::new(self.stage.seed.get(), self.mod_id.as_deref().unwrap_or("/script"), salt));
+        self.random.replace(Stream::new(
+            self.stage.seed.get(),
+            self.mod_id.as_deref().unwrap_or("/script"),
+            salt,
+        ));
     }
 
     pub(super) fn add_chunk(&self, name: &str, file: &Arc<File>) {
@@ -156,14 +168,17 @@ impl State {
     pub(super) fn place_in<'a>(&self, message: &'a str) -> Option<(Place, &'a str)> {
         let (name, line, rest) = crate::diagnosis::split_position(message)?;
         // Lua shortens a long name from the front.
-        let matches = |known: &str| name.strip_prefix("...").map_or(known[1..] == *name, |end| known.ends_with(end));
+        let matches =
+            |known: &str| name.strip_prefix("...").map_or(known[1..] == *name, |end| known.ends_with(end));
         let chunk = self.chunks.borrow().iter().position(|(known, _)| matches(known))?;
         Some((Place { chunk: chunk as u32, line }, rest))
     }
 
     /// The innermost line of the state's own files that is running.
     pub fn here(&self, stack: &Stack) -> Option<Place> {
-        (0..DEEPEST_SEARCH).map_while(|level| stack.frame(level, false)).find_map(|frame| self.place_of(&frame))
+        (0..DEEPEST_SEARCH)
+            .map_while(|level| stack.frame(level, false))
+            .find_map(|frame| self.place_of(&frame))
     }
 
     pub(super) fn trace(&self, stack: &Stack) -> Trace {
@@ -181,7 +196,9 @@ impl State {
     /// `file:line: ` of the Lua code that called a native, as Lua's own errors begin.
     pub(super) fn position(stack: &Stack) -> String {
         let caller = stack.frame(1, false).filter(|frame| frame.source != PRELUDE_NAME.as_bytes());
-        caller.and_then(|frame| Some(format!("{}:{}: ", frame.short_source(), frame.line?))).unwrap_or_default()
+        caller
+            .and_then(|frame| Some(format!("{}:{}: ", frame.short_source(), frame.line?)))
+            .unwrap_or_default()
     }
 
     /// Says whose finding it is and in which hook, and where, unless it has a place already.
@@ -190,7 +207,8 @@ impl State {
             finding = finding.at(&self.file_at(place).name, place.line);
         }
         finding.mod_id = self.mod_id.as_deref().map(Into::into);
-        finding.hook = finding.hook.or_else(|| Some(self.label.borrow().to_string()).filter(|label| !label.is_empty()));
+        finding.hook =
+            finding.hook.or_else(|| Some(self.label.borrow().to_string()).filter(|label| !label.is_empty()));
         finding
     }
 
@@ -210,9 +228,17 @@ impl State {
     }
 
     /// Reports what `judge` finds, but asks it only once for each place and subject: judging can be slow.
-    pub(super) fn judge_once(&self, place: Option<Place>, code: Code, subject: &[u8], judge: impl FnOnce() -> Option<Finding>) {
+    pub(super) fn judge_once(
+        &self,
+        place: Option<Place>,
+        code: Code,
+        subject: &[u8],
+        judge: impl FnOnce() -> Option<Finding>,
+    ) {
         let mut judged = self.judged.borrow_mut();
-        if judged.len() < MOST_JUDGED && judged.insert((place, code, subject[..subject.len().min(100)].to_vec())) {
+        if judged.len() < MOST_JUDGED
+            && judged.insert((place, code, subject[..subject.len().min(100)].to_vec()))
+        {
             drop(judged);
             judge().into_iter().for_each(|finding| self.report(finding, place));
         }

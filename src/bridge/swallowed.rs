@@ -38,12 +38,19 @@ impl State {
     }
 
     pub(super) fn explanation(&self, message: &str) -> Option<Severity> {
-        self.mishaps.borrow().explained.as_ref().filter(|(known, _)| message.ends_with(known)).map(|(_, severity)| *severity)
+        self.mishaps
+            .borrow()
+            .explained
+            .as_ref()
+            .filter(|(known, _)| message.ends_with(known))
+            .map(|(_, severity)| *severity)
     }
 
     pub(super) fn note_gap(&self, what: String, place: Option<Place>) {
         let gaps = &mut self.mishaps.borrow_mut().gaps;
-        if let Some(gap) = place.map(|place| (what, place)).filter(|gap| gaps.len() < MOST_FOLLOWED && !gaps.contains(gap)) {
+        if let Some(gap) =
+            place.map(|place| (what, place)).filter(|gap| gaps.len() < MOST_FOLLOWED && !gaps.contains(gap))
+        {
             gaps.push(gap);
         }
     }
@@ -53,16 +60,22 @@ impl State {
         let variable = message.split('\'').nth(1).filter(|_| message.contains("(a nil value)"));
         let names_it = |gap: Place| {
             let file = self.file_at(gap);
-            let assigned = file.line(gap.line).and_then(|line| line.split_once('=')).map_or("", |(targets, _)| targets);
-            assigned.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|word| Some(word) == variable)
+            let assigned =
+                file.line(gap.line).and_then(|line| line.split_once('=')).map_or("", |(targets, _)| targets);
+            assigned
+                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                .any(|word| Some(word) == variable)
         };
         let gaps = &self.mishaps.borrow().gaps;
-        let cause = gaps.iter().rfind(|(_, gap)| message.contains("nil") && (Some(*gap) == place || names_it(*gap)));
+        let cause =
+            gaps.iter().rfind(|(_, gap)| message.contains("nil") && (Some(*gap) == place || names_it(*gap)));
         cause.map(|(what, _)| what.clone())
     }
 
     pub(super) fn note_caught(&self, stack: &Stack, message: &str) {
-        let (place, message) = self.place_in(message).map_or_else(|| (self.here(stack), message), |(place, rest)| (Some(place), rest));
+        let (place, message) = self
+            .place_in(message)
+            .map_or_else(|| (self.here(stack), message), |(place, rest)| (Some(place), rest));
         if self.explanation(message).is_some() || self.gap_behind(message, place).is_some() {
             return;
         }
@@ -80,7 +93,8 @@ impl State {
     #[inline]
     pub(super) fn note_shown(&self, text: &[u8]) {
         for caught in &mut self.mishaps.borrow_mut().caught {
-            caught.logged |= memchr::memmem::find(text, caught.message.trim_end_matches("...").as_bytes()).is_some();
+            caught.logged |=
+                memchr::memmem::find(text, caught.message.trim_end_matches("...").as_bytes()).is_some();
         }
     }
 
@@ -95,10 +109,17 @@ impl State {
         drop(mishaps);
         for Caught { message, place, logged } in caught {
             let finding = match logged {
-                true => Finding::new(Code::SWALLOWED_ERROR, format!("a pcall caught this error, and the mod logged it: {message}")).about("logged"),
+                true => Finding::new(
+                    Code::SWALLOWED_ERROR,
+                    format!("a pcall caught this error, and the mod logged it: {message}"),
+                )
+                .about("logged"),
                 false => Finding::new(Code::SWALLOWED_ERROR, format!("a pcall hid this error: {message}")),
             };
-            self.report(finding.help("fix the cause, or print the error that pcall returns").note_if(logged), place);
+            self.report(
+                finding.help("fix the cause, or print the error that pcall returns").note_if(logged),
+                place,
+            );
         }
     }
 }

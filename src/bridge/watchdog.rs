@@ -65,7 +65,9 @@ impl Watchdog {
     pub fn start(limit: Duration, on_stuck: Option<OnStuck>) -> std::io::Result<Self> {
         let pulse = Arc::<Pulse>::default();
         let watched = Arc::downgrade(&pulse);
-        std::thread::Builder::new().name("towerhost-watchdog".into()).spawn(move || watch(&watched, limit, on_stuck.as_ref()))?;
+        std::thread::Builder::new()
+            .name("towerhost-watchdog".into())
+            .spawn(move || watch(&watched, limit, on_stuck.as_ref()))?;
         Ok(Self { pulse, shown: Cell::default() })
     }
 
@@ -88,7 +90,8 @@ impl Watchdog {
     pub fn show(&self, phase: Phase, mod_id: Option<&Arc<str>>, label: &Label) {
         let addresses = (mod_id.map_or(0, |id| id.as_ptr() as usize), label.as_ptr() as usize);
         if self.shown.replace(addresses) != addresses || matches!(label, Label::Owned(_)) {
-            self.pulse.running.lock().unwrap_or_else(PoisonError::into_inner)[phase as usize] = (mod_id.cloned(), label.clone());
+            self.pulse.running.lock().unwrap_or_else(PoisonError::into_inner)[phase as usize] =
+                (mod_id.cloned(), label.clone());
         }
         self.set_phase(phase);
     }
@@ -119,7 +122,8 @@ fn watch(pulse: &Weak<Pulse>, limit: Duration, on_stuck: Option<&OnStuck>) {
             pulse.overdue.store(beat + 1, Relaxed);
         }
         if lasted >= limit.saturating_add(GRACE) && !std::mem::replace(&mut told, true) {
-            let (mod_id, hook) = pulse.running.lock().unwrap_or_else(PoisonError::into_inner)[usize::from(phase)].clone();
+            let (mod_id, hook) =
+                pulse.running.lock().unwrap_or_else(PoisonError::into_inner)[usize::from(phase)].clone();
             let stuck = Stuck { finding: stuck_finding(mod_id.as_deref(), &hook, limit) };
             tracing::error!("{}", stuck.finding.message);
             on_stuck.into_iter().for_each(|on_stuck| on_stuck(&stuck));
@@ -129,7 +133,14 @@ fn watch(pulse: &Weak<Pulse>, limit: Duration, on_stuck: Option<&OnStuck>) {
 
 fn stuck_finding(mod_id: Option<&str>, hook: &str, limit: Duration) -> Finding {
     let who = mod_id.map_or(hook.to_owned(), |id| format!("{hook} of {id}"));
-    let message = format!("{who} has run for more than {} s inside library calls that can't be interrupted", limit.as_secs_f64());
+    let message = format!(
+        "{who} has run for more than {} s inside library calls that can't be interrupted",
+        limit.as_secs_f64()
+    );
     let help = "look for a string pattern with many .* or .- on a long text; --max-seconds sets the limit";
-    Finding { mod_id: mod_id.map(Into::into), hook: Some(hook.into()), ..Finding::new(Code::LIMIT_EXCEEDED, message).help(help) }
+    Finding {
+        mod_id: mod_id.map(Into::into),
+        hook: Some(hook.into()),
+        ..Finding::new(Code::LIMIT_EXCEEDED, message).help(help)
+    }
 }

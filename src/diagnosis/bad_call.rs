@@ -23,14 +23,19 @@ pub fn bad_call(method: &Member, arguments: &[Argument], colon: bool) -> Option<
     let (name, signature) = (method.name, method.signature()?);
     let (least, most) = signature.arity();
     let too_many = arguments.len() > most && !is_variadic(method);
-    let misfit = arguments.iter().zip(signature.parameters()).find_map(|(argument, parameter)| match argument {
-        Argument::Misfit(given) => Some(format!("`{name}` takes {} for `{}` and is given {given}", parameter.ty, parameter.name)),
-        Argument::Fits => None,
-    });
+    let misfit =
+        arguments.iter().zip(signature.parameters()).find_map(|(argument, parameter)| match argument {
+            Argument::Misfit(given) => {
+                Some(format!("`{name}` takes {} for `{}` and is given {given}", parameter.ty, parameter.name))
+            }
+            Argument::Fits => None,
+        });
     let too_few = arguments.len() < least;
     let wrong = too_many || too_few || misfit.is_some();
     // A native method ignores extra arguments, so there a colon is harmless when it takes none.
-    if (!wrong && !colon) || (colon && !method.script && most == 0 && arguments.len() == 1 && !is_variadic(method)) {
+    if (!wrong && !colon)
+        || (colon && !method.script && most == 0 && arguments.len() == 1 && !is_variadic(method))
+    {
         return None;
     }
     let (fate, outcome) = match (method.script, wrong) {
@@ -40,11 +45,18 @@ pub fn bad_call(method: &Member, arguments: &[Argument], colon: bool) -> Option<
         _ if misfit.is_some() => (Fate::Runs, "which the game forces to that type"),
         _ => (Fate::Runs, "and the game ignores the rest"),
     };
-    let expected = if least == most { count(most, "argument") } else { format!("{least} to {most} arguments") };
+    let expected =
+        if least == most { count(most, "argument") } else { format!("{least} to {most} arguments") };
     let (cause, help) = match misfit {
-        _ if colon => (format!("the colon passes the object itself as an extra first argument of `{name}`"), format!("use a dot: .{name}{signature}")),
+        _ if colon => (
+            format!("the colon passes the object itself as an extra first argument of `{name}`"),
+            format!("use a dot: .{name}{signature}"),
+        ),
         Some(misfit) if !too_few && !too_many => (misfit, format!("call it as {name}{signature}")),
-        _ => (format!("`{name}` takes {expected} and is given {}", arguments.len()), format!("call it as {name}{signature}")),
+        _ => (
+            format!("`{name}` takes {expected} and is given {}", arguments.len()),
+            format!("call it as {name}{signature}"),
+        ),
     };
     Some((Finding::new(Code::BAD_CALL, format!("{cause}, {outcome}")).help(help).about(name), fate))
 }

@@ -11,7 +11,11 @@ const ARRAY: Methods = &[
     (0, 0, "size is_empty clear front back min max pick_random pop_back pop_front reverse shuffle sort hash"),
     (0, 0, "is_typed is_read_only make_read_only get_typed_builtin get_typed_class_name get_typed_script"),
     (0, 1, "duplicate duplicate_deep iter"),
-    (1, 1, "get append push_back push_front append_array assign has count erase fill pop_at remove_at resize"),
+    (
+        1,
+        1,
+        "get append push_back push_front append_array assign has count erase fill pop_at remove_at resize",
+    ),
     (1, 1, "all any filter map sort_custom is_same_typed"),
     (1, 2, "find rfind find_custom rfind_custom bsearch reduce"),
     (2, 2, "set insert"),
@@ -28,7 +32,11 @@ const DICTIONARY: Methods = &[
 ];
 
 const VECTOR2: Methods = &[
-    (0, 0, "clone length length_squared angle aspect normalized abs floor ceil round sign orthogonal is_finite"),
+    (
+        0,
+        0,
+        "clone length length_squared angle aspect normalized abs floor ceil round sign orthogonal is_finite",
+    ),
     (0, 0, "is_normalized is_zero_approx max_axis_index min_axis_index"),
     (0, 1, "limit_length"),
     (1, 1, "dot cross distance_to distance_squared_to direction_to angle_to angle_to_point rotated project"),
@@ -61,18 +69,24 @@ pub fn has_method(ty: &str, name: &str) -> bool {
 /// What is wrong with calling `name` on a `ty` with that many arguments after the colon, if the number is known.
 pub fn bad_call(ty: &str, name: &str, arguments: Option<usize>) -> Option<Finding> {
     let Some((_, least, most)) = methods(ty).find(|(known, ..)| *known == name) else {
-        let near = nearest(name, methods(ty).map(|(name, ..)| name)).or(name.starts_with("len").then_some("size"));
-        let help = near.map_or(format!("see Godot's documentation of {ty}"), |near| format!("did you mean `{near}`?"));
+        let near =
+            nearest(name, methods(ty).map(|(name, ..)| name)).or(name.starts_with("len").then_some("size"));
+        let help = near
+            .map_or(format!("see Godot's documentation of {ty}"), |near| format!("did you mean `{near}`?"));
         let message = format!("{ty} has no method `{}`", crate::text::excerpt(name, 60));
         return Some(Finding::new(Code::UNKNOWN_MEMBER, message).help(help).about(name));
     };
     let given = arguments.filter(|given| !(least..=most).contains(given))?;
     let expected = count(if given < least { least } else { most }, "argument");
     let message = format!("`{ty}:{name}` takes {expected} and is given {given}, so the game drops the call");
-    Some(Finding::new(Code::BAD_CALL, message).help(format!("give it {expected} after the colon")).about(name))
+    Some(
+        Finding::new(Code::BAD_CALL, message).help(format!("give it {expected} after the colon")).about(name),
+    )
 }
 
 pub fn dot_call(name: &str) -> Finding {
-    let message = format!("`{name}` is called with a dot, and the methods of Array, Dictionary and Vector2 need a colon");
+    let message = format!(
+        "`{name}` is called with a dot, and the methods of Array, Dictionary and Vector2 need a colon"
+    );
     Finding::new(Code::BAD_CALL, message).help(format!("write :{name}(...)")).about(name)
 }

@@ -23,7 +23,9 @@ pub fn dead_hook(game: Game, name: &str, package: &Package, files: &[Arc<File>])
     if may_call_by_name || parsed.iter().any(|(_, syntax)| syntax.globals.mentioned.contains(name)) {
         return None;
     }
-    let defines = |name: &str| parsed.iter().find_map(|(file, syntax)| Some((file, syntax, *syntax.globals.assigned.get(name)?)));
+    let defines = |name: &str| {
+        parsed.iter().find_map(|(file, syntax)| Some((file, syntax, *syntax.globals.assigned.get(name)?)))
+    };
     let (file, syntax, line) = defines(name)?;
 
     let callers = Hook::named(name).and_then(|hook| versions_with(|other| other.calls(hook)));
@@ -37,11 +39,15 @@ pub fn dead_hook(game: Game, name: &str, package: &Package, files: &[Arc<File>])
         (Some(instead), Some(callers)) => format!("use {instead}; only {callers} called {name}"),
         (Some(instead), None) => format!("use {instead}"),
         (None, Some(callers)) => format!("only {callers} call it"),
-        (None, None) => format!("the hooks are {}", game.hooks().map(|hook| hook.name).collect::<Vec<_>>().join(", ")),
+        (None, None) => {
+            format!("the hooks are {}", game.hooks().map(|hook| hook.name).collect::<Vec<_>>().join(", "))
+        }
     };
     // A mod for several versions may define each version's hooks.
-    let serves_another = Hook::named(name).is_some_and(|hook| Game::known().any(|other| other.calls(hook) && package.accepts(other)))
+    let serves_another = Hook::named(name)
+        .is_some_and(|hook| Game::known().any(|other| other.calls(hook) && package.accepts(other)))
         && instead.is_some_and(|instead| defines(instead).is_some());
-    let finding = Finding::new(Code::DEAD_HOOK, format!("game {game} never calls `{name}`")).help(help).about(name);
+    let finding =
+        Finding::new(Code::DEAD_HOOK, format!("game {game} never calls `{name}`")).help(help).about(name);
     Some(finding.at(&file.name, line).note_if(serves_another || only_prints(&syntax.chunk, name)))
 }

@@ -41,9 +41,13 @@ pub fn undefined_global(game: Game, name: &str, files: &[Arc<File>]) -> Option<F
 /// Why a standard function such as `io.open` is of no use in the game, if it isn't.
 pub fn banned_function(name: &str) -> Option<Finding> {
     let help = match name {
-        "io.open" | "io.lines" | "io.input" | "io.output" | "io.tmpfile" => "read the mod's own files with ModFileSystem.open(\"mod://NAME\", 1)",
+        "io.open" | "io.lines" | "io.input" | "io.output" | "io.tmpfile" => {
+            "read the mod's own files with ModFileSystem.open(\"mod://NAME\", 1)"
+        }
         "dofile" | "loadfile" | "package.loadlib" => "load the mod's own Lua files with require",
-        "io.popen" | "os.execute" | "os.remove" | "os.rename" | "os.tmpname" | "os.exit" => "take this call out",
+        "io.popen" | "os.execute" | "os.remove" | "os.rename" | "os.tmpname" | "os.exit" => {
+            "take this call out"
+        }
         _ => return None,
     };
     let message = format!("`{name}` fails in the game, where a mod has no files or processes");

@@ -31,16 +31,24 @@ pub fn unknown_member(game: Game, class: &'static Class, name: &str, access: Acc
     // The tables list none of the engine's constants, and after 0.10.11 only some classes are current.
     let could_be_constant = access != Access::Write && name.len() > 2 && !name.contains(char::is_lowercase);
     if !class.current || (could_be_constant && name.contains('_')) {
-        return Some(unmodelled(&format!("{}.{shown}, which its table for game {game} doesn't list", class.name)).about(name));
+        return Some(
+            unmodelled(&format!("{}.{shown}, which its table for game {game} doesn't list", class.name))
+                .about(name),
+        );
     }
-    let elsewhere = versions_with(|other| other.class(class.name).is_some_and(|class| class.member(name).is_some()));
+    let elsewhere =
+        versions_with(|other| other.class(class.name).is_some_and(|class| class.member(name).is_some()));
     let near = nearest(name, class.members().map(|member| member.name));
     let help = match (&elsewhere, near) {
         (Some(versions), Some(near)) => format!("it exists in {versions}; here the nearest name is `{near}`"),
         (Some(versions), None) => format!("it exists in {versions}"),
         (None, Some(near)) => format!("did you mean `{near}`?"),
-        (None, None) if access == Access::Write => "game objects take no new fields; keep the value in a Lua table".into(),
-        (None, None) => "no known game version has it; the modding kit's lua-typing folder lists what there is".into(),
+        (None, None) if access == Access::Write => {
+            "game objects take no new fields; keep the value in a Lua table".into()
+        }
+        (None, None) => {
+            "no known game version has it; the modding kit's lua-typing folder lists what there is".into()
+        }
     };
     let outcome = if access == Access::Write { "the write is dropped" } else { "it reads as nil" };
     let message = format!("{} has no member `{shown}` in game {game}, so {outcome}", class.name);
@@ -54,14 +62,21 @@ pub fn banned_member(name: &str) -> Finding {
         "get_singleton" => "reach the game's own singletons with get_node(\"/root/NAME\")",
         _ => "tell objects apart with find_children(\"*\", CLASS), or by a property that only that class has",
     };
-    Finding::new(Code::BANNED_ACCESS, format!("the game bans `{name}`: using it raises an error")).help(help).about(name)
+    Finding::new(Code::BANNED_ACCESS, format!("the game bans `{name}`: using it raises an error"))
+        .help(help)
+        .about(name)
 }
 
 /// Why `create_node` can't make `class`, if it can't.
 pub fn banned_class(game: Game, class: &str) -> Option<Finding> {
     let (message, help) = match game.class(class) {
-        _ if crate::api::is_banned_class(class) => ("Class name is not allowed", "the game keeps mods away from the system and its files"),
-        Some(known) if known.script => ("Failed to create object from class name", "create_node makes engine classes only, such as Node or Label"),
+        _ if crate::api::is_banned_class(class) => {
+            ("Class name is not allowed", "the game keeps mods away from the system and its files")
+        }
+        Some(known) if known.script => (
+            "Failed to create object from class name",
+            "create_node makes engine classes only, such as Node or Label",
+        ),
         _ => return None,
     };
     let message = format!("create_node can't make `{class}`: the game abandons the hook with \"{message}\"");
@@ -72,7 +87,8 @@ pub fn banned_class(game: Game, class: &str) -> Option<Finding> {
 pub fn unlisted_class(game: Game, class: &str) -> Finding {
     let finding = unmodelled(&format!("the class `{}`", excerpt(class, 60)));
     match nearest(class, game.classes().filter(|known| !known.script).map(|known| known.name)) {
-        Some(near) => finding.help(format!("if the engine has it, this is the host's gap; if not, did you mean `{near}`?")),
+        Some(near) => finding
+            .help(format!("if the engine has it, this is the host's gap; if not, did you mean `{near}`?")),
         None => finding,
     }
 }

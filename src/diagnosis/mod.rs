@@ -26,5 +26,9 @@ pub fn unmodelled(what: &str) -> Finding {
 fn versions_with(test: impl Fn(Game) -> bool) -> Option<String> {
     let versions: Vec<&str> = Game::known().filter(|game| test(*game)).map(Game::version).collect();
     let (last, others) = versions.split_last()?;
-    Some(if others.is_empty() { format!("game {last}") } else { format!("game {} and {last}", others.join(", ")) })
+    Some(if others.is_empty() {
+        format!("game {last}")
+    } else {
+        format!("game {} and {last}", others.join(", "))
+    })
 }

@@ -47,7 +47,9 @@ pub fn syntax_error(file: &File, message: &str) -> Finding {
         None if [&code, &above].iter().any(|code| code.split_whitespace().any(|word| word == "continue")) => {
             "Lua has no continue; use `goto next`, with `::next::` at the end of the loop"
         }
-        None if cause.contains("too many syntax levels") => "LuaJIT nests at most 200 levels; flatten the code",
+        None if cause.contains("too many syntax levels") => {
+            "LuaJIT nests at most 200 levels; flatten the code"
+        }
         None => "the game runs none of a file that doesn't compile",
     };
     // An error at the end of the file is reported on a line that may not exist.

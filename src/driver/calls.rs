@@ -47,13 +47,17 @@ const MOD: &[(&str, Call)] = &[
         let Some(function) = sandbox.global_function(name) else {
             let names = sandbox.global_function_names("");
             let hint = crate::text::nearest(name, names.iter().map(String::as_str))
-                .map_or("a local function can't be reached; put it in a module".into(), |near| format!("did you mean `{near}`?"));
+                .map_or("a local function can't be reached; put it in a module".into(), |near| {
+                    format!("did you mean `{near}`?")
+                });
             refuse!("the mod has no global function `{name}`; {hint}");
         };
         in_mod(host, &function, given.from(2))
     }),
     ("require", |host, given| in_mod(host, &sandbox(host, given)?.module_functions()[0], given.from(1))),
-    ("call_on_module", |host, given| in_mod(host, &sandbox(host, given)?.module_functions()[1], given.from(1))),
+    ("call_on_module", |host, given| {
+        in_mod(host, &sandbox(host, given)?.module_functions()[1], given.from(1))
+    }),
 ];
 
 /// The arguments of `lua/driver.lua`.
@@ -94,10 +98,21 @@ impl<'a> Arguments<'a> {
 
     fn expect<T>(self, index: usize, what: &str, read: impl FnOnce(&'a Value) -> Option<T>) -> Result<T> {
         let given = self.at(index);
-        read(given).ok_or_else(|| Error::Request(format!("argument {} must be {what}, not {}", index + 1, excerpt(&given.to_string(), 60))))
+        read(given).ok_or_else(|| {
+            Error::Request(format!(
+                "argument {} must be {what}, not {}",
+                index + 1,
+                excerpt(&given.to_string(), 60)
+            ))
+        })
     }
 
-    fn optional<T>(self, index: usize, what: &str, read: impl FnOnce(&'a Value) -> Option<T>) -> Result<Option<T>> {
+    fn optional<T>(
+        self,
+        index: usize,
+        what: &str,
+        read: impl FnOnce(&'a Value) -> Option<T>,
+    ) -> Result<Option<T>> {
         (*self.at(index) != Value::Nil).then(|| self.expect(index, what, read)).transpose()
     }
 
@@ -123,7 +138,8 @@ fn named(table: &Value) -> Option<Vec<(&str, Value)>> {
 }
 
 fn tick(host: &Host, given: Arguments) -> Result<Vec<Value>> {
-    let frames = given.optional(0, "a whole number of frames", |frames| u64::try_from(frames.as_i64()?).ok())?;
+    let frames =
+        given.optional(0, "a whole number of frames", |frames| u64::try_from(frames.as_i64()?).ok())?;
     none(host.tick(frames.unwrap_or(1), given.optional(1, "a number of seconds", Value::as_f64)?)?)
 }
 
@@ -135,23 +151,35 @@ fn input(host: &Host, given: Arguments) -> Result<Vec<Value>> {
             properties.retain(|(name, _)| *name != "class");
             host.create(class, &properties)?
         }
-        None => given.expect(0, "an event, or a table such as {class = \"InputEventMouseMotion\"}", Value::as_object)?,
+        None => given.expect(
+            0,
+            "an event, or a table such as {class = \"InputEventMouseMotion\"}",
+            Value::as_object,
+        )?,
     };
     none(host.input(event)?)
 }
 
 fn restart(host: &Host, given: Arguments) -> Result<Vec<Value>> {
     let mut restart = Restart::default();
-    let text = |value: &Value| value.as_str().map_or_else(|| value.as_f64().map_or(value.to_string(), |it| it.to_string()), Into::into);
+    let text = |value: &Value| {
+        value
+            .as_str()
+            .map_or_else(|| value.as_f64().map_or(value.to_string(), |it| it.to_string()), Into::into)
+    };
     for (name, value) in given.properties(0)? {
         match name {
             "game" => restart.game = Some(Game::named(&text(&value))?),
-            "seed" if let Some(seed) = value.as_i64().and_then(|seed| u64::try_from(seed).ok()) => restart.seed = Some(seed),
+            "seed" if let Some(seed) = value.as_i64().and_then(|seed| u64::try_from(seed).ok()) => {
+                restart.seed = Some(seed)
+            }
             "config" if let Some(config) = named(&value) => {
                 for (key, value) in config {
                     // A table under a mod's id is that mod's own configuration.
                     match named(&value) {
-                        Some(own) => restart.overrides.extend(own.iter().map(|(own, value)| (format!("{key}.{own}"), text(value)))),
+                        Some(own) => restart
+                            .overrides
+                            .extend(own.iter().map(|(own, value)| (format!("{key}.{own}"), text(value)))),
                         None => restart.overrides.push((key.to_owned(), text(&value))),
                     }
                 }
@@ -167,10 +195,15 @@ fn stub(host: &Host, given: Arguments) -> Result<Vec<Value>> {
     let world = host.core.stage.world.borrow();
     let (target, class) = match given.at(0) {
         Value::String(name) => world.expect_class(name).map(|class| (Err(class.name), class))?,
-        _ => given.object(0).and_then(|object| world.live(object.id, object.epoch)).map(|id| (Ok(id), world.class(id)))?,
+        _ => given
+            .object(0)
+            .and_then(|object| world.live(object.id, object.epoch))
+            .map(|id| (Ok(id), world.class(id)))?,
     };
     let method = class.expect_method(given.text(1)?)?.name;
-    let function = given.expect(2, "a function", |value| if let Value::Function(function) = value { Some(function.clone()) } else { None })?;
+    let function = given.expect(2, "a function", |value| {
+        if let Value::Function(function) = value { Some(function.clone()) } else { None }
+    })?;
     host.core.stage.stubs.borrow_mut().push(Stub { target, method, function });
     none(())
 }
@@ -179,7 +212,10 @@ fn calls(host: &Host, given: Arguments) -> Result<Vec<Value>> {
     let (world, object) = (host.core.stage.world.borrow(), given.object(0)?);
     let id = world.known(object.id, object.epoch)?;
     let calls = world.recorded(id, world.class(id).expect_method(given.text(1)?)?.name);
-    one(calls.iter().map(|arguments| Value::List(arguments.iter().map(|it| world.export(it)).collect())).collect::<Vec<_>>())
+    one(calls
+        .iter()
+        .map(|arguments| Value::List(arguments.iter().map(|it| world.export(it)).collect()))
+        .collect::<Vec<_>>())
 }
 
 fn finding(finding: &Finding) -> Value {
@@ -201,7 +237,10 @@ fn sandbox(host: &Host, given: Arguments) -> Result<Rc<Sandbox>> {
         Some(running) => Ok(running.sandbox.clone()),
         None => {
             let name = name.unwrap_or_default();
-            refuse!("no mod `{name}` is loaded; {}", choices(name, mods.iter().map(|running| running.package.id.as_str())))
+            refuse!(
+                "no mod `{name}` is loaded; {}",
+                choices(name, mods.iter().map(|running| running.package.id.as_str()))
+            )
         }
     }
 }

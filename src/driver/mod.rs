@@ -32,7 +32,10 @@ impl Scenario {
     }
 
     pub fn read(path: &std::path::Path) -> Result<Self> {
-        Ok(Self { file: Arc::new(File::read(path)?), folder: path.parent().map(|folder| std::path::Path::new(".").join(folder)) })
+        Ok(Self {
+            file: Arc::new(File::read(path)?),
+            folder: path.parent().map(|folder| std::path::Path::new(".").join(folder)),
+        })
     }
 
     pub fn driver(&self, host: &Host) -> Result<Driver> {

@@ -7,7 +7,8 @@ use crate::host::Spawn;
 use crate::world::Variant;
 use crate::{Context, Object, Value};
 
-const OBJECT: &[(&str, Native)] = &[("__index", index), ("__newindex", new_index), ("__eq", equals), ("__tostring", to_string)];
+const OBJECT: &[(&str, Native)] =
+    &[("__index", index), ("__newindex", new_index), ("__eq", equals), ("__tostring", to_string)];
 
 const GAME: &[(&str, Native)] = &[
     ("spawn_user", |stack, state| spawn(stack, state, Spawn::User)),
@@ -32,10 +33,12 @@ fn game_field(stack: &mut Stack, state: &State) -> Reply {
         return Ok(1);
     }
     let extension = host.core.extension(&format!("towerhost.{name}"));
-    let calls = extension.map(|extension| extension.driver(sandbox.lua(), &Context::new(&host.core, &sandbox)));
+    let calls =
+        extension.map(|extension| extension.driver(sandbox.lua(), &Context::new(&host.core, &sandbox)));
     let Some(calls) = calls.transpose().map_err(crate::Error::from)?.flatten() else {
         let known = plain::read(stack, state, 0)?;
-        let names = known.entries().unwrap_or_default().iter().filter_map(|(name, _)| name.as_str()).chain(["world"]);
+        let names =
+            known.entries().unwrap_or_default().iter().filter_map(|(name, _)| name.as_str()).chain(["world"]);
         return raise(format!("game has no `{name}`; {}", crate::text::choices(&name, names)));
     };
     stack.push_mlua(sandbox.lua(), mlua::Value::Table(calls)).map_err(crate::Error::from)?;
@@ -51,11 +54,17 @@ fn spawn(stack: &mut Stack, state: &State, kind: Spawn) -> Reply {
         Lua::Nil => {}
         Lua::Table if stack.len() == 1 => stack.each_pair(0, |stack, key| {
             let value = plain::read(stack, state, key + 1)?;
-            let Lua::String(name) = stack.get(key) else { return raise("give properties by name, as in {floor = 5}") };
+            let Lua::String(name) = stack.get(key) else {
+                return raise("give properties by name, as in {floor = 5}");
+            };
             if name == b"floor" || (kind == Spawn::Location && name == b"floor_num") {
-                floor = value.as_i64().ok_or_else(|| Exit::Error(format!("a floor is a whole number, not {value}").into()))?;
+                floor = value
+                    .as_i64()
+                    .ok_or_else(|| Exit::Error(format!("a floor is a whole number, not {value}").into()))?;
             } else {
-                let field = class.field(name).map_or_else(|| class.expect_field(&String::from_utf8_lossy(name)), Ok)?;
+                let field = class
+                    .field(name)
+                    .map_or_else(|| class.expect_field(&String::from_utf8_lossy(name)), Ok)?;
                 properties.push((field, value));
             }
             Ok(())
@@ -105,7 +114,10 @@ fn index(stack: &mut Stack, state: &State) -> Reply {
 fn call_method(stack: &mut Stack, state: &State) -> Reply {
     let arguments = plain::read_from(stack, state, 0)?;
     let bound = stack.push_bound();
-    let (this, name) = (object(stack, state, stack.push_field(bound, "object"))?, stack.text(stack.push_field(bound, "name"))?);
+    let (this, name) = (
+        object(stack, state, stack.push_field(bound, "object"))?,
+        stack.text(stack.push_field(bound, "name"))?,
+    );
     let host = host_of(state)?;
     let result = match arguments.split_first() {
         Some((first, rest)) if first.as_object() == Some(this) => {
@@ -132,6 +144,10 @@ fn equals(stack: &mut Stack, _: &State) -> Reply {
 
 fn to_string(stack: &mut Stack, state: &State) -> Reply {
     let (wrapper, world) = (Kind::Object.expect(stack, 0)?, state.stage.world.borrow());
-    stack.push_bytes(world.known(wrapper.first, wrapper.second).map_or("an object of an earlier world".into(), |id| world.handle(id).to_string()));
+    stack.push_bytes(
+        world
+            .known(wrapper.first, wrapper.second)
+            .map_or("an object of an earlier world".into(), |id| world.handle(id).to_string()),
+    );
     Ok(1)
 }

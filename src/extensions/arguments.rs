@@ -24,7 +24,10 @@ pub fn define<R: IntoLuaMulti>(
     function: &'static str,
     body: impl Fn(&Arguments) -> mlua::Result<R> + 'static,
 ) -> mlua::Result<()> {
-    module.raw_set(function, lua.create_function(move |lua, values| body(&Arguments { lua, function, values }))?)
+    module.raw_set(
+        function,
+        lua.create_function(move |lua, values| body(&Arguments { lua, function, values }))?,
+    )
 }
 
 /// A string that spells a number isn't one.
@@ -46,15 +49,23 @@ impl Arguments<'_> {
     }
 
     pub fn refuse<T>(&self, index: usize, name: &str, wanted: &str) -> mlua::Result<T> {
-        Err(mlua::Error::runtime(format!("bad argument #{} to '{}' ({name} must be {wanted})", index + 1, self.function)))
+        Err(mlua::Error::runtime(format!(
+            "bad argument #{} to '{}' ({name} must be {wanted})",
+            index + 1,
+            self.function
+        )))
     }
 
     pub fn number(&self, index: usize, name: &str, (wanted, allows): Domain) -> mlua::Result<f64> {
-        as_number(self.raw(index)).filter(|number| allows(*number)).map_or_else(|| self.refuse(index, name, wanted), Ok)
+        as_number(self.raw(index))
+            .filter(|number| allows(*number))
+            .map_or_else(|| self.refuse(index, name, wanted), Ok)
     }
 
     pub fn text(&self, index: usize, name: &str) -> mlua::Result<String> {
-        self.raw(index).as_string().map_or_else(|| self.refuse(index, name, "a string"), |text| Ok(text.to_string_lossy()))
+        self.raw(index)
+            .as_string()
+            .map_or_else(|| self.refuse(index, name, "a string"), |text| Ok(text.to_string_lossy()))
     }
 
     pub fn function(&self, index: usize, name: &str) -> mlua::Result<towerhost::Function> {
@@ -77,9 +88,16 @@ impl Arguments<'_> {
         }
     }
 
-    pub fn option(&self, options: &Value, name: &str, default: Option<f64>, (wanted, allows): Domain) -> mlua::Result<f64> {
+    pub fn option(
+        &self,
+        options: &Value,
+        name: &str,
+        default: Option<f64>,
+        (wanted, allows): Domain,
+    ) -> mlua::Result<f64> {
         let given = options.field(name);
-        let number = if *given == Value::Nil { default } else { given.as_f64().filter(|number| allows(*number)) };
+        let number =
+            if *given == Value::Nil { default } else { given.as_f64().filter(|number| allows(*number)) };
         number.map_or_else(|| self.refuse(0, name, wanted), Ok)
     }
 }

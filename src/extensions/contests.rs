@@ -30,7 +30,11 @@ struct Shared {
 type Handlers = fn(&Shared) -> &RefCell<Vec<Function>>;
 
 fn contest(arena: &Arena) -> Value {
-    Value::record([("Id", arena.id.as_str().into()), ("Kind", "RatFight".into()), ("Name", arena.name.as_str().into())])
+    Value::record([
+        ("Id", arena.id.as_str().into()),
+        ("Kind", "RatFight".into()),
+        ("Name", arena.name.as_str().into()),
+    ])
 }
 
 fn notify(context: &Context, handlers: &RefCell<Vec<Function>>, event: Value) {
@@ -40,25 +44,39 @@ fn notify(context: &Context, handlers: &RefCell<Vec<Function>>, event: Value) {
 
 impl Contests {
     fn set_payout_factor(&self, context: &Context, given: &Arguments) -> mlua::Result<bool> {
-        let (Ok(mod_id), Ok(arena), Some(factor)) = (given.text(0, "mod_id"), given.text(1, "arena_id"), as_number(given.raw(2))) else {
+        let (Ok(mod_id), Ok(arena), Some(factor)) =
+            (given.text(0, "mod_id"), given.text(1, "arena_id"), as_number(given.raw(2)))
+        else {
             return Ok(false);
         };
         if self.0.scene.borrow().factor_count() > MOST_ENTRIES {
             return given.refuse(0, "mod_id", &format!("one of at most {MOST_ENTRIES} that hold factors"));
         }
-        let Set::Done(others) = self.0.scene.borrow_mut().set_factor(&mod_id, &arena, factor) else { return Ok(false) };
+        let Set::Done(others) = self.0.scene.borrow_mut().set_factor(&mod_id, &arena, factor) else {
+            return Ok(false);
+        };
         for other in others {
-            let message = format!("{mod_id} and {other} both set a payout factor on the arena {arena}; only the newest counts");
+            let message = format!(
+                "{mod_id} and {other} both set a payout factor on the arena {arena}; only the newest counts"
+            );
             let finding = Finding::new(PAYOUT_CONFLICT, message).about(format!("{mod_id} {other} {arena}"));
-            context.report(finding.help("factors don't stack; enable one of the two, or give each its own arenas"));
+            context.report(
+                finding.help("factors don't stack; enable one of the two, or give each its own arenas"),
+            );
         }
         Ok(true)
     }
 
     /// The script's view of an arena. Its fields are read when they are asked for.
     fn arena(&self, lua: &Lua, context: &Context, id: String, name: &str) -> mlua::Result<Table> {
-        let arena = Rc::new(ArenaHandle { shared: self.0.clone(), scene_number: self.0.scene_number.get(), id, context: context.clone() });
-        let (table, metatable) = (lua.create_table_from([("Id", arena.id.as_str()), ("Name", name)])?, lua.create_table()?);
+        let arena = Rc::new(ArenaHandle {
+            shared: self.0.clone(),
+            scene_number: self.0.scene_number.get(),
+            id,
+            context: context.clone(),
+        });
+        let (table, metatable) =
+            (lua.create_table_from([("Id", arena.id.as_str()), ("Name", name)])?, lua.create_table()?);
         let calls: [(_, _, fn(&ArenaHandle, &Arguments) -> _); 4] = [
             (&table, "start", ArenaHandle::start),
             (&table, "finish", ArenaHandle::finish),
@@ -101,18 +119,27 @@ impl ArenaHandle {
             ("state", Round::Collect(_)) => "collect".into(),
             ("win_amount", Round::Collect(win)) => win.into(),
             ("win_amount", _) => 0.into(),
-            (other, _) => return Err(mlua::Error::runtime(format!("an arena has state and win_amount, and no `{other}`"))),
+            (other, _) => {
+                return Err(mlua::Error::runtime(format!(
+                    "an arena has state and win_amount, and no `{other}`"
+                )));
+            }
         })
     }
 
     fn start(&self, given: &Arguments) -> mlua::Result<Value> {
         let options = given.options(&["stake", "rats"])?;
-        let (stake, rats) = (given.option(&options, "stake", None, ORDINAL)?, given.option(&options, "rats", None, ORDINAL)?);
+        let (stake, rats) =
+            (given.option(&options, "stake", None, ORDINAL)?, given.option(&options, "rats", None, ORDINAL)?);
         if self.shared.loading.get() {
-            return Err(mlua::Error::runtime("no round starts while a save is loading; call game.contests.finish_loading()"));
+            return Err(mlua::Error::runtime(
+                "no round starts while a save is loading; call game.contests.finish_loading()",
+            ));
         }
         if !self.scene()?.start(&self.id, stake as i64, rats as i64) {
-            return Err(mlua::Error::runtime("a round starts only while the arena is betting; finish and collect the last one"));
+            return Err(mlua::Error::runtime(
+                "a round starts only while the arena is betting; finish and collect the last one",
+            ));
         }
         notify(&self.context, &self.shared.started, self.contest()?);
         Ok(Value::Nil)
@@ -124,8 +151,13 @@ impl ArenaHandle {
         if !self.scene()?.finish(&self.id, won) {
             return Err(mlua::Error::runtime("no fight is under way in this arena; start one first"));
         }
-        let winner = options.field("winner").as_str().unwrap_or(if won { "Player's rat" } else { "Rival rat" });
-        let result = Value::record([("Contest", self.contest()?), ("PlayerWon", won.into()), ("Winner", winner.into())]);
+        let winner =
+            options.field("winner").as_str().unwrap_or(if won { "Player's rat" } else { "Rival rat" });
+        let result = Value::record([
+            ("Contest", self.contest()?),
+            ("PlayerWon", won.into()),
+            ("Winner", winner.into()),
+        ]);
         notify(&self.context, &self.shared.finished, result);
         Ok(Value::Nil)
     }
@@ -140,13 +172,22 @@ impl Extension for Contests {
         let (module, this, context) = (lua.create_table()?, self.clone(), context.clone());
         define(lua, &module, "SetPayoutFactor", move |given| this.set_payout_factor(&context, given))?;
         let shared = self.0.clone();
-        define(lua, &module, "Clear", move |given| Ok(given.text(0, "mod_id").is_ok_and(|id| shared.scene.borrow_mut().clear(&id))))?;
+        define(lua, &module, "Clear", move |given| {
+            Ok(given.text(0, "mod_id").is_ok_and(|id| shared.scene.borrow_mut().clear(&id)))
+        })?;
         let shared = self.0.clone();
         define(lua, &module, "Active", move |_| {
             let arenas = &shared.scene.borrow().arenas;
-            Ok(Value::List(arenas.iter().filter(|arena| matches!(arena.round, Round::Fighting(_))).map(contest).collect()))
+            Ok(Value::List(
+                arenas
+                    .iter()
+                    .filter(|arena| matches!(arena.round, Round::Fighting(_)))
+                    .map(contest)
+                    .collect(),
+            ))
         })?;
-        let events: [(_, Handlers); 2] = [("Started", |shared| &shared.started), ("Finished", |shared| &shared.finished)];
+        let events: [(_, Handlers); 2] =
+            [("Started", |shared| &shared.started), ("Finished", |shared| &shared.finished)];
         for (name, handlers) in events {
             let shared = self.0.clone();
             define(lua, &module, name, move |given| {
@@ -175,13 +216,18 @@ impl Extension for Contests {
         let shared = self.0.clone();
         define(lua, &calls, "stats", move |_| {
             let statistics = shared.scene.borrow().statistics;
-            Ok(Value::record([("won", statistics.won.into()), ("staked", statistics.staked.into()), ("losses", statistics.lost.into())]))
+            Ok(Value::record([
+                ("won", statistics.won.into()),
+                ("staked", statistics.staked.into()),
+                ("losses", statistics.lost.into()),
+            ]))
         })?;
         let shared = self.0.clone();
         define(lua, &calls, "load_scene", move |given| {
             let options = given.options(&["payout_factors", "loading"])?;
             shared.scene.borrow_mut().load();
-            shared.scene.borrow_mut().factors_unavailable = *options.field("payout_factors") == Value::Bool(false);
+            shared.scene.borrow_mut().factors_unavailable =
+                *options.field("payout_factors") == Value::Bool(false);
             shared.loading.set(*options.field("loading") == Value::Bool(true));
             shared.scene_number.set(shared.scene_number.get() + 1);
             Ok(())

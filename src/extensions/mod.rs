@@ -6,5 +6,9 @@ pub mod drops;
 mod scaling;
 
 pub fn bundled() -> Vec<Box<dyn towerhost::Extension>> {
-    vec![Box::new(scaling::Scaling), Box::new(drops::Drops::default()), Box::new(contests::Contests::default())]
+    vec![
+        Box::new(scaling::Scaling),
+        Box::new(drops::Drops::default()),
+        Box::new(contests::Contests::default()),
+    ]
 }

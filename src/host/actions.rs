@@ -45,7 +45,9 @@ impl Core {
     #[inline]
     fn world_with_room(&self) -> Result<std::cell::RefMut<'_, World>> {
         match self.stage.world.borrow_mut() {
-            world if world.is_full() => refuse!("the world has reached its limit of {} objects", World::MOST_OBJECTS),
+            world if world.is_full() => {
+                refuse!("the world has reached its limit of {} objects", World::MOST_OBJECTS)
+            }
             world => Ok(world),
         }
     }
@@ -117,7 +119,8 @@ fn import_all(world: &mut World, values: &[Value]) -> Result<Vec<Variant>> {
 impl Host {
     fn spawn(&self, kind: Spawn, floor: i64, properties: &[(&str, Value)]) -> Result<Object> {
         let class = kind.class(&mut self.core.stage.world.borrow_mut());
-        let fields: Result<Vec<_>> = properties.iter().map(|(name, value)| Ok((class.expect_field(name)?, value.clone()))).collect();
+        let fields: Result<Vec<_>> =
+            properties.iter().map(|(name, value)| Ok((class.expect_field(name)?, value.clone()))).collect();
         self.core.spawn(kind, floor, &fields?)
     }
 
@@ -141,7 +144,9 @@ impl Host {
         self.core.step(|world| {
             let class = world.expect_class(class)?;
             let id = world.create_of(class);
-            properties.iter().try_for_each(|(name, value)| world.assign(id, class.expect_field(name)?, value))?;
+            properties
+                .iter()
+                .try_for_each(|(name, value)| world.assign(id, class.expect_field(name)?, value))?;
             Ok(world.handle(id))
         })
     }
@@ -155,7 +160,9 @@ impl Host {
     /// The first node in the tree of that class or name.
     pub fn find(&self, class_or_name: &str) -> Option<Object> {
         let search = |world: &mut World| {
-            let matches = |world: &mut World, node| world.is_a(node, class_or_name) || world.name(node).text() == class_or_name;
+            let matches = |world: &mut World, node| {
+                world.is_a(node, class_or_name) || world.name(node).text() == class_or_name
+            };
             Ok(world.search(world.roots.root, matches).map(|node| world.handle(node)))
         };
         self.core.step(search).ok().flatten()
@@ -236,7 +243,10 @@ impl Host {
         self.core.step(|world| {
             let commands = &world.screen.commands;
             let Some((_, target)) = commands.iter().rfind(|(known, _)| known.text() == name).cloned() else {
-                refuse!("no console command `{name}` is registered; {}", choices(name, commands.iter().map(|(known, _)| known.text())));
+                refuse!(
+                    "no console command `{name}` is registered; {}",
+                    choices(name, commands.iter().map(|(known, _)| known.text()))
+                );
             };
             let arguments = import_all(world, arguments)?;
             world.invoke(&target, &arguments, &format!("command {name}"));
@@ -250,7 +260,10 @@ impl Host {
             let buttons = world.buttons();
             match buttons.iter().filter(|(_, known)| known == text).map(|(button, _)| *button).max() {
                 Some(button) => Ok(world.click(button)),
-                None => refuse!("no button says `{text}`; {}", choices(text, buttons.iter().map(|(_, known)| known.as_str()))),
+                None => refuse!(
+                    "no button says `{text}`; {}",
+                    choices(text, buttons.iter().map(|(_, known)| known.as_str()))
+                ),
             }
         })
     }

@@ -116,7 +116,8 @@ impl Builder {
     /// Starts with mods that are read already. `paths` are where a refresh looks for them.
     pub(crate) fn start(self, collection: Collection, paths: Vec<PathBuf>) -> Result<Host> {
         let Self { setup, listener, extensions } = self;
-        let watchdog = Watchdog::start(setup.limits.time, setup.on_stuck.clone()).map_err(|error| Error::Engine(error.to_string()))?;
+        let watchdog = Watchdog::start(setup.limits.time, setup.on_stuck.clone())
+            .map_err(|error| Error::Engine(error.to_string()))?;
         let game = setup.game.unwrap_or_else(|| choose_game(&collection.packages).0);
         let core = Rc::new_cyclic(|this: &Weak<Core>| Core {
             stage: Rc::new(Stage {
@@ -148,6 +149,9 @@ impl Builder {
 
 impl std::fmt::Debug for Builder {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("Builder").field("game", &self.setup.game).field("seed", &self.setup.seed).finish_non_exhaustive()
+        f.debug_struct("Builder")
+            .field("game", &self.setup.game)
+            .field("seed", &self.setup.seed)
+            .finish_non_exhaustive()
     }
 }

@@ -81,7 +81,11 @@ pub struct Context {
 
 impl Context {
     pub(crate) fn new(core: &Rc<Core>, sandbox: &Rc<Sandbox>) -> Self {
-        Self { core: Rc::downgrade(core), sandbox: Rc::downgrade(sandbox), mod_id: sandbox.state().mod_id.clone() }
+        Self {
+            core: Rc::downgrade(core),
+            sandbox: Rc::downgrade(sandbox),
+            mod_id: sandbox.state().mod_id.clone(),
+        }
     }
 
     /// The mod's id; `None` for a script.
@@ -93,7 +97,9 @@ impl Context {
     fn sandbox(&self) -> Option<Rc<Sandbox>> {
         self.sandbox.upgrade().or_else(|| {
             let mods = self.core.upgrade()?.mods();
-            mods.iter().find(|running| Some(running.package.id.as_str()) == self.mod_id()).map(|running| running.sandbox.clone())
+            mods.iter()
+                .find(|running| Some(running.package.id.as_str()) == self.mod_id())
+                .map(|running| running.sandbox.clone())
         })
     }
 

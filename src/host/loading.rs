@@ -42,7 +42,10 @@ impl Core {
         let packages = self.collection.borrow().packages.clone();
         let overrides = [&self.setup.overrides[..], &restart.overrides].concat();
         let configured = settings::apply(&packages, &overrides)?;
-        let (game, reason) = restart.game.or(self.setup.game).map_or_else(|| choose_game(&packages), |game| (game, "as asked".into()));
+        let (game, reason) = restart
+            .game
+            .or(self.setup.game)
+            .map_or_else(|| choose_game(&packages), |game| (game, "as asked".into()));
         let seed = restart.seed.unwrap_or(self.setup.seed);
         tracing::debug!(%game, seed, mods = packages.len(), "starting a world");
 
@@ -61,11 +64,15 @@ impl Core {
         self.stage.emit(&Event::Start { game: game.version().into(), seed, mods, reason });
         packages.iter().for_each(|package| self.report_package(package));
         let native = self.collection.borrow().native.clone();
-        let skipped = native.iter().filter(|id| *id != BRIDGE_ID).map(|id| diagnosis::unmodelled(&format!("the native mod {id}")));
+        let skipped = native
+            .iter()
+            .filter(|id| *id != BRIDGE_ID)
+            .map(|id| diagnosis::unmodelled(&format!("the native mod {id}")));
         disorder.into_iter().chain(skipped).for_each(|finding| self.stage.report(finding));
 
         for package in ordered {
-            let as_read = packages.iter().find(|it| it.files.root == package.files.root).unwrap_or(&package).clone();
+            let as_read =
+                packages.iter().find(|it| it.files.root == package.files.root).unwrap_or(&package).clone();
             // As in the game, hooks that were defined before an error in the entry file stay live.
             let (running, _) = self.boot(as_read, package)?;
             self.mods.replace(self.mods().iter().chain([&running]).cloned().collect());
@@ -104,15 +111,21 @@ impl Core {
 
     /// The steps after every mod's `on_mod_load`. False if an extension refused one of the mod's files.
     pub(super) fn finish_loading(self: &Rc<Self>, running: &Running) -> bool {
-        for hook in [Hook::ENGINE_LOAD, Hook::MODS_LOADED].into_iter().filter(|hook| self.game().calls(hook)) {
+        for hook in [Hook::ENGINE_LOAD, Hook::MODS_LOADED].into_iter().filter(|hook| self.game().calls(hook))
+        {
             running.sandbox.hook(&hook.name.into(), Payload::Plain(&[]));
         }
         running.sandbox.report_dead_hooks();
         let (context, files) = (Context::new(self, &running.sandbox), &running.package.files);
         let mut accepted = true;
         for extension in self.extensions.iter().filter(|_| !self.setup.as_game) {
-            let wanted = files.top_level().iter().filter(|name| extension.reads(name)).filter_map(|name| files.get(name));
-            let wanted: Vec<_> = wanted.map(|file| ModFile { name: file.name.clone(), text: file.text.clone() }).collect();
+            let wanted = files
+                .top_level()
+                .iter()
+                .filter(|name| extension.reads(name))
+                .filter_map(|name| files.get(name));
+            let wanted: Vec<_> =
+                wanted.map(|file| ModFile { name: file.name.clone(), text: file.text.clone() }).collect();
             if let Err(finding) = extension.load(&context, &wanted) {
                 context.report(*finding);
                 accepted = false;

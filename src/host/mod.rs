@@ -75,11 +75,16 @@ impl Dispatch for Core {
     }
 
     fn sandbox_of(&self, owner: Owner) -> Option<Rc<Sandbox>> {
-        self.states.borrow().iter().filter_map(Weak::upgrade).find(|sandbox| sandbox.state().owner() == Some(owner))
+        self.states
+            .borrow()
+            .iter()
+            .filter_map(Weak::upgrade)
+            .find(|sandbox| sandbox.state().owner() == Some(owner))
     }
 
     fn native_module(self: Rc<Self>, sandbox: &Rc<Sandbox>, name: &str) -> Option<mlua::Result<mlua::Table>> {
-        let extension = self.extension(name).filter(|_| !self.setup.as_game || sandbox.state().mod_id.is_none())?;
+        let extension =
+            self.extension(name).filter(|_| !self.setup.as_game || sandbox.state().mod_id.is_none())?;
         Some(extension.module(sandbox.lua(), &Context::new(&self, sandbox)))
     }
 

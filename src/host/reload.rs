@@ -37,9 +37,14 @@ impl Core {
     fn is_stale(&self, package: &Package) -> bool {
         let files = &package.files;
         let for_extensions = |names: &[String]| -> Vec<String> {
-            names.iter().filter(|name| self.extensions.iter().any(|extension| extension.reads(name))).cloned().collect()
+            names
+                .iter()
+                .filter(|name| self.extensions.iter().any(|extension| extension.reads(name)))
+                .cloned()
+                .collect()
         };
-        files.fingerprint() != files.fingerprint_now() || for_extensions(files.top_level()) != for_extensions(&files.top_level_now())
+        files.fingerprint() != files.fingerprint_now()
+            || for_extensions(files.top_level()) != for_extensions(&files.top_level_now())
     }
 
     /// Whether a changed file changes again within `pause`, and so is only half written.
@@ -54,7 +59,8 @@ impl Core {
     }
 
     fn read_again(&self, known: &[Package], everything: bool) -> Result<Collection> {
-        let unchanged = known.iter().filter(|package| !everything && !self.is_stale(package)).cloned().collect();
+        let unchanged =
+            known.iter().filter(|package| !everything && !self.is_stale(package)).cloned().collect();
         let mut found = Collection { unchanged, ..Collection::default() };
         for path in &self.paths {
             match found.add(path) {
@@ -76,8 +82,15 @@ impl Core {
         let found = self.read_again(&known, everything)?;
         let packages = found.packages.clone();
         self.collection.replace(found);
-        let is_new = |package: &Package| everything || !known.iter().any(|old| Arc::ptr_eq(&old.files, &package.files));
-        let gone: Vec<Running> = self.mods().iter().filter(|it| !packages.iter().any(|now| same_place(now, &it.package))).cloned().collect();
+        let is_new = |package: &Package| {
+            everything || !known.iter().any(|old| Arc::ptr_eq(&old.files, &package.files))
+        };
+        let gone: Vec<Running> = self
+            .mods()
+            .iter()
+            .filter(|it| !packages.iter().any(|now| same_place(now, &it.package)))
+            .cloned()
+            .collect();
         if gone.is_empty() && !packages.iter().any(is_new) {
             return Ok(Vec::new());
         }
@@ -91,14 +104,21 @@ impl Core {
         changed.sort_by_key(|package| position(package));
         let mut outcomes = Vec::new();
         for package in changed {
-            known.iter().filter(|old| same_place(old, package) && !Arc::ptr_eq(&old.files, &package.files)).for_each(|old| package.files.follow(&old.files));
+            known
+                .iter()
+                .filter(|old| same_place(old, package) && !Arc::ptr_eq(&old.files, &package.files))
+                .for_each(|old| package.files.follow(&old.files));
             package.files.top_level();
             let old = self.mods().iter().find(|running| same_place(&running.package, package)).cloned();
-            let id = old.as_ref().filter(|_| !package.loadable).map_or(&package.id, |old| &old.package.id).clone();
+            let id =
+                old.as_ref().filter(|_| !package.loadable).map_or(&package.id, |old| &old.package.id).clone();
             tracing::debug!(id, "reloading");
             self.stage.journal.forget(Some(&id));
             self.report_package(package);
-            outcomes.push((id, if position(package).is_some() { self.replace(old, package, &packages)? } else { None }));
+            outcomes.push((
+                id,
+                if position(package).is_some() { self.replace(old, package, &packages)? } else { None },
+            ));
         }
         let mut mods = self.mods().to_vec();
         mods.sort_by_key(|running| position(&running.package));
@@ -116,11 +136,18 @@ impl Core {
     /// Loads `package` beside its old state, and retires whichever of the two loses.
     fn replace(&self, old: Option<Running>, package: &Package, all: &[Package]) -> Result<Option<Running>> {
         let configured = settings::apply(all, &self.overrides.borrow()).unwrap_or_else(|error| {
-            let finding = Finding::new(Code::CONFIG_MISMATCH, format!("the overrides no longer apply: {error}"));
-            package.claim(finding.help("put the key back, or start again without --set")).into_iter().for_each(|it| self.stage.report(it));
+            let finding =
+                Finding::new(Code::CONFIG_MISMATCH, format!("the overrides no longer apply: {error}"));
+            package
+                .claim(finding.help("put the key back, or start again without --set"))
+                .into_iter()
+                .for_each(|it| self.stage.report(it));
             Vec::new()
         });
-        let configured = configured.into_iter().find(|other| same_place(other, package)).unwrap_or_else(|| package.clone());
+        let configured = configured
+            .into_iter()
+            .find(|other| same_place(other, package))
+            .unwrap_or_else(|| package.clone());
         let (new, loaded) = self.boot(package.clone(), configured)?;
         if !loaded {
             self.retire(&new);

@@ -45,10 +45,16 @@ impl Saves {
     pub fn start(poll: bool, wake: impl FnMut(Wake) -> bool + Send + 'static) -> Result<Self> {
         let (sender, events) = mpsc::channel();
         // Where the system has no watches left to give, the regular look still finds every save.
-        let system = (!poll).then(|| notify::recommended_watcher(sender.clone()).inspect_err(|error| tracing::warn!(%error)).ok()).flatten();
+        let system = (!poll)
+            .then(|| {
+                notify::recommended_watcher(sender.clone()).inspect_err(|error| tracing::warn!(%error)).ok()
+            })
+            .flatten();
         let look_every = LOOK_EVERY[usize::from(system.is_none())];
         let thread = std::thread::Builder::new().name("towerhost-watcher".into());
-        thread.spawn(move || settle(&events, look_every, wake)).map_err(|error| Error::Engine(error.to_string()))?;
+        thread
+            .spawn(move || settle(&events, look_every, wake))
+            .map_err(|error| Error::Engine(error.to_string()))?;
         Ok(Self { system, watched: BTreeSet::new(), _keeps_thread: sender })
     }
 
@@ -56,8 +62,14 @@ impl Saves {
     pub fn follow(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
         let Some(system) = &mut self.system else { return };
         let real = paths.into_iter().filter_map(|path| path.canonicalize().ok());
-        let all: BTreeSet<_> = real.filter_map(|path| if path.is_dir() { Some((path, true)) } else { Some((path.parent()?.to_owned(), false)) }).collect();
-        let is_covered = |entry: &(PathBuf, bool)| all.iter().any(|outer| outer != entry && outer.1 && entry.0.starts_with(&outer.0));
+        let all: BTreeSet<_> = real
+            .filter_map(|path| {
+                if path.is_dir() { Some((path, true)) } else { Some((path.parent()?.to_owned(), false)) }
+            })
+            .collect();
+        let is_covered = |entry: &(PathBuf, bool)| {
+            all.iter().any(|outer| outer != entry && outer.1 && entry.0.starts_with(&outer.0))
+        };
         let wanted: BTreeSet<_> = all.iter().filter(|entry| !is_covered(entry)).cloned().collect();
         self.watched.difference(&wanted).for_each(|(path, _)| _ = system.unwatch(path));
         for (path, recursive) in wanted.difference(&self.watched) {
@@ -71,7 +83,8 @@ impl Saves {
 /// Whether a path is a mod's source, or could be its folder. Other files, such as a log that this very command
 /// is writing, may start a wait but never lengthen it.
 pub fn is_source(path: &Path) -> bool {
-    path.extension().is_none() || ["lua", "jsonc", "yaml", "zip"].iter().any(|ending| has_ending(path, ending))
+    path.extension().is_none()
+        || ["lua", "jsonc", "yaml", "zip"].iter().any(|ending| has_ending(path, ending))
 }
 
 /// A save in progress.
@@ -87,12 +100,18 @@ impl Pending {
     fn note(&mut self, event: &notify::Event, in_burst: bool) {
         let closed = matches!(event.kind, EventKind::Access(AccessKind::Close(AccessMode::Write)));
         let is_wanted = |path: &&PathBuf| {
-            path.file_name().is_some_and(|name| !is_editor_file(&name.to_string_lossy())) && !path.iter().any(|part| part == ".git")
+            path.file_name().is_some_and(|name| !is_editor_file(&name.to_string_lossy()))
+                && !path.iter().any(|part| part == ".git")
         };
         // A plain read is an event too, and a reload mustn't cause itself.
-        let Some(path) = event.paths.iter().rfind(is_wanted).filter(|_| closed || !event.kind.is_access()) else { return };
+        let Some(path) = event.paths.iter().rfind(is_wanted).filter(|_| closed || !event.kind.is_access())
+        else {
+            return;
+        };
         let (now, began) = (Instant::now(), *self.began.get_or_insert_with(Instant::now));
-        if !is_source(path) || (path.extension().is_none() && matches!(event.kind, EventKind::Modify(ModifyKind::Data(_)))) {
+        if !is_source(path)
+            || (path.extension().is_none() && matches!(event.kind, EventKind::Modify(ModifyKind::Data(_))))
+        {
             self.due.get_or_insert(now + AFTER_CHANGE);
             return;
         }
@@ -101,7 +120,8 @@ impl Pending {
         } else if closed || event.kind.is_remove() {
             self.open.remove(path);
         }
-        let renamed_into_place = matches!(event.kind, EventKind::Modify(ModifyKind::Name(RenameMode::To | RenameMode::Both)));
+        let renamed_into_place =
+            matches!(event.kind, EventKind::Modify(ModifyKind::Name(RenameMode::To | RenameMode::Both)));
         self.closes += usize::from(closed);
         let is_whole = REPORTS_CLOSE && (closed || renamed_into_place) && self.closes <= 1 && !in_burst;
         self.due = Some(match (self.open.is_empty(), is_whole) {
@@ -112,8 +132,13 @@ impl Pending {
     }
 }
 
-fn settle(events: &Receiver<notify::Result<notify::Event>>, look_every: Duration, mut wake: impl FnMut(Wake) -> bool) {
-    let (mut pending, mut last_save, mut next_look) = (Pending::default(), None::<Instant>, Instant::now() + look_every);
+fn settle(
+    events: &Receiver<notify::Result<notify::Event>>,
+    look_every: Duration,
+    mut wake: impl FnMut(Wake) -> bool,
+) {
+    let (mut pending, mut last_save, mut next_look) =
+        (Pending::default(), None::<Instant>, Instant::now() + look_every);
     loop {
         let due = pending.due.unwrap_or(next_look);
         match events.recv_timeout(due.saturating_duration_since(Instant::now())) {
@@ -154,7 +179,12 @@ impl Host {
     /// The paths that were given, and each mod's own, which may be a link to somewhere else.
     pub(crate) fn watched_paths(&self) -> Vec<PathBuf> {
         let collection = self.core.collection.borrow();
-        self.core.paths.iter().chain(collection.packages.iter().map(|package| &package.files.root)).cloned().collect()
+        self.core
+            .paths
+            .iter()
+            .chain(collection.packages.iter().map(|package| &package.files.root))
+            .cloned()
+            .collect()
     }
 
     /// [`refresh`](Self::refresh), unless the files are still changing.

@@ -59,8 +59,10 @@ impl Setting {
 
     fn parse(tokens: &[Token], written: &str) -> Self {
         let text = if let [only] = tokens { crate::syntax::string_value(only) } else { None };
-        let number = written.parse().ok().filter(|_| written.contains(|character: char| character.is_ascii_digit()));
-        let scalar = text.map(Self::Text).or(number.map(Self::Number)).or(written.parse().ok().map(Self::Bool));
+        let number =
+            written.parse().ok().filter(|_| written.contains(|character: char| character.is_ascii_digit()));
+        let scalar =
+            text.map(Self::Text).or(number.map(Self::Number)).or(written.parse().ok().map(Self::Bool));
         scalar.unwrap_or_else(|| Self::Other(written.to_owned()))
     }
 }
@@ -83,7 +85,8 @@ impl Block {
     /// Works on the file's bytes, so that an edit can leave all others as they are. The error says what is missing.
     pub fn find(source: &[u8]) -> Result<Self, String> {
         // Of the same length as the bytes, whatever they are.
-        let text: String = source.utf8_chunks().map(|it| it.valid().to_owned() + &"?".repeat(it.invalid().len())).collect();
+        let text: String =
+            source.utf8_chunks().map(|it| it.valid().to_owned() + &"?".repeat(it.invalid().len())).collect();
         let upper = text.to_ascii_uppercase();
         let start = upper.find(START).ok_or(format!("it has no line `{START}`"))?;
         let end = start + upper[start..].find(END).ok_or(format!("it has no line `{END}`"))?;
@@ -93,17 +96,23 @@ impl Block {
         while let Some(LexerResult::Ok(token)) = lexer.process_next() {
             tokens.extend(Some(token).filter(|token| !token.token_type().is_trivia()));
         }
-        let span = |tokens: &[Token]| start + tokens[0].start_position().bytes()..start + tokens[tokens.len() - 1].end_position().bytes();
+        let span = |tokens: &[Token]| {
+            start + tokens[0].start_position().bytes()
+                ..start + tokens[tokens.len() - 1].end_position().bytes()
+        };
         let line_at = |offset: usize| text[..offset].matches('\n').count() as u32 + 1;
         let opens = |four: &[Token]| four.iter().map(Token::to_string).eq(["local", "config", "=", "{"]);
-        let first = tokens.windows(4).position(opens).ok_or("there is no `local config = {` between its markers")?;
+        let first =
+            tokens.windows(4).position(opens).ok_or("there is no `local config = {` between its markers")?;
         let opening = span(&tokens[first..first + 4]);
 
         let (mut entries, mut depth, mut field_start) = (Vec::new(), 0, first + 4);
         for (index, token) in tokens.iter().enumerate().skip(first + 4) {
             match symbol(token) {
                 Some(Symbol::LeftBrace | Symbol::LeftParen | Symbol::LeftBracket) => depth += 1,
-                Some(Symbol::RightBrace | Symbol::RightParen | Symbol::RightBracket) if depth > 0 => depth -= 1,
+                Some(Symbol::RightBrace | Symbol::RightParen | Symbol::RightBracket) if depth > 0 => {
+                    depth -= 1
+                }
                 Some(closer @ (Symbol::Comma | Symbol::Semicolon | Symbol::RightBrace)) if depth == 0 => {
                     if let [key, equals, value @ ..] = &tokens[field_start..index]
                         && symbol(equals) == Some(Symbol::Equal)
@@ -111,12 +120,23 @@ impl Block {
                     {
                         let (span, line) = (span(value), line_at(span(value).start));
                         let written = text[span.clone()].to_owned();
-                        entries.push(Entry { key: key.to_string(), value: Setting::parse(value, &written), written, line, span });
+                        entries.push(Entry {
+                            key: key.to_string(),
+                            value: Setting::parse(value, &written),
+                            written,
+                            line,
+                            span,
+                        });
                     }
                     field_start = index + 1;
                     if closer == Symbol::RightBrace {
                         let inside = opening.end..start + token.start_position().bytes();
-                        return Ok(Self { line: line_at(opening.start), opening: text[opening].to_owned(), entries, inside });
+                        return Ok(Self {
+                            line: line_at(opening.start),
+                            opening: text[opening].to_owned(),
+                            entries,
+                            inside,
+                        });
                     }
                 }
                 _ => {}
@@ -133,12 +153,21 @@ impl Block {
     /// The source with one value changed. A missing key goes on a line of its own, unless lines must keep their numbers.
     pub fn with_literal(&self, source: &[u8], key: &str, literal: &str, keep_lines: bool) -> Vec<u8> {
         let (span, text) = match self.entry(key) {
-            Some(entry) if keep_lines => (entry.span.clone(), format!("{literal}{}", "\n".repeat(entry.written.matches('\n').count()))),
+            Some(entry) if keep_lines => {
+                (entry.span.clone(), format!("{literal}{}", "\n".repeat(entry.written.matches('\n').count())))
+            }
             Some(entry) => (entry.span.clone(), literal.to_owned()),
             None => {
                 let inside = &source[self.inside.clone()];
-                let newline = if keep_lines { "" } else if source.contains(&b'\r') { "\r\n" } else { "\n" };
-                let rest_of_line = inside.iter().take_while(|byte| **byte != b'\n').all(u8::is_ascii_whitespace);
+                let newline = if keep_lines {
+                    ""
+                } else if source.contains(&b'\r') {
+                    "\r\n"
+                } else {
+                    "\n"
+                };
+                let rest_of_line =
+                    inside.iter().take_while(|byte| **byte != b'\n').all(u8::is_ascii_whitespace);
                 let after = if rest_of_line && inside.contains(&b'\n') { "" } else { newline };
                 (self.inside.start..self.inside.start, format!("{newline}    {key} = {literal},{after}"))
             }

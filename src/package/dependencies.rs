@@ -38,7 +38,9 @@ pub fn choose_game(packages: &[Package]) -> (Game, String) {
     let accepting = |game: Game| packages.iter().filter(|package| package.accepts(game)).count();
     let game = Game::known().max_by_key(|game| accepting(*game)).expect("some versions are built in");
     let reason = match packages {
-        [only] if accepting(game) == 0 => format!("the newest; no known version is in {}", only.game_range().unwrap_or_default()),
+        [only] if accepting(game) == 0 => {
+            format!("the newest; no known version is in {}", only.game_range().unwrap_or_default())
+        }
         [only] if only.predates_manifests() => "the mod has metadata.yaml and no mod.jsonc".to_owned(),
         [only] => only.game_range().map_or("the newest; the mod names no version".to_owned(), |wanted| {
             format!("the newest that mod.jsonc accepts: {wanted}")
@@ -49,36 +51,58 @@ pub fn choose_game(packages: &[Package]) -> (Game, String) {
 }
 
 /// What `package` lacks or clashes with. It is installed beside `others` and the `native` mods.
-pub fn dependency_findings(package: &Package, others: &[Package], native: &[String], game: Game) -> Vec<Finding> {
+pub fn dependency_findings(
+    package: &Package,
+    others: &[Package],
+    native: &[String],
+    game: Game,
+) -> Vec<Finding> {
     let problem = |message: String, help: String| Finding::new(Code::DEPENDENCY, message).help(help);
     let mut findings = Vec::new();
     if !package.accepts(game) && package.predates_manifests() {
         let message = format!("the mod has no mod.jsonc, which game {game} needs to list it");
-        findings.push(problem(message, "add a mod.jsonc, or run with --game 0.10.0".into()).at(metadata::NAME, 1));
+        findings.push(
+            problem(message, "add a mod.jsonc, or run with --game 0.10.0".into()).at(metadata::NAME, 1),
+        );
     }
     let Some(manifest) = &package.manifest else { return findings };
     let mut add = |id: &str, message, help| findings.push(manifest.place(id, problem(message, help)));
     if let Some(wanted) = package.game_range().filter(|_| !package.accepts(game)) {
-        add(GAME_ID, format!("the mod asks for game {wanted}, and this is {game}"), "widen the range once the mod works there".into());
+        add(
+            GAME_ID,
+            format!("the mod asks for game {wanted}, and this is {game}"),
+            "widen the range once the mod works there".into(),
+        );
     }
     let present = |id: &str| others.iter().find(|other| other.id == id && other.loadable);
     let folder_for_id = |id: &str| {
-        let other = others.iter().find(|other| other.folder == id && present(id).is_none() && other.id != id)?;
-        Some((format!("`{id}` is a mod's folder, and the game matches only ids"), format!("write `{}`", other.id)))
+        let other =
+            others.iter().find(|other| other.folder == id && present(id).is_none() && other.id != id)?;
+        Some((
+            format!("`{id}` is a mod's folder, and the game matches only ids"),
+            format!("write `{}`", other.id),
+        ))
     };
     let required = manifest.dependencies.iter().map(|entry| (entry, true));
-    for ((id, wanted), required) in required.chain(manifest.dependencies_optional.iter().map(|entry| (entry, false))) {
+    for ((id, wanted), required) in
+        required.chain(manifest.dependencies_optional.iter().map(|entry| (entry, false)))
+    {
         match (present(id), folder_for_id(id)) {
             _ if id == GAME_ID || id == BRIDGE_ID || native.contains(id) => {}
             (Some(other), _) if other.is_in(wanted) == Some(false) => {
-                let message = format!("the mod asks for {id} {wanted}, and {} is installed", other.version().unwrap_or_default());
+                let message = format!(
+                    "the mod asks for {id} {wanted}, and {} is installed",
+                    other.version().unwrap_or_default()
+                );
                 add(id, message, format!("install a version of {id} in that range, or change the range"));
             }
             (None, Some((message, help))) => add(id, message, help),
             (None, None) if required => {
                 let known = others.iter().map(|other| other.id.as_str()).filter(|other| *other != package.id);
                 let help = nearest(id, known.chain([GAME_ID, BRIDGE_ID]))
-                    .map_or("give its folder on the command line too".to_owned(), |near| format!("did you mean `{near}`?"));
+                    .map_or("give its folder on the command line too".to_owned(), |near| {
+                        format!("did you mean `{near}`?")
+                    });
                 add(id, format!("the mod needs {id} {wanted}, which isn't loaded"), help);
             }
             _ => {}
@@ -86,7 +110,11 @@ pub fn dependency_findings(package: &Package, others: &[Package], native: &[Stri
     }
     for (id, wanted) in &manifest.incompatibilities {
         if present(id).is_some_and(|other| other.is_in(wanted) != Some(false)) {
-            add(id, format!("the mod is incompatible with {id}, which is loaded too"), "enable only one of the two".into());
+            add(
+                id,
+                format!("the mod is incompatible with {id}, which is loaded too"),
+                "enable only one of the two".into(),
+            );
         } else if let Some((message, help)) = folder_for_id(id) {
             add(id, format!("this incompatibility never applies: {message}"), help);
         }

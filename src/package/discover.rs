@@ -35,7 +35,9 @@ impl Collection {
     /// A mod can be named twice, as in `run mods mods/one`.
     pub fn drop_repeats(&mut self) {
         let mut seen = std::collections::HashSet::new();
-        self.packages.retain(|package| seen.insert(package.files.root.canonicalize().unwrap_or_else(|_| package.files.root.clone())));
+        self.packages.retain(|package| {
+            seen.insert(package.files.root.canonicalize().unwrap_or_else(|_| package.files.root.clone()))
+        });
     }
 
     /// One mod, with those of the others that it depends on.
@@ -81,7 +83,10 @@ impl Collection {
             let unzipped = folder_name(outer).starts_with(&folder_name(&inner));
             let before = self.packages.len();
             if (unzipped || !beside_mods) && self.add_folder(&inner)? && unzipped {
-                let message = format!("the mod is one folder too deep, inside `{}`, where the game won't find it", folder_name(outer));
+                let message = format!(
+                    "the mod is one folder too deep, inside `{}`, where the game won't find it",
+                    folder_name(outer)
+                );
                 let help = format!("move `{}` up one level", folder_name(&inner));
                 let finding = Finding::new(Code::DEPENDENCY, message).help(help).about("nested");
                 self.packages[before..].iter_mut().for_each(|package| package.problems.push(finding.clone()));
@@ -112,20 +117,30 @@ impl Collection {
 
     fn add_archive(&mut self, path: &Path) -> Result<()> {
         let mut files = archive::read(path)?;
-        let is_entry = |name: &&String| name.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(ENTRY));
+        let is_entry =
+            |name: &&String| name.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case(ENTRY));
         let wanted = files.keys().filter(is_entry).filter(|name| !name.split('/').any(is_editor_file));
-        let mut prefixes: Vec<String> = wanted.map(|name| name[..name.len() - ENTRY.len()].to_owned()).collect();
+        let mut prefixes: Vec<String> =
+            wanted.map(|name| name[..name.len() - ENTRY.len()].to_owned()).collect();
         // Outer mods take their files first, so that an entry.lua inside one is no mod of its own.
         prefixes.sort();
         for prefix in prefixes {
             let taken = files.extract_if(.., |name, _| name.starts_with(&prefix));
-            let inside: Archived = taken.map(|(name, bytes)| (name[prefix.len()..].to_owned(), bytes)).collect();
+            let inside: Archived =
+                taken.map(|(name, bytes)| (name[prefix.len()..].to_owned(), bytes)).collect();
             if !inside.is_empty() {
                 let root = path.join(prefix.trim_end_matches('/'));
                 let folder = if prefix.is_empty() { path.file_stem() } else { root.file_name() };
                 let folder = folder.unwrap_or_default().to_string_lossy().into_owned();
-                let known = self.unchanged.iter().find(|known| known.files.root == root && known.files.archived.as_ref() == Some(&inside));
-                self.packages.push(known.cloned().map_or_else(|| Package::read(folder, Files::in_archive(root, inside)), Ok)?);
+                let known = self
+                    .unchanged
+                    .iter()
+                    .find(|known| known.files.root == root && known.files.archived.as_ref() == Some(&inside));
+                self.packages.push(
+                    known
+                        .cloned()
+                        .map_or_else(|| Package::read(folder, Files::in_archive(root, inside)), Ok)?,
+                );
             }
         }
         Ok(())
@@ -133,20 +148,26 @@ impl Collection {
 }
 
 fn subfolders(path: &Path) -> std::io::Result<Vec<PathBuf>> {
-    let entries = path.read_dir()?.flatten().filter(|entry| !is_editor_file(&entry.file_name().to_string_lossy()));
+    let entries =
+        path.read_dir()?.flatten().filter(|entry| !is_editor_file(&entry.file_name().to_string_lossy()));
     let mut folders: Vec<_> = entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
     folders.sort();
     Ok(folders)
 }
 
 fn folder_name(path: &Path) -> String {
-    let name = path.file_name().map(ToOwned::to_owned).or_else(|| Some(path.canonicalize().ok()?.file_name()?.to_owned()));
+    let name = path
+        .file_name()
+        .map(ToOwned::to_owned)
+        .or_else(|| Some(path.canonicalize().ok()?.file_name()?.to_owned()));
     name.unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn why_no_mod(path: &Path, collection: &Collection) -> String {
     let names = Files::in_folder(path).entries("").unwrap_or_default();
-    let find = |wanted: fn(&str) -> bool| names.iter().map(|(name, _)| name).find(|name| wanted(&name.to_lowercase()));
+    let find = |wanted: fn(&str) -> bool| {
+        names.iter().map(|(name, _)| name).find(|name| wanted(&name.to_lowercase()))
+    };
     let hint = if !collection.native.is_empty() {
         "; it holds only native mods, which need the game".to_owned()
     } else if let Some(name) = find(|name| name.starts_with("entry.lua.")) {

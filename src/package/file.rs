@@ -68,7 +68,8 @@ impl File {
         finding.path = Some(self.path.clone());
         let Some(number) = finding.line else { return Some(finding) };
         let line = self.line(number);
-        let is_comment = |line: &&str| ["--", "//", "#"].iter().any(|mark| line.trim_start().starts_with(mark));
+        let is_comment =
+            |line: &&str| ["--", "//", "#"].iter().any(|mark| line.trim_start().starts_with(mark));
         let above = self.line(number.saturating_sub(1)).filter(is_comment);
         if line.into_iter().chain(above).any(|line| allows(line, finding.code)) {
             return None;
@@ -80,5 +81,7 @@ impl File {
 
 fn allows(line: &str, code: Code) -> bool {
     let listed = line.split_once("towerhost:").and_then(|(_, rest)| rest.trim_start().strip_prefix("allow("));
-    listed.and_then(|rest| rest.split_once(')')).is_some_and(|(codes, _)| codes.split(',').any(|it| it.trim() == code.name()))
+    listed
+        .and_then(|rest| rest.split_once(')'))
+        .is_some_and(|(codes, _)| codes.split(',').any(|it| it.trim() == code.name()))
 }

@@ -35,7 +35,8 @@ struct Remembered {
 
 /// Swap, backup and version-control files, which are never part of a mod.
 pub fn is_editor_file(name: &str) -> bool {
-    const ENDINGS: &[&str] = &["~", ".swp", ".swo", ".swx", ".bak", ".tmp", ".orig", "___jb_tmp___", "___jb_old___"];
+    const ENDINGS: &[&str] =
+        &["~", ".swp", ".swo", ".swx", ".bak", ".tmp", ".orig", "___jb_tmp___", "___jb_old___"];
     let name = name.to_lowercase();
     name.starts_with(['.', '#'])
         || ENDINGS.iter().any(|ending| name.ends_with(ending))
@@ -75,7 +76,8 @@ impl Files {
         }
         let file = self.read_now(name).map_err(Error::io(self.root.join(name)))?.map(Arc::new);
         if remembered.files.len() < MOST_FILES && remembered.bytes < MOST_KEPT_BYTES {
-            remembered.bytes += name.len() + file.as_ref().map_or(0, |file| file.bytes.len() + file.text.len());
+            remembered.bytes +=
+                name.len() + file.as_ref().map_or(0, |file| file.bytes.len() + file.text.len());
             remembered.files.insert(name.to_owned(), file.clone());
         }
         Ok(file)
@@ -104,7 +106,10 @@ impl Files {
 
     pub fn top_level_now(&self) -> Vec<String> {
         let entries = self.entries("").unwrap_or_default().into_iter();
-        entries.filter(|(name, is_folder)| !is_folder && !is_editor_file(name)).map(|(name, _)| name).collect()
+        entries
+            .filter(|(name, is_folder)| !is_folder && !is_editor_file(name))
+            .map(|(name, _)| name)
+            .collect()
     }
 
     /// Reads what another version of the mod has read, so that a save of any of it is noticed.
@@ -133,7 +138,8 @@ impl Files {
             for (name, is_folder) in self.entries(&folder).map_err(Error::io(self.root.join(&folder)))? {
                 seen += 1;
                 if seen > MOST_FILES || folder.matches('/').count() > DEEPEST_FOLDER {
-                    let reason = format!("holds more than {MOST_FILES} files or {DEEPEST_FOLDER} levels of folders");
+                    let reason =
+                        format!("holds more than {MOST_FILES} files or {DEEPEST_FOLDER} levels of folders");
                     return Err(Error::NoMod { path: self.root.clone(), reason });
                 }
                 if !is_editor_file(&name) {
@@ -151,7 +157,9 @@ impl Files {
         if let Some(archived) = &self.archived {
             let prefix = join(folder, "");
             let inside = archived.keys().filter_map(|name| name.strip_prefix(&prefix));
-            entries.extend(inside.map(|rest| (rest.split('/').next().unwrap_or(rest).to_owned(), rest.contains('/'))));
+            entries.extend(
+                inside.map(|rest| (rest.split('/').next().unwrap_or(rest).to_owned(), rest.contains('/'))),
+            );
         } else {
             for entry in self.open()?.read_dir(Path::new(".").join(folder))? {
                 let entry = entry?;
@@ -179,7 +187,11 @@ impl Files {
                 continue;
             }
             let entries = match self.entries(&parts.join("/")) {
-                Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => return Ok(None),
+                Err(error)
+                    if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
+                {
+                    return Ok(None);
+                }
                 entries => entries?,
             };
             let lower = part.to_lowercase();

@@ -58,25 +58,51 @@ impl Manifest {
             Ok(manifest) => Self { file: Some(file.clone()), ..manifest },
             Err(error) => {
                 let (line, column) = (error.line_display() as u32, error.column_display() as u32);
-                let message = format!("{NAME} can't be read at line {line}, column {column}: {}", error.kind());
+                let message =
+                    format!("{NAME} can't be read at line {line}, column {column}: {}", error.kind());
                 let help = "fix the JSON; until then the game skips this mod";
-                problems.push(Finding::new(Code::BAD_MANIFEST, message).at(&file.name, line).column(column).help(help));
+                problems.push(
+                    Finding::new(Code::BAD_MANIFEST, message).at(&file.name, line).column(column).help(help),
+                );
                 return None;
             }
         };
         let mut warn = |key: &str, message: String, help: String| {
-            problems.push(manifest.place(key, Finding::new(Code::BAD_MANIFEST, message).severity(Severity::Warning).help(help)));
+            problems.push(manifest.place(
+                key,
+                Finding::new(Code::BAD_MANIFEST, message).severity(Severity::Warning).help(help),
+            ));
         };
-        let keys: BTreeMap<String, IgnoredAny> = jsonc_parser::parse_to_serde_value(&file.text, &JSONC).unwrap_or_default();
-        for key in keys.keys().filter(|key| !FIELDS.contains(&key.as_str()) && FIELDS.contains(&key.to_lowercase().as_str())) {
-            warn(key, format!("the game ignores `{key}`: its keys are in lower case"), format!("write `{}`", key.to_lowercase()));
+        let keys: BTreeMap<String, IgnoredAny> =
+            jsonc_parser::parse_to_serde_value(&file.text, &JSONC).unwrap_or_default();
+        for key in keys
+            .keys()
+            .filter(|key| !FIELDS.contains(&key.as_str()) && FIELDS.contains(&key.to_lowercase().as_str()))
+        {
+            warn(
+                key,
+                format!("the game ignores `{key}`: its keys are in lower case"),
+                format!("write `{}`", key.to_lowercase()),
+            );
         }
         if let Some(version) = manifest.version.as_ref().filter(|version| Version::parse(version).is_err()) {
-            warn("version", format!("`{version}` isn't a version"), "write three numbers, such as 1.0.0".into());
+            warn(
+                "version",
+                format!("`{version}` isn't a version"),
+                "write three numbers, such as 1.0.0".into(),
+            );
         }
-        let ranges = manifest.dependencies.iter().chain(&manifest.dependencies_optional).chain(&manifest.incompatibilities);
+        let ranges = manifest
+            .dependencies
+            .iter()
+            .chain(&manifest.dependencies_optional)
+            .chain(&manifest.incompatibilities);
         for (id, text) in ranges.filter(|(_, text)| range(text).is_none()) {
-            warn(id, format!("`{text}` isn't a version range"), "write one such as ^1.2.0, >=1.2.0 or *".into());
+            warn(
+                id,
+                format!("`{text}` isn't a version range"),
+                "write one such as ^1.2.0, >=1.2.0 or *".into(),
+            );
         }
         Some(manifest)
     }

@@ -51,7 +51,9 @@ impl Metadata {
         let mut refuse = |line: u32, column: u32, cause: &str| {
             let message = format!("{NAME} can't be read at line {line}, column {column}: {cause}");
             let help = "fix the YAML; the mod still loads, but without its parameters";
-            problems.push(Finding::new(Code::BAD_MANIFEST, message).at(&file.name, line).column(column).help(help));
+            problems.push(
+                Finding::new(Code::BAD_MANIFEST, message).at(&file.name, line).column(column).help(help),
+            );
             None
         };
         let document = match read_yaml::<Yaml>(&file.text) {
@@ -81,7 +83,8 @@ impl Parameter {
         let text = |key| field(item, key).and_then(scalar);
         let name = text("Name")?;
         let line = file.line_where(|line| {
-            line.trim_start().starts_with('-') && line.split_once(':').is_some_and(|(_, rest)| rest.trim().trim_matches(['"', '\'']) == name)
+            line.trim_start().starts_with('-')
+                && line.split_once(':').is_some_and(|(_, rest)| rest.trim().trim_matches(['"', '\'']) == name)
         });
         let ty = match text("Type").unwrap_or_default().to_lowercase().as_str() {
             "boolean" | "bool" => Some(ParameterType::Boolean),
@@ -96,7 +99,8 @@ impl Parameter {
             let number = written.parse::<f64>().ok().filter(|number| number.is_finite());
             if number.is_none() {
                 let message = format!("the {key} of `{name}` is `{written}`, which isn't a number");
-                let finding = Finding::new(Code::BAD_MANIFEST, message).severity(Severity::Warning).about(key);
+                let finding =
+                    Finding::new(Code::BAD_MANIFEST, message).severity(Severity::Warning).about(key);
                 problems.push(finding.at(&file.name, line).help("write digits, with a period for decimals"));
             }
             number
@@ -109,9 +113,16 @@ impl Parameter {
             (Some(ParameterType::Boolean), _) | (None, Some(Yaml::Bool(_))) => {
                 text("Default").and_then(|written| super::settings::boolean(&written)).map(Setting::Bool)
             }
-            (_, default) => default.and_then(Yaml::as_str).map(str::to_owned).or(text("Default")).map(Setting::Text),
+            (_, default) => {
+                default.and_then(Yaml::as_str).map(str::to_owned).or(text("Default")).map(Setting::Text)
+            }
         };
-        let options = field(item, "Options").and_then(Yaml::as_array).into_iter().flatten().filter_map(scalar).collect();
+        let options = field(item, "Options")
+            .and_then(Yaml::as_array)
+            .into_iter()
+            .flatten()
+            .filter_map(scalar)
+            .collect();
         let description = text("Description").or(text("Label")).unwrap_or_default();
         Some(Self { name, line, ty, default, min, max, options, description })
     }
@@ -129,9 +140,12 @@ impl Parameter {
 
     pub fn allows(&self, value: &Setting) -> bool {
         let listed = self.options.is_empty() || self.options.contains(&value.to_string());
-        let in_range = |number| self.min.is_none_or(|min| number >= min) && self.max.is_none_or(|max| number <= max);
+        let in_range =
+            |number| self.min.is_none_or(|min| number >= min) && self.max.is_none_or(|max| number <= max);
         match *value {
-            Setting::Number(number) => in_range(number) && (listed || self.options.iter().any(|it| it.parse() == Ok(number))),
+            Setting::Number(number) => {
+                in_range(number) && (listed || self.options.iter().any(|it| it.parse() == Ok(number)))
+            }
             _ => listed,
         }
     }

@@ -9,6 +9,7 @@ mod files;
 pub mod manifest;
 pub mod metadata;
 mod order;
+pub mod release;
 pub mod settings;
 
 use std::sync::Arc;
@@ -63,7 +64,10 @@ impl Package {
     }
 
     pub fn version(&self) -> Option<&str> {
-        self.manifest.as_ref().and_then(|it| it.version.as_deref()).or(self.metadata.as_ref().and_then(|it| it.version.as_deref()))
+        self.manifest
+            .as_ref()
+            .and_then(|it| it.version.as_deref())
+            .or(self.metadata.as_ref().and_then(|it| it.version.as_deref()))
     }
 
     pub fn parameters(&self) -> &[metadata::Parameter] {
@@ -77,16 +81,26 @@ impl Package {
 
     /// The files that go into the mod's release: all but specs, editor types and other zips.
     pub fn shipped_files(&self) -> crate::Result<Vec<String>> {
-        let is_editor_types = |name: &str| has_ending(name, "lua") && self.files.get(name).is_some_and(|file| file.text.starts_with("---@meta"));
+        let is_editor_types = |name: &str| {
+            has_ending(name, "lua")
+                && self.files.get(name).is_some_and(|file| file.text.starts_with("---@meta"))
+        };
         let mut names = self.files.list()?;
-        names.retain(|name| !name.to_lowercase().starts_with("spec/") && !has_ending(name, "zip") && !is_editor_types(name));
+        names.retain(|name| {
+            !name.to_lowercase().starts_with("spec/") && !has_ending(name, "zip") && !is_editor_types(name)
+        });
         Ok(names)
     }
 
     /// The Lua files among them that can be read, the entry file first.
     pub fn sources(&self) -> crate::Result<Vec<Arc<File>>> {
-        let modules = self.shipped_files()?.into_iter().filter(|name| has_ending(name, "lua") && *name != self.entry.name);
-        Ok(std::iter::once(self.entry.clone()).chain(modules.filter_map(|name| self.files.get(&name))).collect())
+        let modules = self
+            .shipped_files()?
+            .into_iter()
+            .filter(|name| has_ending(name, "lua") && *name != self.entry.name);
+        Ok(std::iter::once(self.entry.clone())
+            .chain(modules.filter_map(|name| self.files.get(&name)))
+            .collect())
     }
 
     /// Makes a finding this mod's and quotes its line. `None` if a comment there allows it.

@@ -17,7 +17,8 @@ pub fn load_order(packages: &[Package], game: Game) -> (Vec<Package>, Vec<Findin
         }
     }
     // The first bridge's loader knows no manifests.
-    let follows = |late: &Package, early: &Package| game.generation() > Generation::A && must_follow(late, early);
+    let follows =
+        |late: &Package, early: &Package| game.generation() > Generation::A && must_follow(late, early);
     let mut ordered = Vec::new();
     while !waiting.is_empty() {
         let blocker = |index: usize| waiting.iter().position(|early| follows(waiting[index], early));
@@ -40,9 +41,12 @@ pub fn load_order(packages: &[Package], game: Game) -> (Vec<Package>, Vec<Findin
 
 fn must_follow(late: &Package, early: &Package) -> bool {
     let after = late.manifest.as_ref().is_some_and(|it| {
-        it.dependencies.contains_key(&early.id) || it.dependencies_optional.contains_key(&early.id) || it.load_after.contains(&early.id)
+        it.dependencies.contains_key(&early.id)
+            || it.dependencies_optional.contains_key(&early.id)
+            || it.load_after.contains(&early.id)
     });
-    late.id != early.id && (after || early.manifest.as_ref().is_some_and(|it| it.load_before.contains(&late.id)))
+    late.id != early.id
+        && (after || early.manifest.as_ref().is_some_and(|it| it.load_before.contains(&late.id)))
 }
 
 fn in_manifest(package: &Package, key: &str, finding: Finding) -> Option<Finding> {
@@ -63,5 +67,6 @@ fn cycle(members: &[&Package]) -> Option<Finding> {
     let ids: Vec<&str> = members.iter().chain(members.first()).map(|package| package.id.as_str()).collect();
     let message = format!("dependency cycle: {}", ids.join(" -> "));
     let help = "each of these must load after the next; drop one dependency, load_before or load_after";
-    in_manifest(members[0], ids[1], Finding::new(Code::DEPENDENCY, message).help(help)).map(|finding| finding.about("cycle"))
+    in_manifest(members[0], ids[1], Finding::new(Code::DEPENDENCY, message).help(help))
+        .map(|finding| finding.about("cycle"))
 }

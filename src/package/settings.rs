@@ -23,12 +23,14 @@ pub fn boolean(text: &str) -> Option<bool> {
 pub fn apply(packages: &[Package], overrides: &[Override]) -> Result<Vec<Package>> {
     let mut packages = packages.to_vec();
     for (name, text) in overrides {
-        let (owner, key) = name.trim().rsplit_once('.').map_or((None, name.trim()), |(owner, key)| (Some(owner), key));
+        let (owner, key) =
+            name.trim().rsplit_once('.').map_or((None, name.trim()), |(owner, key)| (Some(owner), key));
         if let Some(owner) = owner.filter(|owner| !packages.iter().any(|package| package.is_called(owner))) {
             let ids = packages.iter().map(|package| package.id.as_str());
             return Err(Error::Config(format!("no mod is called `{owner}`; {}", choices(owner, ids))));
         }
-        let mut meant: Vec<_> = packages.iter_mut().filter(|it| owner.is_none_or(|owner| it.is_called(owner))).collect();
+        let mut meant: Vec<_> =
+            packages.iter_mut().filter(|it| owner.is_none_or(|owner| it.is_called(owner))).collect();
         if meant.len() > 1 {
             let keys: Vec<String> = meant.iter().flat_map(|package| package.keys()).collect();
             meant.retain(|package| package.keys().iter().any(|known| known == key));
@@ -45,7 +47,10 @@ pub fn apply(packages: &[Package], overrides: &[Override]) -> Result<Vec<Package
 }
 
 fn unknown_key(key: &str, keys: &[String]) -> Error {
-    Error::Config(format!("unknown configuration key `{key}`; {}", choices(key, keys.iter().map(String::as_str))))
+    Error::Config(format!(
+        "unknown configuration key `{key}`; {}",
+        choices(key, keys.iter().map(String::as_str))
+    ))
 }
 
 impl Package {
@@ -55,7 +60,8 @@ impl Package {
 
     fn block_in(&self, source: &[u8]) -> Result<Block> {
         Block::find(source).map_err(|missing| {
-            let cause = if self.entry.is_utf16 { "it is saved as UTF-16; save it as UTF-8" } else { &missing };
+            let cause =
+                if self.entry.is_utf16 { "it is saved as UTF-16; save it as UTF-8" } else { &missing };
             Error::Config(format!("{} has no configuration block: {cause}", self.entry.path.display()))
         })
     }
@@ -66,7 +72,8 @@ impl Package {
 
     /// The block's keys, then the parameters that it lacks.
     pub fn keys(&self) -> Vec<String> {
-        let in_block = self.block().map(|block| block.entries).unwrap_or_default().into_iter().map(|entry| entry.key);
+        let in_block =
+            self.block().map(|block| block.entries).unwrap_or_default().into_iter().map(|entry| entry.key);
         let declared = self.parameters().iter().map(|parameter| parameter.name.clone());
         let mut seen = std::collections::HashSet::new();
         in_block.chain(declared).filter(|key| is_identifier(key) && seen.insert(key.clone())).collect()
@@ -89,7 +96,8 @@ impl Package {
             return Ok(source.to_vec());
         }
         let declared = parameter.and_then(|parameter| parameter.ty);
-        let decimal = entry.map_or(declared == Some(ParameterType::Number), |entry| entry.written.contains('.'));
+        let decimal =
+            entry.map_or(declared == Some(ParameterType::Number), |entry| entry.written.contains('.'));
         Ok(block.with_literal(source, key, &value.literal(decimal), keep_lines))
     }
 }
@@ -99,10 +107,16 @@ fn parse(text: &str, current: Option<&Setting>, parameter: Option<&Parameter>) -
     let ty = match (current, parameter.and_then(|parameter| parameter.ty)) {
         (Some(Setting::Bool(_)), _) => ParameterType::Boolean,
         (Some(Setting::Text(_)), _) => ParameterType::Text,
-        (Some(Setting::Number(_)), declared) if declared != Some(ParameterType::Integer) => ParameterType::Number,
+        (Some(Setting::Number(_)), declared) if declared != Some(ParameterType::Integer) => {
+            ParameterType::Number
+        }
         (_, Some(declared)) => declared,
         (None, None) => ParameterType::Text,
-        (Some(written), None) => return Err(format!("the block gives it as `{written}`, which isn't a plain value; edit the file")),
+        (Some(written), None) => {
+            return Err(format!(
+                "the block gives it as `{written}`, which isn't a plain value; edit the file"
+            ));
+        }
     };
     let value = match ty {
         ParameterType::Boolean => Setting::Bool(boolean(text).ok_or("the value must be true or false")?),
@@ -120,7 +134,9 @@ fn parse(text: &str, current: Option<&Setting>, parameter: Option<&Parameter>) -
         }
     };
     match parameter.filter(|parameter| !parameter.allows(&value)) {
-        Some(parameter) if parameter.options.is_empty() => Err(format!("the value must be {}", parameter.allowed().unwrap_or_default())),
+        Some(parameter) if parameter.options.is_empty() => {
+            Err(format!("the value must be {}", parameter.allowed().unwrap_or_default()))
+        }
         Some(parameter) => Err(format!("the value must be one of {}", parameter.options.join(", "))),
         None => Ok(value),
     }
@@ -130,7 +146,9 @@ fn number(text: &str) -> Result<f64, String> {
     let finite = |text: &str| text.parse::<f64>().ok().filter(|number| number.is_finite());
     finite(text).ok_or_else(|| match finite(&text.replace(',', ".")) {
         // 1,000 could be one or a thousand, so a comma is never guessed.
-        Some(_) => format!("a comma isn't read in numbers; for a decimal use a period: {}", text.replace(',', ".")),
+        Some(_) => {
+            format!("a comma isn't read in numbers; for a decimal use a period: {}", text.replace(',', "."))
+        }
         None => "the value must be a number".into(),
     })
 }

@@ -51,7 +51,8 @@ pub enum Set {
 }
 
 fn is_mod_id(id: &str) -> bool {
-    (1..=LONGEST_MOD_ID).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
+    (1..=LONGEST_MOD_ID).contains(&id.len())
+        && id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
 }
 
 impl Scene {
@@ -72,8 +73,11 @@ impl Scene {
     }
 
     pub fn set_factor(&mut self, mod_id: &str, arena_id: &str, factor: f64) -> Set {
-        let allowed = !self.factors_unavailable && is_mod_id(mod_id) && (0.0..=LARGEST_FACTOR).contains(&factor);
-        let Some(arena) = self.arenas.iter_mut().find(|arena| allowed && arena.id == arena_id) else { return Set::Refused };
+        let allowed =
+            !self.factors_unavailable && is_mod_id(mod_id) && (0.0..=LARGEST_FACTOR).contains(&factor);
+        let Some(arena) = self.arenas.iter_mut().find(|arena| allowed && arena.id == arena_id) else {
+            return Set::Refused;
+        };
         arena.factors.retain(|(owner, _)| owner != mod_id);
         let mut others: Vec<String> = arena.factors.iter().map(|(owner, _)| owner.clone()).collect();
         arena.factors.push((mod_id.into(), factor));
@@ -98,7 +102,9 @@ impl Scene {
 
     /// False unless the arena is taking bets.
     pub fn start(&mut self, arena_id: &str, stake: i64, rats: i64) -> bool {
-        let Some(arena) = self.arena(arena_id).filter(|arena| arena.round == Round::Betting) else { return false };
+        let Some(arena) = self.arena(arena_id).filter(|arena| arena.round == Round::Betting) else {
+            return false;
+        };
         arena.round = Round::Fighting(stake.saturating_mul(rats));
         self.statistics.staked = self.statistics.staked.saturating_add(stake);
         true

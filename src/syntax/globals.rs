@@ -32,11 +32,15 @@ impl Globals {
                 }
             }
             Node::Statement(Statement::Branches(branches)) => {
-                branches.iter().flat_map(|(condition, _)| condition).for_each(|condition| globals.test(condition));
+                branches
+                    .iter()
+                    .flat_map(|(condition, _)| condition)
+                    .for_each(|condition| globals.test(condition));
             }
             Node::Statement(_) => {}
             Node::Expr(expr) => {
-                bare_tables += i32::from(expr.as_global() == Some("_G")) - i32::from(field_of_globals(expr).is_some());
+                bare_tables +=
+                    i32::from(expr.as_global() == Some("_G")) - i32::from(field_of_globals(expr).is_some());
                 globals.note(expr);
             }
         });
@@ -51,7 +55,9 @@ impl Globals {
                 self.mentioned.insert(name.clone());
             }
             ExprKind::String(name) if name.starts_with("on_") => _ = self.mentioned.insert(name.clone()),
-            ExprKind::Not(operand) | ExprKind::Binary(Operator::And | Operator::Or, operand, _) => self.test(operand),
+            ExprKind::Not(operand) | ExprKind::Binary(Operator::And | Operator::Or, operand, _) => {
+                self.test(operand)
+            }
             ExprKind::Binary(Operator::Equality, left, right) => match (&left.kind, &right.kind) {
                 (_, ExprKind::Nil) => self.test(left),
                 (ExprKind::Nil, _) => self.test(right),

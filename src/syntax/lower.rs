@@ -1,6 +1,8 @@
 //! Turns full_moon's lossless tree into ours, resolving each name to a local or a global.
 
-use full_moon::ast::{self, Ast, BinOp, Block, Expression, FunctionArgs, FunctionBody, LastStmt, Stmt, Suffix, Var};
+use full_moon::ast::{
+    self, Ast, BinOp, Block, Expression, FunctionArgs, FunctionBody, LastStmt, Stmt, Suffix, Var,
+};
 use full_moon::node::Node as _;
 use full_moon::tokenizer::{StringLiteralQuoteType, Symbol, Token, TokenReference, TokenType};
 
@@ -51,9 +53,13 @@ pub fn string_value(token: &Token) -> Option<String> {
         let (value, used) = match (byte, tail) {
             (b'\\', _) if digits > 0 => (number(&tail[..digits], 10)?, digits),
             (b'\\', [b'x', high, low, ..]) => (number(&[*high, *low], 16)?, 3),
-            (b'\\', [escape, ..]) => {
-                (b"abfnrtv".iter().position(|known| known == escape).map_or(*escape, |at| b"\x07\x08\x0c\n\r\t\x0b"[at]), 1)
-            }
+            (b'\\', [escape, ..]) => (
+                b"abfnrtv"
+                    .iter()
+                    .position(|known| known == escape)
+                    .map_or(*escape, |at| b"\x07\x08\x0c\n\r\t\x0b"[at]),
+                1,
+            ),
             _ => (byte, 0),
         };
         bytes.push(value);
@@ -96,7 +102,8 @@ impl Lowering {
     }
 
     fn statements(&mut self, block: &Block) -> Vec<Statement> {
-        let mut statements: Vec<_> = block.stmts().filter_map(|statement| self.statement(statement)).collect();
+        let mut statements: Vec<_> =
+            block.stmts().filter_map(|statement| self.statement(statement)).collect();
         if let Some(LastStmt::Return(last)) = block.last_stmt() {
             statements.push(Statement::Return(self.all(last.returns())));
         }
@@ -119,7 +126,10 @@ impl Lowering {
             Stmt::LocalAssignment(local) => {
                 self.remember_comments(Some(local.local_token()));
                 let values = self.all(local.expressions());
-                Statement::Assign { targets: local.names().iter().map(|name| self.declared(name)).collect(), values }
+                Statement::Assign {
+                    targets: local.names().iter().map(|name| self.declared(name)).collect(),
+                    values,
+                }
             }
             Stmt::LocalFunction(local) => {
                 self.remember_comments(Some(local.local_token()));
@@ -128,18 +138,22 @@ impl Lowering {
             }
             Stmt::FunctionDeclaration(declaration) => {
                 self.remember_comments(Some(declaration.function_token()));
-                let (mut names, method) = (declaration.name().names().iter(), declaration.name().method_name());
+                let (mut names, method) =
+                    (declaration.name().names().iter(), declaration.name().method_name());
                 let first = self.variable(names.next()?);
                 let target = names.chain(method).fold(first, index);
-                let function = self.function(declaration.function_token(), declaration.body(), method.is_some());
+                let function =
+                    self.function(declaration.function_token(), declaration.body(), method.is_some());
                 Statement::Assign { targets: vec![target], values: vec![function] }
             }
             Stmt::FunctionCall(call) => Statement::Call(self.chain(call.prefix(), call.suffixes())),
             Stmt::Do(block) => Statement::Branches(vec![(None, self.block(block.block()))]),
             Stmt::If(branch) => {
-                let others = branch.else_if().into_iter().flatten().map(|other| (other.condition(), other.block()));
+                let others =
+                    branch.else_if().into_iter().flatten().map(|other| (other.condition(), other.block()));
                 let arms = [(branch.condition(), branch.block())].into_iter().chain(others);
-                let mut arms: Vec<_> = arms.map(|(test, body)| (Some(self.expr(test)), self.block(body))).collect();
+                let mut arms: Vec<_> =
+                    arms.map(|(test, body)| (Some(self.expr(test)), self.block(body))).collect();
                 arms.extend(branch.else_block().map(|body| (None, self.block(body))));
                 Statement::Branches(arms)
             }
@@ -180,16 +194,25 @@ impl Lowering {
             _ => None,
         });
         let annotation = |name: &str| {
-            comments.iter().find_map(|line| match line.trim_start_matches('-').split_whitespace().collect::<Vec<_>>()[..] {
-                ["@param", annotated, ty, ..] if annotated.trim_end_matches('?') == name => Some(ty.to_owned()),
-                _ => None,
+            comments.iter().find_map(|line| {
+                match line.trim_start_matches('-').split_whitespace().collect::<Vec<_>>()[..] {
+                    ["@param", annotated, ty, ..] if annotated.trim_end_matches('?') == name => {
+                        Some(ty.to_owned())
+                    }
+                    _ => None,
+                }
             })
         };
         self.scoped(|this| {
             let names = has_self.then(|| "self".to_owned()).into_iter().chain(named);
-            let parameters = names.map(|name| Parameter { annotation: annotation(&name), local: this.declare(name) }).collect();
+            let parameters = names
+                .map(|name| Parameter { annotation: annotation(&name), local: this.declare(name) })
+                .collect();
             let body = this.block(body.block());
-            at(place, ExprKind::Function(Box::new(Function { id, parameters, body, inner: id..this.next_id })))
+            at(
+                place,
+                ExprKind::Function(Box::new(Function { id, parameters, body, inner: id..this.next_id })),
+            )
         })
     }
 
@@ -218,7 +241,9 @@ impl Lowering {
                 beside(&key)(ExprKind::Index(Box::new(object), Box::new(key)))
             }
             Suffix::Call(ast::Call::AnonymousCall(arguments)) => self.call(object, arguments, false),
-            Suffix::Call(ast::Call::MethodCall(call)) => self.call(index(object, call.name()), call.args(), true),
+            Suffix::Call(ast::Call::MethodCall(call)) => {
+                self.call(index(object, call.name()), call.args(), true)
+            }
             _ => UNREADABLE,
         })
     }
@@ -237,7 +262,9 @@ impl Lowering {
         let id = self.fresh();
         let fields = table.fields().iter().map(|field| match field {
             ast::Field::ExpressionKey { key, value, .. } => (Some(self.expr(key)), self.expr(value)),
-            ast::Field::NameKey { key, value, .. } => (Some(at(key, ExprKind::String(text(key)))), self.expr(value)),
+            ast::Field::NameKey { key, value, .. } => {
+                (Some(at(key, ExprKind::String(text(key)))), self.expr(value))
+            }
             ast::Field::NoKey(value) => (None, self.expr(value)),
             _ => (None, UNREADABLE),
         });
@@ -256,14 +283,19 @@ impl Lowering {
                     BinOp::GreaterThan(_) | BinOp::GreaterThanEqual(_) => Operator::Order,
                     _ => Operator::Arithmetic,
                 };
-                at(binop.token(), ExprKind::Binary(operator, Box::new(self.expr(lhs)), Box::new(self.expr(rhs))))
+                at(
+                    binop.token(),
+                    ExprKind::Binary(operator, Box::new(self.expr(lhs)), Box::new(self.expr(rhs))),
+                )
             }
             Expression::UnaryOperator { unop, expression } => {
                 let kind = if matches!(unop, ast::UnOp::Not(_)) { ExprKind::Not } else { ExprKind::Numeric };
                 at(unop.token(), kind(Box::new(self.expr(expression))))
             }
             Expression::Parentheses { expression, .. } => self.expr(expression),
-            Expression::Function(function) => self.function(function.function_token(), function.body(), false),
+            Expression::Function(function) => {
+                self.function(function.function_token(), function.body(), false)
+            }
             Expression::FunctionCall(call) => self.chain(call.prefix(), call.suffixes()),
             Expression::TableConstructor(table) => self.table(table),
             Expression::Number(token) => at(token, ExprKind::Number),

@@ -34,10 +34,16 @@ pub struct Refusal {
 pub fn parse(source: &str) -> Result<Syntax, Refusal> {
     on_deep_stack(|| {
         refuse_deep_source(source)?;
-        let ast = full_moon::parse_fallible(source, LuaVersion::luajit()).into_result().map_err(|errors| Refusal {
-            line: errors.first().map_or(1, |error| error.range().0.line() as u32),
-            reason: errors.first().map(|error| error.error_message().into_owned()).unwrap_or_default(),
-        })?;
+        let ast =
+            full_moon::parse_fallible(source, LuaVersion::luajit()).into_result().map_err(|errors| {
+                Refusal {
+                    line: errors.first().map_or(1, |error| error.range().0.line() as u32),
+                    reason: errors
+                        .first()
+                        .map(|error| error.error_message().into_owned())
+                        .unwrap_or_default(),
+                }
+            })?;
         let chunk = lower::chunk(&ast);
         Ok(Syntax { globals: Globals::of(&chunk), chunk })
     })
@@ -47,7 +53,10 @@ pub fn parse(source: &str) -> Result<Syntax, Refusal> {
 pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let worker = std::thread::Builder::new().stack_size(PARSER_STACK).spawn_scoped(scope, work);
-        worker.expect("the system can start a thread").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        worker
+            .expect("the system can start a thread")
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }
 
@@ -67,7 +76,8 @@ fn refuse_deep_source(source: &str) -> Result<(), Refusal> {
             chains.pop();
         }
         let starts_statement = after_operand && matches!(token.token_type(), TokenType::Identifier { .. });
-        let separates = matches!(symbol, Some(Symbol::Comma | Symbol::Semicolon | Symbol::Equal | Symbol::Then));
+        let separates =
+            matches!(symbol, Some(Symbol::Comma | Symbol::Semicolon | Symbol::Equal | Symbol::Then));
         let links = chains.last_mut().expect("the outermost chain stays");
         *links = if starts_statement || separates || symbol == Some(Symbol::End) { 0 } else { *links + 1 };
         if matches!(symbol, Some(Symbol::LeftParen | Symbol::LeftBracket | Symbol::LeftBrace)) {

@@ -65,13 +65,18 @@ fn is_harmless_call(function: &Function, callee: &Expr, arguments: &[Expr]) -> b
     match &callee.kind {
         ExprKind::Function(_) => true,
         ExprKind::Global(name) => {
-            matches!(name.as_str(), "print" | "tostring" | "tonumber" | "type" | "pairs" | "ipairs" | "select" | "unpack")
+            matches!(
+                name.as_str(),
+                "print" | "tostring" | "tonumber" | "type" | "pairs" | "ipairs" | "select" | "unpack"
+            )
         }
         ExprKind::Index(library, key) => match (library.as_global(), key.as_string().unwrap_or_default()) {
             (_, "randomseed") => false,
             (Some("string" | "math" | "os"), _) => true,
             (Some("table"), "insert") => arguments.first().is_some_and(|table| is_own(function, table)),
-            (_, "sanity" | "concat" | "format" | "size" | "rep" | "sub" | "upper" | "lower" | "mod_log") => true,
+            (_, "sanity" | "concat" | "format" | "size" | "rep" | "sub" | "upper" | "lower" | "mod_log") => {
+                true
+            }
             (_, method) => ["get_", "is_", "has_"].iter().any(|prefix| method.starts_with(prefix)),
         },
         _ => false,

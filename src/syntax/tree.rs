@@ -19,11 +19,19 @@ pub struct Parameter {
 
 pub enum Statement {
     /// Declarations too: their targets are locals.
-    Assign { targets: Vec<Expr>, values: Vec<Expr> },
+    Assign {
+        targets: Vec<Expr>,
+        values: Vec<Expr>,
+    },
     Call(Expr),
     /// `if`, `while`, `repeat` and `do`: each block with the condition that goes with it.
     Branches(Vec<(Option<Expr>, Vec<Statement>)>),
-    For { locals: Vec<Id>, values: Vec<Expr>, numeric: bool, body: Vec<Statement> },
+    For {
+        locals: Vec<Id>,
+        values: Vec<Expr>,
+        numeric: bool,
+        body: Vec<Statement>,
+    },
     Return(Vec<Expr>),
 }
 
@@ -43,7 +51,11 @@ pub enum ExprKind {
     Global(String),
     Index(Box<Expr>, Box<Expr>),
     /// With `colon`, the callee is an index and its object is an unlisted first argument.
-    Call { callee: Box<Expr>, arguments: Vec<Expr>, colon: bool },
+    Call {
+        callee: Box<Expr>,
+        arguments: Vec<Expr>,
+        colon: bool,
+    },
     Function(Box<Function>),
     Table(Id, Vec<(Option<Expr>, Expr)>),
     Binary(Operator, Box<Expr>, Box<Expr>),
@@ -84,7 +96,10 @@ impl Expr {
             }
             ExprKind::Function(function) => walk(&function.body, visit),
             ExprKind::Table(_, fields) => {
-                fields.iter().flat_map(|(key, value)| key.iter().chain([value])).for_each(|part| part.walk(visit));
+                fields
+                    .iter()
+                    .flat_map(|(key, value)| key.iter().chain([value]))
+                    .for_each(|part| part.walk(visit));
             }
             ExprKind::Not(operand) | ExprKind::Numeric(operand) => operand.walk(visit),
             _ => {}

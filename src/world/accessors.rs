@@ -5,7 +5,12 @@ use crate::api::{Class, Member};
 
 impl World {
     /// Runs `set_x`, `get_x`, `is_x` or `has_x` on the property that it stands for, if there is one.
-    pub(super) fn access(&mut self, id: Id, method: &'static Member, arguments: &[Variant]) -> Option<Variant> {
+    pub(super) fn access(
+        &mut self,
+        id: Id,
+        method: &'static Member,
+        arguments: &[Variant],
+    ) -> Option<Variant> {
         let signature = method.signature().filter(|_| !method.script)?;
         let (verb, noun) = method.name.split_once('_')?;
         let ty = match (verb, signature.arity().0) {
@@ -33,7 +38,8 @@ fn property_for(class: &'static Class, method: &Member, noun: &str) -> Option<&'
         let has_own_accessor = |field: &Member| {
             ["set_", "get_", "is_"].iter().any(|verb| class.member(format!("{verb}{}", field.name)).is_some())
         };
-        let fields = class.members().filter(|member| member.owner == method.owner && member.field_type().is_some());
+        let fields =
+            class.members().filter(|member| member.owner == method.owner && member.field_type().is_some());
         fields
             .filter(|field| words.clone().next().is_some() && words.clone().all(|word| has_word(field, word)))
             .filter(|field| !has_own_accessor(field))

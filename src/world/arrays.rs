@@ -43,7 +43,10 @@ impl World {
         let (first, length) = (arguments.at(0), array.items().len());
         let index = position(first, length).filter(|index| *index < length);
         let other = if matches!(method, "append_array" | "assign") { first.items() } else { Vec::new() };
-        if !matches!(method, "size" | "is_empty" | "get" | "set" | "append" | "push_back" | "pop_back" | "front" | "back") {
+        if !matches!(
+            method,
+            "size" | "is_empty" | "get" | "set" | "append" | "push_back" | "pop_back" | "front" | "back"
+        ) {
             self.work += (length + other.len()) * if method == "sort" { 16 } else { 1 };
         }
         let found = |found: Option<usize>| found.map_or(-1, |index| index as i64).into();
@@ -58,27 +61,42 @@ impl World {
                 "back" => items.last().cloned().into(),
                 "has" => items.contains(first).into(),
                 "count" => items.iter().filter(|item| *item == first).count().into(),
-                "find" => found((position(arguments.at(1), length).unwrap_or(0)..length).find(|at| items[*at] == *first)),
+                "find" => found(
+                    (position(arguments.at(1), length).unwrap_or(0)..length).find(|at| items[*at] == *first),
+                ),
                 "rfind" => found(items.iter().rposition(|item| item == first)),
                 "min" => items.iter().min_by(|a, b| order(a, b)).cloned().into(),
                 "max" => items.iter().max_by(|a, b| order(a, b)).cloned().into(),
                 "pick_random" => items.get(self.random.below(length)).cloned().into(),
                 "duplicate" => Variant::array(array.element, items.clone()),
                 "slice" => {
-                    let end = arguments.0.get(1).map_or(Some(length), |end| position(end, length)).unwrap_or(0).min(length);
+                    let end = arguments
+                        .0
+                        .get(1)
+                        .map_or(Some(length), |end| position(end, length))
+                        .unwrap_or(0)
+                        .min(length);
                     let range = items.get(position(first, length).unwrap_or(0)..end).unwrap_or_default();
-                    Variant::array(array.element, range.iter().step_by(arguments.at(2).int().max(1) as usize).cloned())
+                    Variant::array(
+                        array.element,
+                        range.iter().step_by(arguments.at(2).int().max(1) as usize).cloned(),
+                    )
                 }
                 "append" | "push_back" => items.push(first.clone()).into(),
                 "push_front" => items.insert(0, first.clone()).into(),
                 "append_array" => items.extend(other).into(),
                 "assign" => (*items = other).into(),
-                "insert" => position(first, length).filter(|at| *at <= length).map(|at| items.insert(at, arguments.value(1))).into(),
+                "insert" => position(first, length)
+                    .filter(|at| *at <= length)
+                    .map(|at| items.insert(at, arguments.value(1)))
+                    .into(),
                 "pop_back" => items.pop().into(),
                 "pop_front" => (length > 0).then(|| items.remove(0)).into(),
                 "pop_at" => index.map(|index| items.remove(index)).into(),
                 "remove_at" => index.map(|index| drop(items.remove(index))).into(),
-                "erase" => items.iter().position(|item| item == first).map(|at| drop(items.remove(at))).into(),
+                "erase" => {
+                    items.iter().position(|item| item == first).map(|at| drop(items.remove(at))).into()
+                }
                 "clear" => items.clear().into(),
                 "fill" => items.fill(first.clone()).into(),
                 "resize" => {
@@ -88,7 +106,9 @@ impl World {
                 }
                 "reverse" => items.reverse().into(),
                 "sort" => items.sort_by(order).into(),
-                "shuffle" => (1..length).rev().for_each(|last| items.swap(last, self.random.below(last + 1))).into(),
+                "shuffle" => {
+                    (1..length).rev().for_each(|last| items.swap(last, self.random.below(last + 1))).into()
+                }
                 _ => return None,
             })
         })

@@ -81,8 +81,15 @@ impl Behaviours {
 }
 
 impl ForClass<'_> {
-    pub fn method<T: Into<Variant>>(self, name: &'static str, run: impl Fn(&mut World, Id, Arguments) -> T + Send + Sync + 'static) -> Self {
-        self.0.methods.insert((self.1, name), Box::new(move |world, this, arguments| run(world, this, arguments).into()));
+    pub fn method<T: Into<Variant>>(
+        self,
+        name: &'static str,
+        run: impl Fn(&mut World, Id, Arguments) -> T + Send + Sync + 'static,
+    ) -> Self {
+        self.0.methods.insert(
+            (self.1, name),
+            Box::new(move |world, this, arguments| run(world, this, arguments).into()),
+        );
         self
     }
 
@@ -96,22 +103,42 @@ impl ForClass<'_> {
         self.method(name, move |world, this, _| world.set(this, property, on))
     }
 
-    pub fn starts_as(self, name: &'static str, value: impl Into<Variant> + Copy + Send + Sync + 'static) -> Self {
+    pub fn starts_as(
+        self,
+        name: &'static str,
+        value: impl Into<Variant> + Copy + Send + Sync + 'static,
+    ) -> Self {
         self.starts(name, move |_, _| value)
     }
 
-    pub fn starts<T: Into<Variant>>(self, name: &'static str, first: impl Fn(&mut World, Id) -> T + Send + Sync + 'static) -> Self {
-        self.0.properties.insert((self.1, name), Property::Starts(Box::new(move |world, this| first(world, this).into())));
+    pub fn starts<T: Into<Variant>>(
+        self,
+        name: &'static str,
+        first: impl Fn(&mut World, Id) -> T + Send + Sync + 'static,
+    ) -> Self {
+        self.0
+            .properties
+            .insert((self.1, name), Property::Starts(Box::new(move |world, this| first(world, this).into())));
         self
     }
 
-    pub fn derived<T: Into<Variant>>(self, name: &'static str, read: impl Fn(&mut World, Id) -> T + Send + Sync + 'static) -> Self {
-        self.0.properties.insert((self.1, name), Property::Derived(Box::new(move |world, this| read(world, this).into())));
+    pub fn derived<T: Into<Variant>>(
+        self,
+        name: &'static str,
+        read: impl Fn(&mut World, Id) -> T + Send + Sync + 'static,
+    ) -> Self {
+        self.0
+            .properties
+            .insert((self.1, name), Property::Derived(Box::new(move |world, this| read(world, this).into())));
         self
     }
 
     /// A property whose first use makes child nodes.
-    pub fn parts<T: Into<Variant>>(self, name: &'static str, make: impl Fn(&mut World, Id) -> T + Send + Sync + 'static) -> Self {
+    pub fn parts<T: Into<Variant>>(
+        self,
+        name: &'static str,
+        make: impl Fn(&mut World, Id) -> T + Send + Sync + 'static,
+    ) -> Self {
         self.0.parts.push((self.1, name));
         self.starts(name, make)
     }
@@ -136,9 +163,15 @@ mod tests {
     /// A behaviour under a misspelt or inherited name would never run.
     #[test]
     fn every_behaviour_belongs_to_a_declared_member() {
-        let keys = BEHAVIOURS.methods.keys().chain(BEHAVIOURS.properties.keys()).chain(BEHAVIOURS.after_write.keys());
+        let keys = BEHAVIOURS
+            .methods
+            .keys()
+            .chain(BEHAVIOURS.properties.keys())
+            .chain(BEHAVIOURS.after_write.keys());
         let declared = |(class, name): &(&str, &str)| {
-            Game::known().any(|game| game.class(class).and_then(|it| it.member(name)).is_some_and(|it| it.owner == *class))
+            Game::known().any(|game| {
+                game.class(class).and_then(|it| it.member(name)).is_some_and(|it| it.owner == *class)
+            })
         };
         assert_eq!(keys.filter(|key| !declared(key)).collect::<Vec<_>>(), Vec::<&(&str, &str)>::new());
     }

@@ -28,7 +28,12 @@ pub enum CallStyle {
 
 impl World {
     /// The arguments as the method gets them, or `None` if it doesn't run.
-    pub fn admit(&mut self, method: &'static Member, arguments: &[Variant], style: CallStyle) -> Option<Vec<Variant>> {
+    pub fn admit(
+        &mut self,
+        method: &'static Member,
+        arguments: &[Variant],
+        style: CallStyle,
+    ) -> Option<Vec<Variant>> {
         let signature = method.signature()?;
         let mut parameters = signature.parameters();
         let described: Vec<Argument> = (arguments.iter())
@@ -58,6 +63,7 @@ impl World {
     }
 
     pub fn record(&mut self, object: Id, method: &'static Member, arguments: &[Variant]) {
+        self.script_calls += u64::from(method.script);
         if self.calls.len() == MOST_RECORDED {
             self.calls.pop_front();
         }
@@ -85,7 +91,10 @@ impl World {
 
     /// What a method gives when it doesn't run.
     pub fn dropped_result(method: &Member) -> Variant {
-        method.signature().filter(|_| method.script).map_or(Variant::Nil, |signature| Variant::empty(signature.returns()))
+        method
+            .signature()
+            .filter(|_| method.script)
+            .map_or(Variant::Nil, |signature| Variant::empty(signature.returns()))
     }
 
     /// A call that the engine makes. A mod's function runs later, as an effect, so its result is nil here.
@@ -96,16 +105,22 @@ impl World {
                 let (arguments, label) = (arguments.to_vec(), label.to_owned());
                 self.effects.push(Effect::Callback { owner: *owner, slot: *slot, arguments, label }).into()
             }
-            Callable::Packing(inner) => self.nested(|world| world.invoke(inner, &[Variant::array(None, arguments.to_vec())], label)),
-            Callable::Unlisted(id, name) => self.unmodelled(&format!("{}.{name}", self.engine_class_name(*id)), Variant::Nil),
+            Callable::Packing(inner) => {
+                self.nested(|world| world.invoke(inner, &[Variant::array(None, arguments.to_vec())], label))
+            }
+            Callable::Unlisted(id, name) => {
+                self.unmodelled(&format!("{}.{name}", self.engine_class_name(*id)), Variant::Nil)
+            }
             Callable::Method(id, _) if self.is_freed(*id) => Variant::Nil,
-            Callable::Method(id, method) => self.nested(|world| match world.admit(method, arguments, CallStyle::Dot) {
-                Some(arguments) => {
-                    world.record(*id, method, &arguments);
-                    world.perform(*id, method, &arguments)
-                }
-                None => Self::dropped_result(method),
-            }),
+            Callable::Method(id, method) => {
+                self.nested(|world| match world.admit(method, arguments, CallStyle::Dot) {
+                    Some(arguments) => {
+                        world.record(*id, method, &arguments);
+                        world.perform(*id, method, &arguments)
+                    }
+                    None => Self::dropped_result(method),
+                })
+            }
         }
     }
 
@@ -115,7 +130,10 @@ impl World {
         if depth == DEEPEST || calls > MOST_NESTED {
             if calls <= MOST_NESTED + 1 {
                 let message = format!("the game's methods call each other more than {DEEPEST} deep");
-                self.fault(Finding::new(Code::LIMIT_EXCEEDED, message).help("look for a signal or callv that leads back to itself"));
+                self.fault(
+                    Finding::new(Code::LIMIT_EXCEEDED, message)
+                        .help("look for a signal or callv that leads back to itself"),
+                );
             }
             self.nested_calls.calls = MOST_NESTED + 1;
             return Variant::Nil;

@@ -16,7 +16,8 @@ fn fits_int(number: f64) -> bool {
 /// The number that a string starts with, as Godot reads it.
 fn leading_number(text: &str) -> Option<f64> {
     let text = text.trim();
-    let numeric = text.bytes().take(64).take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
+    let numeric =
+        text.bytes().take(64).take_while(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)).count();
     (1..=numeric).rev().find_map(|length| text[..length].parse().ok())
 }
 
@@ -25,7 +26,9 @@ impl World {
     pub(super) fn fits(&self, value: &Variant, ty: Type) -> bool {
         match (value, ty) {
             (Variant::Object(id), Type::Object(class)) => {
-                self.is_a(*id, class) || self.game.class(class).is_none() || self.game.is_unlisted(self.class(*id))
+                self.is_a(*id, class)
+                    || self.game.class(class).is_none()
+                    || self.game.is_unlisted(self.class(*id))
             }
             _ => ty.accepts(value.ty()),
         }
@@ -37,12 +40,15 @@ impl World {
         match (ty, &value) {
             (Type::Any, _) | (Type::Int, Variant::Int(_)) | (Type::String, Variant::Text(_)) => value,
             (Type::Bool, _) => value.is_true().into(),
-            (Type::Int, _) => Some(number(&value)).filter(|number| fits_int(*number)).map_or(UNDEFINED_INT, |it| it as i64).into(),
+            (Type::Int, _) => Some(number(&value))
+                .filter(|number| fits_int(*number))
+                .map_or(UNDEFINED_INT, |it| it as i64)
+                .into(),
             (Type::Float, _) => number(&value).into(),
             (Type::String, _) => self.to_text(&value).into(),
-            (Type::Opaque(ty @ "Vector2i"), Variant::Vector2(x, y)) => {
-                Variant::Opaque(Opaque { ty, parts: vec![("x", x.trunc().into()), ("y", y.trunc().into())] }.into())
-            }
+            (Type::Opaque(ty @ "Vector2i"), Variant::Vector2(x, y)) => Variant::Opaque(
+                Opaque { ty, parts: vec![("x", x.trunc().into()), ("y", y.trunc().into())] }.into(),
+            ),
             (Type::Opaque(_), _) if value.ty() != ty => Variant::empty(ty),
             _ if self.fits(&value, ty) => value,
             _ => Variant::empty(ty),
@@ -52,9 +58,11 @@ impl World {
     /// Reports a value that makes no sense as the number it is about to become.
     pub(super) fn check_number(&mut self, value: &Variant, ty: Type, target: impl FnOnce() -> String) {
         let (given, result, help) = match (ty, value) {
-            (Type::Int, Variant::Float(number)) if !fits_int(*number) => {
-                (text::number(*number), UNDEFINED_INT, "cap the value with math.min, and check for a division by zero")
-            }
+            (Type::Int, Variant::Float(number)) if !fits_int(*number) => (
+                text::number(*number),
+                UNDEFINED_INT,
+                "cap the value with math.min, and check for a division by zero",
+            ),
             (Type::Int | Type::Float, Variant::Text(_)) if leading_number(value.text()).is_none() => {
                 (text::lua_string(&text::excerpt(value.text(), 40)), 0, "give a number")
             }
@@ -66,14 +74,21 @@ impl World {
     }
 
     /// The value that a write stores, or `None` if the game keeps the old one.
-    pub(super) fn convert_for_write(&mut self, field: &'static Member, ty: Type, value: Variant) -> Option<Variant> {
+    pub(super) fn convert_for_write(
+        &mut self,
+        field: &'static Member,
+        ty: Type,
+        value: Variant,
+    ) -> Option<Variant> {
         if let (Type::Int, Variant::Float(number)) = (ty, &value)
             && fits_int(*number)
         {
             return Some(Variant::Int(*number as i64));
         }
         let taken = match (ty, &value) {
-            (Type::Array(Some(_)), Variant::Array(array)) if field.script => value.ty() == ty || array.element == Some("Node"),
+            (Type::Array(Some(_)), Variant::Array(array)) if field.script => {
+                value.ty() == ty || array.element == Some("Node")
+            }
             (Type::Int | Type::Float, Variant::Text(_)) => true,
             (Type::Bool | Type::Int | Type::Float | Type::String, _) if !field.script => true,
             _ => self.fits(&value, ty),
@@ -84,12 +99,20 @@ impl World {
         }
         let help = match ty {
             Type::String => "convert the value with tostring()".to_owned(),
-            Type::Array(Some(_)) => "change the existing Array in place, with :clear() and :append()".to_owned(),
+            Type::Array(Some(_)) => {
+                "change the existing Array in place, with :clear() and :append()".to_owned()
+            }
             Type::Array(None) => "build one with Array.create() and :append()".to_owned(),
-            Type::Vector2 | Type::Opaque(_) => format!("set one part at a time, as in set_indexed(\"{}:x\", 1)", field.name),
+            Type::Vector2 | Type::Opaque(_) => {
+                format!("set one part at a time, as in set_indexed(\"{}:x\", 1)", field.name)
+            }
             _ => format!("give a value of type {ty}"),
         };
-        let message = format!("`{}` is of type {ty}, so the game drops this write of {}", path(field), self.type_name(&value));
+        let message = format!(
+            "`{}` is of type {ty}, so the game drops this write of {}",
+            path(field),
+            self.type_name(&value)
+        );
         self.report(Finding::new(Code::IGNORED_WRITE, message).help(help).about(field.name));
         None
     }
@@ -114,7 +137,11 @@ impl World {
             Variant::Text(_) => value.text().to_owned(),
             Variant::Object(id) if self.is_freed(*id) => "<Freed Object>".into(),
             Variant::Object(id) => {
-                let name = if self.is_a(*id, "Node") { format!("{}:", self.get(*id, "name").text()) } else { String::new() };
+                let name = if self.is_a(*id, "Node") {
+                    format!("{}:", self.get(*id, "name").text())
+                } else {
+                    String::new()
+                };
                 format!("{name}<{}#{}>", self.engine_class_name(*id), id.number())
             }
             Variant::Vector2(x, y) => format!("({}, {})", float((*x).into()), float((*y).into())),

@@ -46,7 +46,9 @@ impl Dictionary {
             "values" => Variant::array(None, self.entries().into_iter().map(|(_, value)| value)),
             "has" => self.position(key).is_some().into(),
             "get" => self.get(key).unwrap_or_else(|| arguments.value(1)),
-            "find_key" => self.entries().into_iter().find(|(_, value)| value == key).map(|(key, _)| key).into(),
+            "find_key" => {
+                self.entries().into_iter().find(|(_, value)| value == key).map(|(key, _)| key).into()
+            }
             "duplicate" => Variant::dictionary(self.entries()),
             "erase" => self.erase(key).into(),
             "clear" => self.0.edit(Vec::clear).into(),

@@ -69,7 +69,14 @@ impl World {
 
     pub fn create_of(&mut self, class: &'static Class) -> Id {
         self.work += 100;
-        self.entities.push(Entity { class, properties: Vec::new(), parent: None, freed: false, queued: false, extra: None });
+        self.entities.push(Entity {
+            class,
+            properties: Vec::new(),
+            parent: None,
+            freed: false,
+            queued: false,
+            extra: None,
+        });
         Id(NonZeroU32::new(self.entities.len() as u32).expect("one was just pushed"))
     }
 
@@ -113,7 +120,8 @@ impl World {
 
     /// What `get_class()` gives.
     pub fn engine_class_name(&self, id: Id) -> String {
-        self.loose(id, CLASS_NAME).map_or_else(|| self.class(id).engine_class().name.to_owned(), |name| name.text().to_owned())
+        self.loose(id, CLASS_NAME)
+            .map_or_else(|| self.class(id).engine_class().name.to_owned(), |name| name.text().to_owned())
     }
 
     pub(super) fn entity(&self, id: Id) -> &Entity {

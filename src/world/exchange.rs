@@ -56,7 +56,9 @@ impl World {
     pub fn known(&self, number: u32, epoch: u32) -> Result<Id> {
         match self.id(number).filter(|_| epoch == self.epoch) {
             Some(id) => Ok(id),
-            None => refuse!("this object is from an earlier world: each test and each restart begins a fresh one"),
+            None => {
+                refuse!("this object is from an earlier world: each test and each restart begins a fresh one")
+            }
         }
     }
 
@@ -101,12 +103,16 @@ impl World {
             Variant::Text(_) => value.text().into(),
             Variant::Object(id) => self.handle(*id).into(),
             Variant::Array(array) => Value::List(array.items().iter().map(inner).collect()),
-            Variant::Dictionary(dictionary) => {
-                Value::Map(dictionary.entries().iter().map(|(key, value)| (inner(key), inner(value))).collect())
+            Variant::Dictionary(dictionary) => Value::Map(
+                dictionary.entries().iter().map(|(key, value)| (inner(key), inner(value))).collect(),
+            ),
+            Variant::Vector2(x, y) => {
+                Value::record([("x", f64::from(*x).into()), ("y", f64::from(*y).into())])
             }
-            Variant::Vector2(x, y) => Value::record([("x", f64::from(*x).into()), ("y", f64::from(*y).into())]),
             Variant::Callable(_) => "<Callable>".into(),
-            Variant::Opaque(opaque) => Value::record(opaque.parts.iter().map(|(name, part)| (*name, (*part).into()))),
+            Variant::Opaque(opaque) => {
+                Value::record(opaque.parts.iter().map(|(name, part)| (*name, (*part).into())))
+            }
         }
     }
 
@@ -118,10 +124,12 @@ impl World {
             (Type::Any | Type::Int, _) if let Some(number) = value.as_i64() => number.into(),
             (Type::Any | Type::Float, _) if let Some(number) = value.as_f64() => number.into(),
             (Type::Any | Type::String, Value::String(text)) => text.as_str().into(),
-            (Type::Any | Type::Object(_), Value::Object(object)) => match self.live(object.id, object.epoch)?.into() {
-                fitting if self.fits(&fitting, ty) => fitting,
-                _ => refuse!("expected {ty}, got {object}"),
-            },
+            (Type::Any | Type::Object(_), Value::Object(object)) => {
+                match self.live(object.id, object.epoch)?.into() {
+                    fitting if self.fits(&fitting, ty) => fitting,
+                    _ => refuse!("expected {ty}, got {object}"),
+                }
+            }
             (Type::Object(class), _) if let Some(properties) = value.entries() => {
                 let id = self.create(class);
                 self.assign_all(id, properties)?;
@@ -129,18 +137,26 @@ impl World {
             }
             (Type::Any | Type::Array(_), Value::List(items)) => {
                 let element = if let Type::Array(element) = ty { element } else { None };
-                let items = items.iter().map(|item| self.import(item, element.map_or(Type::Any, Type::parse)));
+                let items =
+                    items.iter().map(|item| self.import(item, element.map_or(Type::Any, Type::parse)));
                 Variant::array(element, items.collect::<Result<Vec<_>>>()?)
             }
             (Type::Any | Type::Dictionary, _) if let Some(entries) = value.entries() => {
-                let entries = entries.iter().map(|(key, value)| Ok((self.import(key, Type::Any)?, self.import(value, Type::Any)?)));
+                let entries = entries
+                    .iter()
+                    .map(|(key, value)| Ok((self.import(key, Type::Any)?, self.import(value, Type::Any)?)));
                 Variant::dictionary(entries.collect::<Result<Vec<_>>>()?)
             }
             (Type::Vector2 | Type::Opaque(_), _) if let Some(parts) = value.entries() => {
-                let set = |vector: Variant, (name, part): &(Value, Value)| vector.with_part(name.as_str()?, part.as_f64()?);
+                let set = |vector: Variant, (name, part): &(Value, Value)| {
+                    vector.with_part(name.as_str()?, part.as_f64()?)
+                };
                 match parts.iter().try_fold(Variant::empty(ty), set) {
                     Some(vector) => vector,
-                    None => refuse!("expected {ty}, as a table of its parts, got {}", excerpt(&value.to_string(), 60)),
+                    None => refuse!(
+                        "expected {ty}, as a table of its parts, got {}",
+                        excerpt(&value.to_string(), 60)
+                    ),
                 }
             }
             _ => refuse!("expected {ty}, got {}", excerpt(&value.to_string(), 60)),
@@ -153,17 +169,24 @@ impl World {
         let value = match (ty, value) {
             (Type::Int, Value::Int(number)) => Variant::Int(*number),
             (Type::Object(_), Value::Bool(false)) => {
-                if let Some(part) = self.stored(id, field).and_then(Variant::object).filter(|part| self.parent(*part) == Some(id)) {
+                if let Some(part) = self
+                    .stored(id, field)
+                    .and_then(Variant::object)
+                    .filter(|part| self.parent(*part) == Some(id))
+                {
                     self.free(part);
                 }
                 Variant::Nil
             }
-            (Type::Object(_), _) if let Some(properties) = value.entries()
-                && let Some(child) = self.read(id, field).object() =>
+            (Type::Object(_), _)
+                if let Some(properties) = value.entries()
+                    && let Some(child) = self.read(id, field).object() =>
             {
                 return self.assign_all(child, properties);
             }
-            _ => self.import(value, ty).map_err(|cause| crate::Error::Request(format!("{}.{}: {cause}", self.class(id).name, field.name)))?,
+            _ => self.import(value, ty).map_err(|cause| {
+                crate::Error::Request(format!("{}.{}: {cause}", self.class(id).name, field.name))
+            })?,
         };
         self.note_base_rate(id, field, &value);
         self.change(id, field, value);
@@ -187,8 +210,10 @@ impl World {
             refuse!("{name}{signature} was given {}", crate::text::count(arguments.len(), "argument"));
         }
         let types = signature.parameters().map(|parameter| parameter.ty).chain(std::iter::repeat(Type::Any));
-        let converted: Result<Vec<_>> = arguments.iter().zip(types).map(|(value, ty)| self.import(value, ty)).collect();
-        let converted = converted.map_err(|cause| crate::Error::Request(format!("{name}{signature}: {cause}")))?;
+        let converted: Result<Vec<_>> =
+            arguments.iter().zip(types).map(|(value, ty)| self.import(value, ty)).collect();
+        let converted =
+            converted.map_err(|cause| crate::Error::Request(format!("{name}{signature}: {cause}")))?;
         Ok(self.perform(id, method, &converted))
     }
 }

@@ -35,8 +35,18 @@ use crate::{Finding, Game};
 pub enum Effect {
     Hook(&'static Hook, Variant),
     /// A mod's function is due. `label` says what fired it.
-    Callback { owner: Owner, slot: u32, arguments: Vec<Variant>, label: String },
-    Changed { object: Id, property: &'static str, from: Variant, to: Variant },
+    Callback {
+        owner: Owner,
+        slot: u32,
+        arguments: Vec<Variant>,
+        label: String,
+    },
+    Changed {
+        object: Id,
+        property: &'static str,
+        from: Variant,
+        to: Variant,
+    },
     Log(String),
     /// A mistake of the acting mod's, or a gap in the simulation.
     Finding(Box<Finding>),
@@ -63,6 +73,8 @@ pub struct World {
     pub reports_changes: bool,
     /// Steps taken on a mod's behalf, which the bridge charges to its budget.
     pub work: usize,
+    /// How many of the game's own methods the mods have called.
+    pub script_calls: u64,
     pub roots: Roots,
     pub clock: Clock,
     pub screen: Screen,
@@ -88,6 +100,7 @@ impl World {
             actor: None,
             reports_changes: false,
             work: 0,
+            script_calls: 0,
             roots: Roots::default(),
             clock: Clock::default(),
             screen: Screen::default(),

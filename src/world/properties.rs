@@ -20,13 +20,21 @@ impl World {
     }
 
     pub fn stored(&self, id: Id, field: &'static Member) -> Option<&Variant> {
-        self.entity(id).properties.iter().find(|(known, _)| std::ptr::eq(*known, field)).map(|(_, value)| value)
+        self.entity(id)
+            .properties
+            .iter()
+            .find(|(known, _)| std::ptr::eq(*known, field))
+            .map(|(_, value)| value)
     }
 
     /// Few properties are stored, so comparing their names is quicker than looking the name up in the class.
     #[inline]
     pub fn stored_by_name(&self, id: Id, name: &[u8]) -> Option<&Variant> {
-        self.entity(id).properties.iter().find(|(field, _)| field.name.as_bytes() == name).map(|(_, value)| value)
+        self.entity(id)
+            .properties
+            .iter()
+            .find(|(field, _)| field.name.as_bytes() == name)
+            .map(|(_, value)| value)
     }
 
     pub fn read(&mut self, id: Id, field: &'static Member) -> Variant {
@@ -80,7 +88,9 @@ impl World {
             let name = String::from_utf8_lossy(name);
             return match self.loose(id, &name) {
                 Some(value) => Found::Value(value),
-                None if self.game.is_unlisted(class) => Found::Value(Callable::Unlisted(id, name.into_owned()).into()),
+                None if self.game.is_unlisted(class) => {
+                    Found::Value(Callable::Unlisted(id, name.into_owned()).into())
+                }
                 None => Found::Nothing,
             };
         };
@@ -90,7 +100,10 @@ impl World {
             Kind::Constant(Type::Bool, text) => (text == "true").into(),
             Kind::Constant(ty, text) => self.force(text.into(), ty),
             Kind::Enum(pairs) => Variant::dictionary(
-                pairs.split(',').filter_map(|pair| pair.split_once('=')).map(|(key, value)| (key.into(), value.parse::<i64>().ok().into())),
+                pairs
+                    .split(',')
+                    .filter_map(|pair| pair.split_once('='))
+                    .map(|(key, value)| (key.into(), value.parse::<i64>().ok().into())),
             ),
         })
     }

@@ -31,12 +31,14 @@ impl World {
 
     pub(super) fn disconnect(&mut self, id: Id, signal: &str, target: &Variant) {
         let connections = &mut self.extra_mut(id).connections;
-        connections.retain(|it| it.signal.text() != signal || Variant::Callable(it.target.clone()) != *target);
+        connections
+            .retain(|it| it.signal.text() != signal || Variant::Callable(it.target.clone()) != *target);
     }
 
     pub fn targets(&mut self, id: Id, signal: &str) -> Vec<Rc<Callable>> {
         let connections = self.extra(id).map_or(&[][..], |extra| &extra.connections);
-        let targets = connections.iter().filter(|it| it.signal.text() == signal).map(|it| it.target.clone()).collect();
+        let targets =
+            connections.iter().filter(|it| it.signal.text() == signal).map(|it| it.target.clone()).collect();
         self.work += connections.len();
         targets
     }

@@ -92,11 +92,12 @@ impl World {
 
     /// Follows a node path. The error is the last node that it reached.
     pub fn resolve(&mut self, from: Id, path: &str) -> Result<Id, Id> {
-        let (mut node, rest) = match path.strip_prefix('/').map(|rest| rest.split_once('/').unwrap_or((rest, ""))) {
-            Some(("root", rest)) if self.is_inside_tree(from) => (self.roots.root, rest),
-            None if !path.is_empty() => (from, path),
-            _ => return Err(from),
-        };
+        let (mut node, rest) =
+            match path.strip_prefix('/').map(|rest| rest.split_once('/').unwrap_or((rest, ""))) {
+                Some(("root", rest)) if self.is_inside_tree(from) => (self.roots.root, rest),
+                None if !path.is_empty() => (from, path),
+                _ => return Err(from),
+            };
         for step in rest.split('/').filter(|step| !matches!(*step, "" | ".")) {
             node = if step == ".." { self.parent(node) } else { self.child_named(node, step) }.ok_or(node)?;
         }

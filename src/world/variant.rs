@@ -200,7 +200,9 @@ impl PartialEq for Variant {
             (Self::Dictionary(a), Self::Dictionary(b)) => Rc::ptr_eq(a, b),
             (Self::Vector2(ax, ay), Self::Vector2(bx, by)) => ax == bx && ay == by,
             (Self::Callable(a), Self::Callable(b)) => match (&**a, &**b) {
-                (Callable::Method(a, first), Callable::Method(b, second)) => a == b && first.name == second.name,
+                (Callable::Method(a, first), Callable::Method(b, second)) => {
+                    a == b && first.name == second.name
+                }
                 _ => Rc::ptr_eq(a, b),
             },
             (Self::Opaque(a), Self::Opaque(b)) => a.ty == b.ty && a.parts == b.parts,

@@ -34,7 +34,9 @@ impl Variant {
     pub fn part(&self, name: &str) -> Option<Self> {
         match (self, name) {
             (Self::Vector2(value, _), "x") | (Self::Vector2(_, value), "y") => Some(f64::from(*value).into()),
-            (Self::Opaque(opaque), _) => opaque.parts.iter().find(|(part, _)| *part == name).map(|(_, value)| (*value).into()),
+            (Self::Opaque(opaque), _) => {
+                opaque.parts.iter().find(|(part, _)| *part == name).map(|(_, value)| (*value).into())
+            }
             (Self::Dictionary(dictionary), _) => dictionary.get(&name.into()),
             _ => None,
         }
@@ -48,7 +50,11 @@ impl Variant {
             Self::Vector2(x, _) => Some(Self::Vector2(*x, value as f32)),
             Self::Opaque(opaque) => {
                 let value = if opaque.ty.ends_with('i') { value.trunc() } else { value };
-                let parts = opaque.parts.iter().map(|&(part, old)| (part, if part == name { value } else { old })).collect();
+                let parts = opaque
+                    .parts
+                    .iter()
+                    .map(|&(part, old)| (part, if part == name { value } else { old }))
+                    .collect();
                 Some(Self::Opaque(Opaque { ty: opaque.ty, parts }.into()))
             }
             _ => None,

@@ -7,8 +7,13 @@ use crate::bridge::{Exit, Native, Reply, Stack, State};
 use crate::diagnosis;
 
 pub const MATH: &[(&str, Native)] = &[("random", random), ("randomseed", randomseed)];
-pub const INTERNALS: &[(&str, Native)] =
-    &[("caught", caught), ("failed", failed), ("located", located), ("banned", banned), ("unmodelled", unmodelled)];
+pub const INTERNALS: &[(&str, Native)] = &[
+    ("caught", caught),
+    ("failed", failed),
+    ("located", located),
+    ("banned", banned),
+    ("unmodelled", unmodelled),
+];
 
 pub fn print(stack: &mut Stack, state: &State) -> Reply {
     if let (1, Lua::String(text)) = (stack.len(), stack.get(0)) {
@@ -19,7 +24,9 @@ pub fn print(stack: &mut Stack, state: &State) -> Reply {
         line.extend((slot > 0).then_some(b'\t'));
         match stack.get(slot) {
             Lua::String(text) => line.extend_from_slice(text),
-            Lua::Number(number) if number.fract() == 0.0 && (1.0..1e14).contains(&number.abs()) => _ = write!(line, "{number}"),
+            Lua::Number(number) if number.fract() == 0.0 && (1.0..1e14).contains(&number.abs()) => {
+                _ = write!(line, "{number}")
+            }
             _ => return Err(Exit::Delegate(state.prelude().print_any)),
         }
         if line.len() > state.meter.memory {
@@ -66,7 +73,9 @@ fn caught(stack: &mut Stack, state: &State) -> Reply {
     // Unwinding is slow, and the budget stands for time.
     state.meter.charge(3_000);
     if state.mod_id.is_some() {
-        let message = stack.text(0).unwrap_or_else(|_| format!("(error object is a {} value)", stack.get(0).type_name()));
+        let message = stack
+            .text(0)
+            .unwrap_or_else(|_| format!("(error object is a {} value)", stack.get(0).type_name()));
         state.note_caught(stack, &message);
     }
     Ok(1)
@@ -80,8 +89,10 @@ fn failed(stack: &mut Stack, state: &State) -> Reply {
 
 fn located(stack: &mut Stack, state: &State) -> Reply {
     let text = stack.text(0)?;
-    let message = text.split("\nstack traceback:").next().unwrap_or_default().trim_start_matches("runtime error: ");
-    let caller = (0..8).map_while(|level| stack.frame(level, false)).find(|frame| state.place_of(frame).is_some());
+    let message =
+        text.split("\nstack traceback:").next().unwrap_or_default().trim_start_matches("runtime error: ");
+    let caller =
+        (0..8).map_while(|level| stack.frame(level, false)).find(|frame| state.place_of(frame).is_some());
     let position = caller.map(|frame| format!("{}:{}: ", frame.short_source(), frame.line.unwrap_or(0)));
     stack.push_bytes(position.unwrap_or_default() + message);
     Ok(1)

@@ -29,10 +29,13 @@ fn traceback(stack: &mut Stack, state: &State) -> Reply {
     let first = stack.as_number(1).unwrap_or(1.0).min(1e6) as usize;
     let frames = (first..first + MOST_LEVELS).map_while(|level| stack.frame(level, true));
     for frame in frames.filter(|frame| frame.source != PRELUDE_NAME.as_bytes()) {
-        let (source, line) = (frame.short_source(), frame.line.map(|line| format!("{line}:")).unwrap_or_default());
+        let (source, line) =
+            (frame.short_source(), frame.line.map(|line| format!("{line}:")).unwrap_or_default());
         _ = match name(&frame) {
             Some(name) => write!(text, "\n\t{source}:{line} in function '{name}'"),
-            None if frame.defined_at == 0 && frame.line.is_some() => write!(text, "\n\t{source}:{line} in main chunk"),
+            None if frame.defined_at == 0 && frame.line.is_some() => {
+                write!(text, "\n\t{source}:{line} in main chunk")
+            }
             None => write!(text, "\n\t{source}:{line} in function <{source}:{}>", frame.defined_at),
         };
     }
@@ -47,7 +50,13 @@ fn getinfo(stack: &mut Stack, state: &State) -> Reply {
         return Ok(1);
     };
     let info = stack.frame(level as usize, true).map(|frame| {
-        let what = if frame.line.is_none() { "C" } else if frame.defined_at == 0 { "main" } else { "Lua" };
+        let what = if frame.line.is_none() {
+            "C"
+        } else if frame.defined_at == 0 {
+            "main"
+        } else {
+            "Lua"
+        };
         Value::record([
             ("source", String::from_utf8_lossy(frame.source).into_owned().into()),
             ("short_src", frame.short_source().into()),

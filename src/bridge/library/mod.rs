@@ -27,7 +27,8 @@ pub fn open(stack: &mut Stack, state: &State) -> Result<(), Exit> {
     stack.set_natives(internals, base::INTERNALS);
     stack.set_natives(internals, modules::INTERNALS);
     stack.call(first, None)?;
-    let [on_error, print_any, format_any, require, call_on_module] = std::array::from_fn(|index| stack.keep(first + index));
+    let [on_error, print_any, format_any, require, call_on_module] =
+        std::array::from_fn(|index| stack.keep(first + index));
     state.prelude.get_or_init(|| Prelude { on_error, print_any, format_any, require, call_on_module });
 
     // Only now, so that the prelude has kept the original.
@@ -46,7 +47,10 @@ impl Stack<'_> {
     }
 
     pub fn bad_argument<T>(&self, slot: Slot, problem: &str) -> Result<T, Exit> {
-        let name = self.frame(0, true).and_then(|frame| frame.name.map(String::from_utf8_lossy)).unwrap_or("?".into());
+        let name = self
+            .frame(0, true)
+            .and_then(|frame| frame.name.map(String::from_utf8_lossy))
+            .unwrap_or("?".into());
         raise(format!("bad argument #{} to '{name}' ({problem})", slot + 1))
     }
 
@@ -59,7 +63,9 @@ impl Stack<'_> {
     pub fn as_number(&self, slot: Slot) -> Option<f64> {
         match self.get(slot) {
             Lua::Number(number) => Some(number),
-            Lua::String(text) => std::str::from_utf8(text).ok()?.trim().parse().ok().filter(|number: &f64| number.is_finite()),
+            Lua::String(text) => {
+                std::str::from_utf8(text).ok()?.trim().parse().ok().filter(|number: &f64| number.is_finite())
+            }
             _ => None,
         }
     }

@@ -7,7 +7,8 @@ use crate::bridge::{Native, Reply, Role, Stack, State};
 use crate::diagnosis::{self, modules};
 use crate::package::File;
 
-pub const INTERNALS: &[(&str, Native)] = &[("search", search), ("searchpath", searchpath), ("missing", missing)];
+pub const INTERNALS: &[(&str, Native)] =
+    &[("search", search), ("searchpath", searchpath), ("missing", missing)];
 
 /// The first of the candidates that exists, or else the list of what was tried.
 fn find(state: &State, name: &str, path: &str) -> Result<(String, Arc<File>), String> {
@@ -15,9 +16,11 @@ fn find(state: &State, name: &str, path: &str) -> Result<(String, Arc<File>), St
         Role::Mod { package, .. } => std::slice::from_ref(&package.files),
         Role::Script { folders } => folders,
     };
-    let candidates = modules::candidates(&crate::text::excerpt(name, 300), &crate::text::excerpt(path, 1_000));
+    let candidates =
+        modules::candidates(&crate::text::excerpt(name, 300), &crate::text::excerpt(path, 1_000));
     state.meter.charge(10_000 * candidates.len());
-    let open = |candidate: &String| folders.iter().find_map(|files| files.get(candidate.strip_prefix("mod://")?));
+    let open =
+        |candidate: &String| folders.iter().find_map(|files| files.get(candidate.strip_prefix("mod://")?));
     let found = candidates.iter().find_map(|candidate| Some((candidate.clone(), open(candidate)?)));
     found.ok_or_else(|| candidates.iter().map(|candidate| format!("\n\tno file '{candidate}'")).collect())
 }
@@ -40,14 +43,18 @@ fn search(stack: &mut Stack, state: &State) -> Reply {
         Ok((path, file)) => load(stack, state, &name, &path, &file),
         Err(tried) => {
             let sandbox = state.sandbox();
-            let Some(module) = state.stage.dispatch.upgrade().and_then(|host| host.native_module(&sandbox, &name)) else {
+            let Some(module) =
+                state.stage.dispatch.upgrade().and_then(|host| host.native_module(&sandbox, &name))
+            else {
                 stack.push_bytes(tried);
                 return Ok(1);
             };
             if state.mod_id.is_some() {
                 state.report(modules::host_only(&name), state.here(stack));
             }
-            module.and_then(|module| stack.push_mlua(sandbox.lua(), mlua::Value::Table(module))).or_else(|error| raise(error.to_string()))?;
+            module
+                .and_then(|module| stack.push_mlua(sandbox.lua(), mlua::Value::Table(module)))
+                .or_else(|error| raise(error.to_string()))?;
             stack.push_native(give_bound, Some(stack.top()));
             Ok(1)
         }
@@ -58,7 +65,8 @@ fn load(stack: &mut Stack, state: &State, name: &str, path: &str, file: &Arc<Fil
     let (chunk, is_mod) = (format!("@{name}"), state.mod_id.is_some());
     state.add_chunk(&chunk, file);
     state.meter.charge(file.text.len());
-    let (source, truncation) = if is_mod { modules::as_the_game_reads(file) } else { (file.text.clone().into_bytes(), None) };
+    let (source, truncation) =
+        if is_mod { modules::as_the_game_reads(file) } else { (file.text.clone().into_bytes(), None) };
     let wrong_case = modules::wrong_case(name, path.trim_start_matches("mod://"), file).filter(|_| is_mod);
     let was_cut = truncation.as_ref().is_some_and(|finding| finding.severity > crate::Severity::Note);
     truncation.into_iter().chain(wrong_case).for_each(|finding| state.report(finding, state.here(stack)));

@@ -28,14 +28,21 @@ fn time(stack: &mut Stack, state: &State) -> Reply {
     let seconds = match stack.get(0) {
         Lua::Nil => Some(now(state)),
         Lua::Table => {
-            let field = |name: &str, default: Option<f64>| match stack.as_number(stack.push_field(0, name)).or(default) {
+            let field = |name: &str, default: Option<f64>| match stack
+                .as_number(stack.push_field(0, name))
+                .or(default)
+            {
                 Some(number) => Ok(i64::from(number as i32)),
                 None => raise(format!("field '{name}' missing in date table")),
             };
             let (day, months) = (field("day", None)?, field("month", None)? - 1 + field("year", None)? * 12);
-            let in_day = field("hour", Some(12.0))? * 3600 + field("min", Some(0.0))? * 60 + field("sec", Some(0.0))?;
-            let month = NaiveDate::from_ymd_opt(months.div_euclid(12) as i32, months.rem_euclid(12) as u32 + 1, 1);
-            month.and_then(|month| month.and_hms_opt(0, 0, 0)).map(|start| start.and_utc().timestamp() + (day - 1) * 86_400 + in_day)
+            let in_day =
+                field("hour", Some(12.0))? * 3600 + field("min", Some(0.0))? * 60 + field("sec", Some(0.0))?;
+            let month =
+                NaiveDate::from_ymd_opt(months.div_euclid(12) as i32, months.rem_euclid(12) as u32 + 1, 1);
+            month
+                .and_then(|month| month.and_hms_opt(0, 0, 0))
+                .map(|start| start.and_utc().timestamp() + (day - 1) * 86_400 + in_day)
         }
         _ => return stack.wrong_type(0, "table"),
     };
@@ -69,7 +76,8 @@ fn date(stack: &mut Stack, state: &State) -> Reply {
     } else {
         let mut text = String::new();
         // C leaves a conversion that it doesn't know as it is.
-        let written = write!(text, "{}", time.format_with_items(chrono::format::StrftimeItems::new_lenient(template)));
+        let written =
+            write!(text, "{}", time.format_with_items(chrono::format::StrftimeItems::new_lenient(template)));
         stack.push_bytes(if written.is_ok() { &text } else { template });
     }
     Ok(1)
@@ -78,6 +86,8 @@ fn date(stack: &mut Stack, state: &State) -> Reply {
 fn exit(stack: &mut Stack, state: &State) -> Reply {
     match crate::diagnosis::banned_function("os.exit").filter(|_| state.mod_id.is_some()) {
         Some(finding) => Err(state.fault(finding, state.here(stack))),
-        None => raise("a script can't exit; end it with return, fail it with error, or in watch use game.quit()"),
+        None => {
+            raise("a script can't exit; end it with return, fail it with error, or in watch use game.quit()")
+        }
     }
 }

@@ -87,7 +87,9 @@ pub(super) unsafe extern "C-unwind" fn on_call(thread: *mut ffi::lua_State) -> c
     let next = guarded(context, || {
         // SAFETY: only `Stack::push_native` makes closures of this function, with a `Native` as upvalue 1, and
         // no Lua code can reach upvalues.
-        let native = unsafe { std::mem::transmute::<*mut _, Native>(ffi::lua_touserdata(thread, ffi::lua_upvalueindex(1))) };
+        let native = unsafe {
+            std::mem::transmute::<*mut _, Native>(ffi::lua_touserdata(thread, ffi::lua_upvalueindex(1)))
+        };
         let mut stack = Stack::of_call(thread, context);
         let (arguments, meter) = (stack.len(), &context.state.meter);
         let reply = if meter.admit_call() { native(&mut stack, &context.state) } else { Err(Exit::Failed) };

@@ -5,9 +5,9 @@ use std::ffi::{CStr, c_int, c_void};
 
 use mlua::ffi;
 
+use super::Native;
 use super::entry::on_call;
 use super::vm::Context;
-use super::Native;
 
 /// A position on the stack, from 0. One past the top reads as nil.
 pub type Slot = usize;
@@ -106,7 +106,10 @@ impl<'a> Stack<'a> {
     fn grow(&self) -> *mut ffi::lua_State {
         if self.room.get() == 0 {
             // SAFETY: this reports failure and doesn't raise.
-            assert!(unsafe { ffi::lua_checkstack(self.thread, ffi::LUA_MINSTACK) } != 0, "the Lua stack is full");
+            assert!(
+                unsafe { ffi::lua_checkstack(self.thread, ffi::LUA_MINSTACK) } != 0,
+                "the Lua stack is full"
+            );
             self.room.set(ROOM);
         }
         self.room.set(self.room.get() - 1);
@@ -122,7 +125,9 @@ impl<'a> Stack<'a> {
 
     pub fn truncate(&mut self, len: usize) {
         // SAFETY: the new top is between `base` and the old top.
-        unsafe { ffi::lua_settop(self.shrink(self.len().saturating_sub(len)), self.base + self.len() as c_int) }
+        unsafe {
+            ffi::lua_settop(self.shrink(self.len().saturating_sub(len)), self.base + self.len() as c_int)
+        }
     }
 
     /// Drops the value under the top one.
@@ -309,7 +314,11 @@ impl<'a> Stack<'a> {
 
     /// Visits a table's pairs, with the key in the given slot and the value after it. `visit` must leave the
     /// key, and add none to the table.
-    pub fn each_pair<E>(&mut self, table: Slot, mut visit: impl FnMut(&mut Self, Slot) -> Result<(), E>) -> Result<(), E> {
+    pub fn each_pair<E>(
+        &mut self,
+        table: Slot,
+        mut visit: impl FnMut(&mut Self, Slot) -> Result<(), E>,
+    ) -> Result<(), E> {
         let (table, key) = (self.table(table), self.len());
         self.push_nil();
         // SAFETY: the top is nil or the key that the last round gave, so this can't raise. It pushes a pair in the
@@ -326,16 +335,30 @@ impl<'a> Stack<'a> {
     /// Compiles source text, never bytecode, and pushes the function.
     pub fn load_text(&mut self, source: &[u8], name: &str) -> Result<(), String> {
         match source.first() {
-            Some(0x1b) => Err(format!("{}:1: this is LuaJIT bytecode, which towerhost doesn't load", &name[1..])),
+            Some(0x1b) => {
+                Err(format!("{}:1: this is LuaJIT bytecode, which towerhost doesn't load", &name[1..]))
+            }
             _ => self.load(source, name),
         }
     }
 
     /// Compiles source text and keeps its bytecode in `cache`, or loads what an earlier call kept there.
-    pub fn load_cached(&mut self, source: impl FnOnce() -> Vec<u8>, name: &str, cache: &crate::package::Compiled) -> Result<(), String> {
-        unsafe extern "C-unwind" fn append(_: *mut ffi::lua_State, part: *const c_void, size: usize, to: *mut c_void) -> c_int {
+    pub fn load_cached(
+        &mut self,
+        source: impl FnOnce() -> Vec<u8>,
+        name: &str,
+        cache: &crate::package::Compiled,
+    ) -> Result<(), String> {
+        unsafe extern "C-unwind" fn append(
+            _: *mut ffi::lua_State,
+            part: *const c_void,
+            size: usize,
+            to: *mut c_void,
+        ) -> c_int {
             // SAFETY: Lua passes `size` readable bytes, and the vector that it was given below.
-            unsafe { (*to.cast::<Vec<u8>>()).extend_from_slice(std::slice::from_raw_parts(part.cast(), size)) };
+            unsafe {
+                (*to.cast::<Vec<u8>>()).extend_from_slice(std::slice::from_raw_parts(part.cast(), size))
+            };
             0
         }
         if let Some((_, bytecode)) = cache.get().filter(|(cached, _)| cached == name) {
@@ -356,7 +379,8 @@ impl<'a> Stack<'a> {
         let name = std::ffi::CString::new(name.replace('\0', "")).unwrap_or_default();
         // SAFETY: there is room for the function or the message, and loading is protected. Bytecode comes only from
         // `load_cached`: LuaJIT refuses any that follows a BOM or a `#` line.
-        let status = unsafe { ffi::luaL_loadbuffer(self.grow(), code.as_ptr().cast(), code.len(), name.as_ptr()) };
+        let status =
+            unsafe { ffi::luaL_loadbuffer(self.grow(), code.as_ptr().cast(), code.len(), name.as_ptr()) };
         match self.get(self.top()) {
             Lua::String(message) if status != ffi::LUA_OK => {
                 let message = String::from_utf8_lossy(message).into_owned();
@@ -373,7 +397,9 @@ impl<'a> Stack<'a> {
         let handler = handler.filter(|slot| *slot < function).map_or(0, |slot| self.index(slot));
         self.context.in_rust.set(false);
         // SAFETY: the function and its arguments are on the stack, and the call is protected.
-        let (status, top) = unsafe { (ffi::lua_pcall(self.thread, arguments, ffi::LUA_MULTRET, handler), ffi::lua_gettop(self.thread)) };
+        let (status, top) = unsafe {
+            (ffi::lua_pcall(self.thread, arguments, ffi::LUA_MULTRET, handler), ffi::lua_gettop(self.thread))
+        };
         self.context.in_rust.set(true);
         self.len.set((top - self.base) as usize);
         self.room.set(0);
@@ -392,7 +418,8 @@ impl<'a> Stack<'a> {
             {
                 return None;
             }
-            let bytes = |text: *const std::ffi::c_char| (!text.is_null()).then(|| CStr::from_ptr(text).to_bytes());
+            let bytes =
+                |text: *const std::ffi::c_char| (!text.is_null()).then(|| CStr::from_ptr(text).to_bytes());
             Some(Frame {
                 source: bytes(record.source).unwrap_or_default(),
                 line: u32::try_from(record.currentline).ok(),

@@ -33,7 +33,10 @@ impl Vm {
     /// A state with the base, string, table, math and bit libraries. The JIT compiler is never started, since
     /// only opening the `jit` library does that.
     pub fn new(state: State) -> mlua::Result<Self> {
-        let lua = mlua::Lua::new_with(StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::BIT, LuaOptions::new())?;
+        let lua = mlua::Lua::new_with(
+            StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::BIT,
+            LuaOptions::new(),
+        )?;
         // Our allocator enforces the limit; this makes mlua expect failures and guard its own calls.
         lua.set_memory_limit(isize::MAX as usize)?;
         state.meter.used.set(lua.used_memory());
@@ -51,7 +54,13 @@ impl Vm {
         let mut data = ptr::null_mut();
         // SAFETY: `main` lives as long as `lua`.
         let inner = (unsafe { ffi::lua_getallocf(main, &raw mut data) }, data);
-        let context = NonNull::from(Box::leak(Box::new(Context { state, main, in_rust: Cell::new(true), format, inner })));
+        let context = NonNull::from(Box::leak(Box::new(Context {
+            state,
+            main,
+            in_rust: Cell::new(true),
+            format,
+            inner,
+        })));
         // SAFETY: `allocate` passes every block to the old allocator, and `drop` restores that before freeing the context.
         unsafe { ffi::lua_setallocf(main, allocate, context.as_ptr().cast()) };
         let vm = Self { context, lua };
@@ -110,7 +119,8 @@ impl Context {
         let mut data = ptr::null_mut();
         // SAFETY: our allocator is only ever installed with a live context as its data (invariant 3).
         unsafe {
-            let is_ours = ptr::fn_addr_eq(ffi::lua_getallocf(thread, &raw mut data), allocate as ffi::lua_Alloc);
+            let is_ours =
+                ptr::fn_addr_eq(ffi::lua_getallocf(thread, &raw mut data), allocate as ffi::lua_Alloc);
             is_ours.then(|| &*data.cast::<Self>())
         }
     }
@@ -138,7 +148,12 @@ impl Context {
 
 /// Never inlined, so that it has the one address that `Context::of` compares.
 #[inline(never)]
-unsafe extern "C" fn allocate(data: *mut c_void, block: *mut c_void, old_size: usize, new_size: usize) -> *mut c_void {
+unsafe extern "C" fn allocate(
+    data: *mut c_void,
+    block: *mut c_void,
+    old_size: usize,
+    new_size: usize,
+) -> *mut c_void {
     // SAFETY: `data` is the live context that was installed with this function (invariant 3).
     let context = unsafe { &*data.cast::<Context>() };
     let meter = &context.state.meter;

@@ -11,8 +11,14 @@ use crate::bridge::{Exit, Native, Reply, Stack, State};
 use crate::diagnosis::builtin;
 use crate::world::{Array, Variant};
 
-pub const NATIVES: &[(&str, Native)] =
-    &[("__index", index), ("__newindex", new_index), ("__len", length), ("__tostring", describe_handle), ("create", create), ("iter", iter)];
+pub const NATIVES: &[(&str, Native)] = &[
+    ("__index", index),
+    ("__newindex", new_index),
+    ("__len", length),
+    ("__tostring", describe_handle),
+    ("create", create),
+    ("iter", iter),
+];
 
 const DOT_CALL: &str = "no indexable godot value was provided (did you use `.` instead of `:`?)";
 
@@ -41,7 +47,9 @@ fn index(stack: &mut Stack, state: &State) -> Reply {
         return stack.bad_argument(1, "expected integer but got number");
     }
     let (index, size) = (number as i64, array.items().len() as i64);
-    let element = usize::try_from(if index < 0 { index.saturating_add(size) } else { index }).ok().and_then(|at| array.items().get(at).cloned());
+    let element = usize::try_from(if index < 0 { index.saturating_add(size) } else { index })
+        .ok()
+        .and_then(|at| array.items().get(at).cloned());
     match element {
         Some(element) => Ok(state.push_variant(stack, &element, loose)),
         // The game's count is one too low.
@@ -50,12 +58,15 @@ fn index(stack: &mut Stack, state: &State) -> Reply {
 }
 
 fn new_index(stack: &mut Stack, state: &State) -> Reply {
-    let ((array, _), index, value) = (this(stack, state)?, stack.number(1)? as i64, state.to_variant(stack, 2)?);
+    let ((array, _), index, value) =
+        (this(stack, state)?, stack.number(1)? as i64, state.to_variant(stack, 2)?);
     let size = array.items().len() as i64;
     if !(0..=size).contains(&index) {
         return raise(format!("GDArray new index ({index}) out of bounds (0-{}+1)", size - 1));
     }
-    state.act(stack, None, |_| array.edit(|items| if index == size { items.push(value) } else { items[index as usize] = value }))?;
+    state.act(stack, None, |_| {
+        array.edit(|items| if index == size { items.push(value) } else { items[index as usize] = value })
+    })?;
     Ok(0)
 }
 
@@ -104,8 +115,12 @@ fn call_method(stack: &mut Stack, state: &State) -> Reply {
     let given = stack.len();
     let name = stack.text(stack.push_bound())?;
     let (receiver, loose) = match stack.get(0) {
-        Lua::Wrapper(wrapper) if Kind::of(wrapper) == Some(Kind::Proxy) => (super::vector::current(stack, state, wrapper)?, false),
-        Lua::Wrapper(wrapper) if Kind::of(wrapper) != Some(Kind::Object) => (state.to_variant(stack, 0)?, is_loose(wrapper)),
+        Lua::Wrapper(wrapper) if Kind::of(wrapper) == Some(Kind::Proxy) => {
+            (super::vector::current(stack, state, wrapper)?, false)
+        }
+        Lua::Wrapper(wrapper) if Kind::of(wrapper) != Some(Kind::Object) => {
+            (state.to_variant(stack, 0)?, is_loose(wrapper))
+        }
         _ => {
             let message = format!("bad argument #1 to '{name}' ({DOT_CALL})");
             return Err(state.explained_error(stack, builtin::dot_call(&name), &message));

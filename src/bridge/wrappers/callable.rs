@@ -8,7 +8,8 @@ use crate::bridge::{Exit, Native, Reply, Stack, State};
 use crate::world::{CallStyle, Callable, Id, Variant, World};
 use crate::{Code, Error, Finding, Function, Value};
 
-pub const NATIVES: &[(&str, Native)] = &[("__call", call), ("__tostring", describe_handle), ("create", create)];
+pub const NATIVES: &[(&str, Native)] =
+    &[("__call", call), ("__tostring", describe_handle), ("create", create)];
 pub const MOST_ARGUMENTS: usize = 8;
 
 fn create(stack: &mut Stack, state: &State) -> Reply {
@@ -30,7 +31,10 @@ fn call(stack: &mut Stack, state: &State) -> Reply {
             // The engine's methods return plain Nodes, whatever they find.
             (call_method(stack, state, *id, method, &arguments, place)?, !method.script)
         }
-        Callable::Lua(owner, slot) => (state.stage.call_back(*owner, *slot, &arguments, "a Callable".into()).unwrap_or_default(), is_loose(wrapper)),
+        Callable::Lua(owner, slot) => (
+            state.stage.call_back(*owner, *slot, &arguments, "a Callable".into()).unwrap_or_default(),
+            is_loose(wrapper),
+        ),
         other => (state.act(stack, place, |world| world.invoke(other, &arguments, "a Callable"))?, true),
     };
     Ok(state.push_variant(stack, &result, loose))
@@ -39,23 +43,46 @@ fn call(stack: &mut Stack, state: &State) -> Reply {
 /// Lua doesn't say whether a colon was used, so the first argument and the source line have to.
 fn style(state: &State, id: Id, method: &Member, arguments: &[Variant], place: Option<Place>) -> CallStyle {
     let passes_itself = arguments.first().and_then(Variant::object) == Some(id);
-    let takes_objects = || method.signature().and_then(|it| it.parameters().next()).is_some_and(|first| matches!(first.ty, Type::Any | Type::Object(_)));
+    let takes_objects = || {
+        method
+            .signature()
+            .and_then(|it| it.parameters().next())
+            .is_some_and(|first| matches!(first.ty, Type::Any | Type::Object(_)))
+    };
     let spelled_with_dot = |place: Place| {
         state.meter.charge(place.line as usize * 4);
-        state.file_at(place).line(place.line).is_some_and(|line| !line.replace(' ', "").contains(&format!(":{}", method.name)))
+        state
+            .file_at(place)
+            .line(place.line)
+            .is_some_and(|line| !line.replace(' ', "").contains(&format!(":{}", method.name)))
     };
-    if passes_itself && !(takes_objects() && place.is_some_and(spelled_with_dot)) { CallStyle::Colon } else { CallStyle::Dot }
+    if passes_itself && !(takes_objects() && place.is_some_and(spelled_with_dot)) {
+        CallStyle::Colon
+    } else {
+        CallStyle::Dot
+    }
 }
 
-fn call_method(stack: &Stack, state: &State, id: Id, method: &'static Member, arguments: &[Variant], place: Option<Place>) -> Result<Variant, Exit> {
+fn call_method(
+    stack: &Stack,
+    state: &State,
+    id: Id,
+    method: &'static Member,
+    arguments: &[Variant],
+    place: Option<Place>,
+) -> Result<Variant, Exit> {
     let style = style(state, id, method, arguments, place);
     let stub = stub_for(state, id, method);
     let outcome = state.act(stack, place, |world| {
         world.work += 100;
-        let Some(arguments) = world.admit(method, arguments, style) else { return Ok(World::dropped_result(method)) };
+        let Some(arguments) = world.admit(method, arguments, style) else {
+            return Ok(World::dropped_result(method));
+        };
         world.record(id, method, &arguments);
         match stub {
-            Some(stub) => Err((stub, arguments.iter().map(|argument| world.export(argument)).collect::<Vec<_>>())),
+            Some(stub) => {
+                Err((stub, arguments.iter().map(|argument| world.export(argument)).collect::<Vec<_>>()))
+            }
             None => Ok(world.perform(id, method, &arguments)),
         }
     })?;
@@ -64,8 +91,12 @@ fn call_method(stack: &Stack, state: &State, id: Id, method: &'static Member, ar
 
 fn stub_for(state: &State, id: Id, method: &Member) -> Option<Function> {
     let (stubs, class) = (state.stage.stubs.borrow(), state.stage.world.borrow().class(id));
-    let applies = |target: Result<Id, &str>| target.map_or_else(|name| class.is_a(name), |object| object == id);
-    stubs.iter().rfind(|stub| stub.method == method.name && applies(stub.target)).map(|stub| stub.function.clone())
+    let applies =
+        |target: Result<Id, &str>| target.map_or_else(|name| class.is_a(name), |object| object == id);
+    stubs
+        .iter()
+        .rfind(|stub| stub.method == method.name && applies(stub.target))
+        .map(|stub| stub.function.clone())
 }
 
 /// A stub that fails is the script's error, not the mod's.
@@ -79,7 +110,10 @@ fn run_stub(state: &State, method: &Member, stub: &Function, arguments: &[Value]
     result.unwrap_or_else(|error| {
         state.stage.report(match error {
             Error::Script(finding) => *finding,
-            other => Finding::new(Code::LUA_ERROR, format!("the stub of `{}` gave a wrong result: {other}", method.name)),
+            other => Finding::new(
+                Code::LUA_ERROR,
+                format!("the stub of `{}` gave a wrong result: {other}", method.name),
+            ),
         });
         Variant::empty(returns)
     })

@@ -9,8 +9,13 @@ use crate::bridge::{Exit, Native, Reply, Stack, State};
 use crate::diagnosis::builtin;
 use crate::world::{Dictionary, Variant};
 
-pub const NATIVES: &[(&str, Native)] =
-    &[("__index", index), ("__newindex", new_index), ("__len", length), ("__tostring", describe_handle), ("create", create)];
+pub const NATIVES: &[(&str, Native)] = &[
+    ("__index", index),
+    ("__newindex", new_index),
+    ("__len", length),
+    ("__tostring", describe_handle),
+    ("create", create),
+];
 
 fn this(stack: &Stack, state: &State) -> Result<Rc<Dictionary>, Exit> {
     match state.handle(stack, Kind::Dictionary.expect(stack, 0)?)?.0 {
@@ -34,7 +39,8 @@ fn length(stack: &mut Stack, state: &State) -> Reply {
 
 fn index(stack: &mut Stack, state: &State) -> Reply {
     let dictionary = this(stack, state)?;
-    if matches!(stack.get(1), Lua::String(name) if builtin::has_method("Dictionary", &String::from_utf8_lossy(name))) {
+    if matches!(stack.get(1), Lua::String(name) if builtin::has_method("Dictionary", &String::from_utf8_lossy(name)))
+    {
         return push_method(stack, state, Kind::Dictionary);
     }
     let value = dictionary.get(&state.to_variant(stack, 1)?).unwrap_or_default();
@@ -42,7 +48,8 @@ fn index(stack: &mut Stack, state: &State) -> Reply {
 }
 
 fn new_index(stack: &mut Stack, state: &State) -> Reply {
-    let (dictionary, key, value) = (this(stack, state)?, state.to_variant(stack, 1)?, state.to_variant(stack, 2)?);
+    let (dictionary, key, value) =
+        (this(stack, state)?, state.to_variant(stack, 1)?, state.to_variant(stack, 2)?);
     state.act(stack, None, |_| dictionary.set(key, value))?;
     Ok(0)
 }

@@ -30,7 +30,10 @@ impl Sandbox {
                 state.metatables.install(stack, Kind::Proxy, vector::NATIVES);
             }
             let engine = state.stage.world.borrow().roots.engine;
-            for (name, id) in ["Mod", "ModApiV1", "ModFileSystem", "Engine"].into_iter().zip(objects.into_iter().chain([engine])) {
+            for (name, id) in ["Mod", "ModApiV1", "ModFileSystem", "Engine"]
+                .into_iter()
+                .zip(objects.into_iter().chain([engine]))
+            {
                 state.push_variant(stack, &id.into(), false);
                 stack.set_field(globals, name);
             }
@@ -48,14 +51,18 @@ impl Sandbox {
         let state = self.state();
         let (Some(package), Some(host)) = (state.package(), state.stage.dispatch.upgrade()) else { return };
         for name in self.global_function_names("on_").iter().filter(|name| !host.has_extension_hook(name)) {
-            diagnosis::dead_hook(state.game(), name, package, &state.loaded_files()).into_iter().for_each(|it| state.report(it, None));
+            diagnosis::dead_hook(state.game(), name, package, &state.loaded_files())
+                .into_iter()
+                .for_each(|it| state.report(it, None));
         }
     }
 }
 
 fn undefined_global(stack: &mut Stack, state: &State) -> Reply {
     // Code that the mod built with loadstring has no source to judge by.
-    if let (Lua::String(name), Some(place)) = (stack.get(1), stack.frame(1, false).and_then(|frame| state.place_of(&frame))) {
+    if let (Lua::String(name), Some(place)) =
+        (stack.get(1), stack.frame(1, false).and_then(|frame| state.place_of(&frame)))
+    {
         state.judge_once(Some(place), Code::UNDEFINED_GLOBAL, name, || {
             diagnosis::undefined_global(state.game(), &String::from_utf8_lossy(name), &state.loaded_files())
         });

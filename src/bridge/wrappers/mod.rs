@@ -30,7 +30,8 @@ pub enum Kind {
     Proxy,
 }
 
-const KINDS: [Kind; 6] = [Kind::Object, Kind::Array, Kind::Callable, Kind::Dictionary, Kind::Vector2, Kind::Proxy];
+const KINDS: [Kind; 6] =
+    [Kind::Object, Kind::Array, Kind::Callable, Kind::Dictionary, Kind::Vector2, Kind::Proxy];
 const TAG: u32 = 0x7477_6800;
 /// Set on an object whose class the mod can't know, and on what holds or returns such objects.
 const LOOSE: u32 = 0x80;
@@ -124,7 +125,10 @@ impl State {
     }
 
     pub(super) fn push_vector(&self, stack: &Stack, x: f32, y: f32) {
-        stack.push_wrapper(Kind::Vector2.wrap(x.to_bits(), y.to_bits(), false), self.metatables.of(Kind::Vector2).0);
+        stack.push_wrapper(
+            Kind::Vector2.wrap(x.to_bits(), y.to_bits(), false),
+            self.metatables.of(Kind::Vector2).0,
+        );
     }
 
     pub(super) fn push_handle(&self, stack: &Stack, kind: Kind, value: &Variant, loose: bool) {
@@ -139,15 +143,21 @@ impl State {
 
     fn handle(&self, stack: &Stack, wrapper: Wrapper) -> Result<(Variant, Option<Place>), Exit> {
         let handles = self.handles.borrow();
-        if let Some(held) = handles.slots.get(wrapper.first as usize).filter(|_| wrapper.second == handles.scope) {
+        if let Some(held) =
+            handles.slots.get(wrapper.first as usize).filter(|_| wrapper.second == handles.scope)
+        {
             return Ok(held.clone());
         }
         let (what, help) = match Kind::of(wrapper) {
             Some(Kind::Callable) => ("method", "keep the object, and fetch its method in each hook"),
-            Some(Kind::Dictionary) => ("Dictionary", "fetch it again in each hook, or copy its entries into a Lua table"),
+            Some(Kind::Dictionary) => {
+                ("Dictionary", "fetch it again in each hook, or copy its entries into a Lua table")
+            }
             _ => ("Array", "fetch it again in each hook, or copy its elements into a Lua table"),
         };
-        let message = format!("this {what} is used after the hook that fetched it; in the game it then means something else, or faults");
+        let message = format!(
+            "this {what} is used after the hook that fetched it; in the game it then means something else, or faults"
+        );
         Err(self.fault(Finding::new(Code::STALE_HANDLE, message).help(help).about(what), self.here(stack)))
     }
 
@@ -156,7 +166,9 @@ impl State {
         Ok(match Kind::of(wrapper) {
             Some(Kind::Object) => Some(object::as_argument(stack, self, wrapper)?.into()),
             Some(Kind::Array | Kind::Callable | Kind::Dictionary) => Some(self.handle(stack, wrapper)?.0),
-            Some(Kind::Vector2) => Some(Variant::Vector2(f32::from_bits(wrapper.first), f32::from_bits(wrapper.second))),
+            Some(Kind::Vector2) => {
+                Some(Variant::Vector2(f32::from_bits(wrapper.first), f32::from_bits(wrapper.second)))
+            }
             Some(Kind::Proxy) | None => None,
         })
     }

@@ -9,7 +9,8 @@ use crate::diagnosis::{self, Access};
 use crate::world::{Found, Id, Variant, World};
 use crate::{Code, Finding};
 
-pub const NATIVES: &[(&str, Native)] = &[("__index", index), ("__newindex", new_index), ("__tostring", to_string)];
+pub const NATIVES: &[(&str, Native)] =
+    &[("__index", index), ("__newindex", new_index), ("__tostring", to_string)];
 
 const NO_LONGER_VALID: &str = "Attempt to index object that is no longer valid.";
 
@@ -30,7 +31,9 @@ pub fn receiver(stack: &Stack, state: &State, wrapper: Wrapper) -> Result<Id, Ex
 
 pub fn as_argument(stack: &Stack, state: &State, wrapper: Wrapper) -> Result<Id, Exit> {
     let id = alive(&state.stage.world.borrow(), wrapper);
-    id.ok_or_else(|| state.fault(freed("the game faults with std::bad_cast and abandons the hook"), state.here(stack)))
+    id.ok_or_else(|| {
+        state.fault(freed("the game faults with std::bad_cast and abandons the hook"), state.here(stack))
+    })
 }
 
 fn index(stack: &mut Stack, state: &State) -> Reply {
@@ -39,7 +42,10 @@ fn index(stack: &mut Stack, state: &State) -> Reply {
     if let (Lua::String(name), world) = (stack.get(1), state.stage.world.borrow())
         && let Some(id) = alive(&world, wrapper)
         && let Some(value) = world.stored_by_name(id, name)
-        && matches!(value, Variant::Bool(_) | Variant::Int(_) | Variant::Float(_) | Variant::Text(_) | Variant::Object(_))
+        && matches!(
+            value,
+            Variant::Bool(_) | Variant::Int(_) | Variant::Float(_) | Variant::Text(_) | Variant::Object(_)
+        )
     {
         state.bridge_calls.set(state.bridge_calls.get() + 1);
         return Ok(state.push_variant(stack, value, false));
@@ -48,7 +54,11 @@ fn index(stack: &mut Stack, state: &State) -> Reply {
     let class = state.stage.world.borrow().class(id);
     let Ok(name) = stack.text(1) else { return Ok(0) };
     if is_banned_member(class, name.as_bytes()) {
-        return Err(state.explained_error(stack, diagnosis::banned_member(&name), &format!("Banned property accessed: {name}")));
+        return Err(state.explained_error(
+            stack,
+            diagnosis::banned_member(&name),
+            &format!("Banned property accessed: {name}"),
+        ));
     }
     match state.act(stack, None, |world| world.find(id, name.as_bytes()))? {
         Found::Property(field, Variant::Vector2(..)) if state.game().generation() == Generation::C => {
@@ -72,8 +82,15 @@ fn unknown(stack: &Stack, state: &State, class: &'static Class, name: &str, loos
         if access == Access::Read && family.is_some_and(|family| game.subclass_has(family, name)) {
             return None;
         }
-        let is_tested = place.is_some_and(|place| state.file_at(place).syntax().is_ok_and(|it| it.globals.tested.contains(name)));
-        diagnosis::unknown_member(game, class, name, if is_tested && access == Access::Read { Access::Probe } else { access })
+        let is_tested = place.is_some_and(|place| {
+            state.file_at(place).syntax().is_ok_and(|it| it.globals.tested.contains(name))
+        });
+        diagnosis::unknown_member(
+            game,
+            class,
+            name,
+            if is_tested && access == Access::Read { Access::Probe } else { access },
+        )
     });
 }
 
@@ -86,11 +103,20 @@ fn new_index(stack: &mut Stack, state: &State) -> Reply {
             spelled = stack.text(1)?;
             spelled.as_bytes()
         }
-        other => return raise(format!("GDObject.__newindex only supports string keys but got {}", other.type_name())),
+        other => {
+            return raise(format!(
+                "GDObject.__newindex only supports string keys but got {}",
+                other.type_name()
+            ));
+        }
     };
     if name == b"script" {
-        let message = "the game bans setting `script`: it abandons the hook with \"Banned property set: script\"";
-        return Err(state.fault(Finding::new(Code::BANNED_ACCESS, message).help("a mod can't attach GDScript").about("script"), state.here(stack)));
+        let message =
+            "the game bans setting `script`: it abandons the hook with \"Banned property set: script\"";
+        return Err(state.fault(
+            Finding::new(Code::BANNED_ACCESS, message).help("a mod can't attach GDScript").about("script"),
+            state.here(stack),
+        ));
     }
     let value = state.to_variant(stack, 2)?;
     if !state.act(stack, None, |world| world.write(id, name, value))? {

@@ -9,8 +9,13 @@ use crate::text::number;
 use crate::world::{Id, Variant};
 use crate::{Code, Finding};
 
-pub const NATIVES: &[(&str, Native)] =
-    &[("__index", index), ("__newindex", new_index), ("__tostring", to_string), ("clone", clone), ("create", create)];
+pub const NATIVES: &[(&str, Native)] = &[
+    ("__index", index),
+    ("__newindex", new_index),
+    ("__tostring", to_string),
+    ("clone", clone),
+    ("create", create),
+];
 
 pub fn push_proxy(stack: &Stack, state: &State, id: Id, field: &'static Member) {
     let proxied = &mut state.handles.borrow_mut().proxied;
@@ -18,7 +23,8 @@ pub fn push_proxy(stack: &Stack, state: &State, id: Id, field: &'static Member) 
         proxied.push(field);
         proxied.len() - 1
     });
-    stack.push_wrapper(Kind::Proxy.wrap(id.number(), index as u32, false), state.metatables.of(Kind::Proxy).0);
+    stack
+        .push_wrapper(Kind::Proxy.wrap(id.number(), index as u32, false), state.metatables.of(Kind::Proxy).0);
 }
 
 /// The object and the property that a proxy stands for; `None` for a plain Vector2.
@@ -59,22 +65,34 @@ fn clone(stack: &mut Stack, state: &State) -> Reply {
 fn index(stack: &mut Stack, state: &State) -> Reply {
     let vector = current(stack, state, this(stack)?)?;
     match stack.get(1) {
-        Lua::String(name @ (b"x" | b"y")) => {
-            Ok(state.push_variant(stack, &vector.part(&String::from_utf8_lossy(name)).unwrap_or_default(), false))
-        }
+        Lua::String(name @ (b"x" | b"y")) => Ok(state.push_variant(
+            stack,
+            &vector.part(&String::from_utf8_lossy(name)).unwrap_or_default(),
+            false,
+        )),
         _ => push_method(stack, state, Kind::Vector2),
     }
 }
 
 fn new_index(stack: &mut Stack, state: &State) -> Reply {
     let (wrapper, name, value) = (this(stack)?, stack.text(1)?, stack.number(2)?);
-    let lost = |message: String, help: &str| state.report(Finding::new(Code::IGNORED_WRITE, message).help(help).about(&name), state.here(stack));
-    let Some(changed @ Variant::Vector2(x, y)) = current(stack, state, wrapper)?.with_part(&name, value.trunc()) else {
-        lost(format!("a Vector2 has no `{}`, so the write is dropped", crate::text::excerpt(&name, 60)), "its parts are x and y");
+    let lost = |message: String, help: &str| {
+        state.report(Finding::new(Code::IGNORED_WRITE, message).help(help).about(&name), state.here(stack))
+    };
+    let Some(changed @ Variant::Vector2(x, y)) =
+        current(stack, state, wrapper)?.with_part(&name, value.trunc())
+    else {
+        lost(
+            format!("a Vector2 has no `{}`, so the write is dropped", crate::text::excerpt(&name, 60)),
+            "its parts are x and y",
+        );
         return Ok(0);
     };
     if value.fract() != 0.0 {
-        lost(format!("the bridge drops the fraction of {} when it sets `{name}`", number(value)), "set_indexed(\"position:x\", value) on the object keeps it");
+        lost(
+            format!("the bridge drops the fraction of {} when it sets `{name}`", number(value)),
+            "set_indexed(\"position:x\", value) on the object keeps it",
+        );
     }
     match target(stack, state, wrapper)? {
         Some((id, field)) => state.act(stack, None, |world| world.change(id, field, changed))?,
@@ -89,7 +107,12 @@ fn to_string(stack: &mut Stack, state: &State) -> Reply {
     let [x, y] = ["x", "y"].map(|name| number(vector.part(name).unwrap_or_default().float()));
     stack.push_bytes(match target(stack, state, wrapper)? {
         Some((id, field)) => state.act(stack, None, |world| {
-            format!("GDPropertyProxy: '{}'['{}']: {}", world.to_text(&id.into()), field.name, world.to_text(&vector))
+            format!(
+                "GDPropertyProxy: '{}'['{}']: {}",
+                world.to_text(&id.into()),
+                field.name,
+                world.to_text(&vector)
+            )
         })?,
         None => format!("GDVector2({x}, {y})"),
     });

@@ -54,19 +54,27 @@ pub fn check_count(name: &str, count: usize) -> Result<(), String> {
         7 => Err(format!(
             "{name} has seven arguments, as in version 1.0.0, and now takes eight: add :1.0 (in Lua, 1.0) as level_bonus to keep the old result"
         )),
-        _ => Err(format!("{name} takes 8 arguments ({}), and is given {count}", PARAMETERS.map(|(name, _)| name).join(", "))),
+        _ => Err(format!(
+            "{name} takes 8 arguments ({}), and is given {count}",
+            PARAMETERS.map(|(name, _)| name).join(", ")
+        )),
     }
 }
 
 /// The number for one of a reward function's parameters, where `None` stands for something that isn't a number.
 pub fn check_argument(name: &str, index: usize, number: Option<f64>) -> Result<f64, String> {
     let (parameter, (wanted, allows)) = PARAMETERS[index];
-    number.filter(|number| allows(*number)).ok_or_else(|| format!("bad argument #{} to '{name}' ({parameter} must be {wanted})", index + 1))
+    number
+        .filter(|number| allows(*number))
+        .ok_or_else(|| format!("bad argument #{} to '{name}' ({parameter} must be {wanted})", index + 1))
 }
 
 impl Field {
     pub fn function(&self, name: &str) -> Option<&Function> {
-        self.functions.iter().rfind(|(known, function)| known == name && function.is_alive()).map(|(_, function)| function)
+        self.functions
+            .iter()
+            .rfind(|(known, function)| known == name && function.is_alive())
+            .map(|(_, function)| function)
     }
 
     /// `name` is one of [`REWARDS`].
@@ -78,8 +86,17 @@ impl Field {
         }
         let [x, y, z, radius, base, level, player_bonus, level_bonus] = numbers;
         let is_near = |position: &[f64; 3]| party::within(*position, [x, y, z], radius);
-        let goblins = self.creatures.iter().flatten().filter(|creature| creature.prefab == "Goblin").map(|goblin| goblin.position);
-        let near = if name == REWARDS[0] { self.players.iter().copied().filter(is_near).count() } else { goblins.filter(is_near).count() };
+        let goblins = self
+            .creatures
+            .iter()
+            .flatten()
+            .filter(|creature| creature.prefab == "Goblin")
+            .map(|goblin| goblin.position);
+        let near = if name == REWARDS[0] {
+            self.players.iter().copied().filter(is_near).count()
+        } else {
+            goblins.filter(is_near).count()
+        };
         Ok(party::reward(base, level, near as f64, player_bonus, level_bonus))
     }
 }

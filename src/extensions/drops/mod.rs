@@ -37,7 +37,13 @@ impl Drops {
     }
 
     /// What a creature drops at each of `cases`, a level and a number of players beside it; and the rules' notes.
-    pub fn preview(&self, name: &str, text: &str, prefab: &str, cases: &[(i64, usize)]) -> Result<(Vec<Vec<Stack>>, Vec<Finding>), Box<Finding>> {
+    pub fn preview(
+        &self,
+        name: &str,
+        text: &str,
+        prefab: &str,
+        cases: &[(i64, usize)],
+    ) -> Result<(Vec<Vec<Stack>>, Vec<Finding>), Box<Finding>> {
         let mut field = self.field.borrow().clone();
         let (rules, mut notes) = rules::parse(name, text, &field)?;
         let dropped = cases.iter().map(|&(level, players)| {
@@ -57,7 +63,9 @@ fn position(given: &Arguments, options: &Value) -> mlua::Result<[f64; 3]> {
         Value::Map(_) => ["x", "y", "z"].iter().map(|axis| position.field(axis).as_f64()).collect(),
         _ => position.items().iter().map(Value::as_f64).collect::<Option<Vec<_>>>(),
     };
-    let finite = parts.and_then(|parts| <[f64; 3]>::try_from(parts).ok()).filter(|parts| parts.iter().all(|part| part.is_finite()));
+    let finite = parts
+        .and_then(|parts| <[f64; 3]>::try_from(parts).ok())
+        .filter(|parts| parts.iter().all(|part| part.is_finite()));
     finite.map_or_else(|| given.refuse(0, "position", "three finite numbers, as in {0, 0, 0}"), Ok)
 }
 
@@ -68,7 +76,9 @@ fn position_value(position: [f64; 3]) -> Value {
 impl Drops {
     fn place_creature(&self, given: &Arguments) -> mlua::Result<Value> {
         let options = given.options(&["prefab", "level", "position"])?;
-        let Some(prefab) = options.field("prefab").as_str() else { return given.refuse(0, "prefab", "a string") };
+        let Some(prefab) = options.field("prefab").as_str() else {
+            return given.refuse(0, "prefab", "a string");
+        };
         let level = given.option(&options, "level", Some(1.0), ORDINAL)? as i64;
         let creature = Creature { prefab: prefab.into(), level, position: position(given, &options)? };
         let mut field = self.field.borrow_mut();
@@ -82,16 +92,25 @@ impl Drops {
         let id = given.value(0)?.field("id").as_i64().unwrap_or(-1);
         let index = usize::try_from(id.saturating_sub(field.first_id)).unwrap_or(usize::MAX);
         let Some(Some(creature)) = field.creatures.get(index) else {
-            return given.refuse(0, "creature", "one from game.drops.creature that is still alive in this world");
+            return given.refuse(
+                0,
+                "creature",
+                "one from game.drops.creature that is still alive in this world",
+            );
         };
         let (mut dropped, all_rules) = (Vec::new(), self.rules.borrow().clone());
         for (owner, rules) in all_rules {
             let mut findings = Vec::new();
-            dropped.extend(rules::run(&rules, creature, &field, &mut findings).map_err(|finding| findings.push(*finding)).unwrap_or_default());
+            dropped.extend(
+                rules::run(&rules, creature, &field, &mut findings)
+                    .map_err(|finding| findings.push(*finding))
+                    .unwrap_or_default(),
+            );
             findings.into_iter().for_each(|finding| owner.report(finding));
         }
         self.field.borrow_mut().creatures.get_mut(index).map(Option::take);
-        let stack = |(prefab, stack): Stack| Value::record([("prefab", prefab.into()), ("stack", stack.into())]);
+        let stack =
+            |(prefab, stack): Stack| Value::record([("prefab", prefab.into()), ("stack", stack.into())]);
         let dropped = Value::List(dropped.into_iter().map(stack).collect());
         context.fire(HOOK, &[creature.to_value(id), dropped.clone()]);
         Ok(dropped)
@@ -99,7 +118,10 @@ impl Drops {
 
     fn register(&self, given: &Arguments) -> mlua::Result<()> {
         let (name, function) = (given.text(0, "name")?.to_lowercase(), given.function(1, "fn")?);
-        if !(1..=64).contains(&name.len()) || !name.chars().all(|letter| letter.is_ascii_alphanumeric()) || template::is_built_in(&name) {
+        if !(1..=64).contains(&name.len())
+            || !name.chars().all(|letter| letter.is_ascii_alphanumeric())
+            || template::is_built_in(&name)
+        {
             return given.refuse(0, "name", "1 to 64 letters and digits, and not a built-in name");
         }
         let functions = &mut self.field.borrow_mut().functions;
@@ -150,7 +172,9 @@ impl Extension for Drops {
 
     fn reads(&self, file_name: &str) -> bool {
         let name = file_name.to_lowercase();
-        !self.ignores_rule_files && name.starts_with("expand_prefabs") && name.rsplit('.').next() == Some("yaml")
+        !self.ignores_rule_files
+            && name.starts_with("expand_prefabs")
+            && name.rsplit('.').next() == Some("yaml")
     }
 
     fn load(&self, context: &Context, files: &[ModFile]) -> Result<(), Box<Finding>> {
@@ -174,6 +198,9 @@ impl Extension for Drops {
 
     fn reset(&self) {
         self.rules.take();
-        self.field.replace_with(|old| Field { first_id: old.first_id + old.creatures.len() as i64, ..Field::default() });
+        self.field.replace_with(|old| Field {
+            first_id: old.first_id + old.creatures.len() as i64,
+            ..Field::default()
+        });
     }
 }

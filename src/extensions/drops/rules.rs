@@ -61,26 +61,47 @@ fn line_of<T>(value: &Spanned<T>) -> u32 {
 }
 
 /// A wrong rule is an error. What isn't simulated adds a note, and gives `None`.
-fn settle<T>(result: Result<T, Problem>, file: &str, line: u32, notes: &mut Vec<Finding>) -> Result<Option<T>, Box<Finding>> {
+fn settle<T>(
+    result: Result<T, Problem>,
+    file: &str,
+    line: u32,
+    notes: &mut Vec<Finding>,
+) -> Result<Option<T>, Box<Finding>> {
     match result {
         Ok(value) => Ok(Some(value)),
-        Err(Problem::Wrong(message)) => Err(Box::new(Finding::new(BAD_RULE, message).at(file, line).help("fix the rule; the last good rules stay until then"))),
+        Err(Problem::Wrong(message)) => Err(Box::new(
+            Finding::new(BAD_RULE, message)
+                .at(file, line)
+                .help("fix the rule; the last good rules stay until then"),
+        )),
         Err(Problem::Unsimulated(what)) => {
-            let note = Finding::new(Code::UNMODELLED, format!("towerhost doesn't simulate {what}, so this drops nothing here"));
-            notes.push(note.at(file, line).about(what).help("this is the host's gap; EWP itself may well run it"));
+            let note = Finding::new(
+                Code::UNMODELLED,
+                format!("towerhost doesn't simulate {what}, so this drops nothing here"),
+            );
+            notes.push(
+                note.at(file, line).about(what).help("this is the host's gap; EWP itself may well run it"),
+            );
             Ok(None)
         }
     }
 }
 
 fn read<T: serde::de::DeserializeOwned>(file: &str, text: &str) -> Result<Vec<T>, Box<Finding>> {
-    serde_saphyr::from_str_with_options::<Option<Vec<T>>>(text, serde_saphyr::options! { with_snippet: false })
-        .map(Option::unwrap_or_default)
-        .map_err(|error| {
-            let message = format!("{file} isn't a valid YAML list of rules: {}", error.render_with_formatter(&serde_saphyr::UserMessageFormatter));
-            let finding = Finding::new(BAD_RULE, message).at(file, error.location().map_or(1, |place| place.line() as u32));
-            Box::new(finding.help("each rule starts with `- prefab: NAME`, and its keys are in lower case"))
-        })
+    serde_saphyr::from_str_with_options::<Option<Vec<T>>>(
+        text,
+        serde_saphyr::options! { with_snippet: false },
+    )
+    .map(Option::unwrap_or_default)
+    .map_err(|error| {
+        let message = format!(
+            "{file} isn't a valid YAML list of rules: {}",
+            error.render_with_formatter(&serde_saphyr::UserMessageFormatter)
+        );
+        let finding =
+            Finding::new(BAD_RULE, message).at(file, error.location().map_or(1, |place| place.line() as u32));
+        Box::new(finding.help("each rule starts with `- prefab: NAME`, and its keys are in lower case"))
+    })
 }
 
 /// The rules of a file, and notes on those that were left out.
@@ -94,14 +115,26 @@ pub fn parse(file: &str, text: &str, field: &Field) -> Result<(Vec<Rule>, Vec<Fi
             spawns.extend(settle(known, file, line_of(&spawn.prefab), &mut notes)?.and(parsed));
         }
         let (trigger, line) = match &written.trigger {
-            Some(trigger) if trigger.value.trim().eq_ignore_ascii_case("destroy") => (Ok(()), line_of(&written.prefab)),
-            Some(trigger) => (Err(Problem::Unsimulated(format!("rules of type `{}`", trigger.value))), line_of(trigger)),
+            Some(trigger) if trigger.value.trim().eq_ignore_ascii_case("destroy") => {
+                (Ok(()), line_of(&written.prefab))
+            }
+            Some(trigger) => {
+                (Err(Problem::Unsimulated(format!("rules of type `{}`", trigger.value))), line_of(trigger))
+            }
             None if keys.others.contains_key("types") => (Ok(()), line_of(&written.prefab)),
-            None => (Err(Problem::Wrong("the rule has no `type`; write `type: destroy`".into())), line_of(&written.prefab)),
+            None => (
+                Err(Problem::Wrong("the rule has no `type`; write `type: destroy`".into())),
+                line_of(&written.prefab),
+            ),
         };
         let known = known_keys(&keys.others, &["prefab", "type"]);
         if settle(trigger.and(known), file, line, &mut notes)?.is_some() {
-            let prefabs = written.prefab.value.split(',').map(|name| WildMatch::new_case_insensitive(name.trim())).collect();
+            let prefabs = written
+                .prefab
+                .value
+                .split(',')
+                .map(|name| WildMatch::new_case_insensitive(name.trim()))
+                .collect();
             rules.push(Rule { file: file.to_owned(), prefabs, spawns });
         }
     }
@@ -119,7 +152,12 @@ fn known_keys(keys: &BTreeMap<String, IgnoredAny>, known: &[&str]) -> Result<(),
     }
 }
 
-fn parse_spawn(written: &WrittenSpawn, file: &str, field: &Field, notes: &mut Vec<Finding>) -> Result<Option<Spawn>, Box<Finding>> {
+fn parse_spawn(
+    written: &WrittenSpawn,
+    file: &str,
+    field: &Field,
+    notes: &mut Vec<Finding>,
+) -> Result<Option<Spawn>, Box<Finding>> {
     let compile = |text: &str, line: u32| {
         let pieces = template::parse(text.trim())?;
         template::check(&pieces, field).map(|()| Template { line, pieces })
@@ -129,27 +167,41 @@ fn parse_spawn(written: &WrittenSpawn, file: &str, field: &Field, notes: &mut Ve
     let Some(data) = &written.data else { return Ok(prefab.map(|prefab| Spawn { prefab, stack: None })) };
     let stack = match data.value.splitn(3, ',').map(str::trim).collect::<Vec<_>>()[..] {
         [ty, key, value] if ty.eq_ignore_ascii_case("int") && key.eq_ignore_ascii_case("stack") => {
-            if value.contains(['<', '>']) { Ok(1) } else { stack_size(value) }.and_then(|_| compile(value, line_of(data)))
+            if value.contains(['<', '>']) { Ok(1) } else { stack_size(value) }
+                .and_then(|_| compile(value, line_of(data)))
         }
         _ => Err(Problem::Unsimulated("data other than `int, stack, VALUE`".into())),
     };
-    Ok(prefab.zip(settle(stack, file, line_of(data), notes)?).map(|(prefab, stack)| Spawn { prefab, stack: Some(stack) }))
+    Ok(prefab
+        .zip(settle(stack, file, line_of(data), notes)?)
+        .map(|(prefab, stack)| Spawn { prefab, stack: Some(stack) }))
 }
 
 fn stack_size(text: &str) -> Result<i64, Problem> {
-    let size = template::number(text)?.filter(|size| size.fract() == 0.0 && (0.0..=f64::from(i32::MAX)).contains(size));
-    size.map(|size| size as i64).ok_or_else(|| format!("the stack is `{text}`, which isn't a whole number from 0 to {}", i32::MAX).into())
+    let size = template::number(text)?
+        .filter(|size| size.fract() == 0.0 && (0.0..=f64::from(i32::MAX)).contains(size));
+    size.map(|size| size as i64).ok_or_else(|| {
+        format!("the stack is `{text}`, which isn't a whole number from 0 to {}", i32::MAX).into()
+    })
 }
 
 /// What every matching rule drops.
-pub fn run(rules: &[Rule], creature: &Creature, field: &Field, notes: &mut Vec<Finding>) -> Result<Vec<Stack>, Box<Finding>> {
+pub fn run(
+    rules: &[Rule],
+    creature: &Creature,
+    field: &Field,
+    notes: &mut Vec<Finding>,
+) -> Result<Vec<Stack>, Box<Finding>> {
     let mut dropped = Vec::new();
-    for rule in rules.iter().filter(|rule| rule.prefabs.iter().any(|prefab| prefab.matches(&creature.prefab))) {
+    for rule in rules.iter().filter(|rule| rule.prefabs.iter().any(|prefab| prefab.matches(&creature.prefab)))
+    {
         for Spawn { prefab, stack } in &rule.spawns {
             let expand = |template: &Template| template::expand(&template.pieces, creature, field);
             let name = settle(expand(prefab), &rule.file, prefab.line, notes)?;
             let size = match stack {
-                Some(stack) => settle(expand(stack).and_then(|text| stack_size(&text)), &rule.file, stack.line, notes)?,
+                Some(stack) => {
+                    settle(expand(stack).and_then(|text| stack_size(&text)), &rule.file, stack.line, notes)?
+                }
                 None => Some(1),
             };
             dropped.extend(name.zip(size));

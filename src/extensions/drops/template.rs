@@ -11,8 +11,9 @@ const LONGEST_RESULT: usize = 10_000;
 const SIMULATED: [&str; 7] = ["x", "y", "z", "prefab", "int", "float", "string"];
 /// Other parameters of EWP's own, which aren't mistakes.
 const UNSIMULATED: [&str; 30] = [
-    "zdo", "pos", "rot", "a", "i", "j", "deg", "rad", "biome", "day", "time", "ticks", "par", "pid", "pname", "pchar", "long",
-    "bool", "hash", "vec", "quat", "add", "sub", "mul", "div", "min", "max", "calc", "randf", "randi",
+    "zdo", "pos", "rot", "a", "i", "j", "deg", "rad", "biome", "day", "time", "ticks", "par", "pid", "pname",
+    "pchar", "long", "bool", "hash", "vec", "quat", "add", "sub", "mul", "div", "min", "max", "calc",
+    "randf", "randi",
 ];
 
 pub enum Piece {
@@ -45,7 +46,9 @@ pub fn parse(text: &str) -> Result<Vec<Piece>, String> {
     let mut pieces = Vec::new();
     for character in text.chars() {
         match (character, pieces.last_mut()) {
-            ('<', _) if open.len() == DEEPEST => return Err(format!("parameters nest more than {DEEPEST} deep")),
+            ('<', _) if open.len() == DEEPEST => {
+                return Err(format!("parameters nest more than {DEEPEST} deep"));
+            }
             ('<', _) => open.push(std::mem::take(&mut pieces)),
             ('>', _) => {
                 let inner = std::mem::replace(&mut pieces, open.pop().ok_or("a `>` closes no `<`")?);
@@ -68,7 +71,9 @@ fn split(text: &str) -> (String, &str, Option<&str>) {
 pub fn number(text: &str) -> Result<Option<f64>, String> {
     let with_period = text.trim().replace(',', ".");
     match (text.trim().parse().ok(), with_period.parse::<f64>()) {
-        (None, Ok(_)) => Err(format!("`{}` has a decimal comma; decimals use a period: {with_period}", text.trim())),
+        (None, Ok(_)) => {
+            Err(format!("`{}` has a decimal comma; decimals use a period: {with_period}", text.trim()))
+        }
         (number, _) => Ok(number),
     }
 }
@@ -77,8 +82,12 @@ fn unknown(name: &str, field: &Field) -> Problem {
     if UNSIMULATED.contains(&name) {
         return Problem::Unsimulated(format!("EWP's <{name}> parameter"));
     }
-    let known: Vec<&str> = REWARDS.into_iter().chain(field.functions.iter().map(|(name, _)| name.as_str())).collect();
-    Problem::Wrong(format!("unknown function `{name}`; the functions are {}, and drops.register adds more", known.join(", ")))
+    let known: Vec<&str> =
+        REWARDS.into_iter().chain(field.functions.iter().map(|(name, _)| name.as_str())).collect();
+    Problem::Wrong(format!(
+        "unknown function `{name}`; the functions are {}, and drops.register adds more",
+        known.join(", ")
+    ))
 }
 
 /// Finds what is wrong without a creature, so that a bad save is refused at once.
@@ -87,7 +96,8 @@ pub fn check(pieces: &[Piece], field: &Field) -> Result<(), Problem> {
     for piece in pieces {
         let Piece::Parameter(inner) = piece else { continue };
         check(inner, field)?;
-        let outline: String = inner.iter().map(|piece| if let Piece::Text(text) = piece { text } else { LATER }).collect();
+        let outline: String =
+            inner.iter().map(|piece| if let Piece::Text(text) = piece { text } else { LATER }).collect();
         let (name, argument, _) = split(&outline);
         if let Some(reward) = reward_named(&name) {
             let parts: Vec<&str> = argument.split(':').collect();
@@ -112,7 +122,9 @@ pub fn expand(pieces: &[Piece], creature: &Creature, field: &Field) -> Result<St
     for piece in pieces {
         match piece {
             Piece::Text(text) => result.push_str(text),
-            Piece::Parameter(inner) => result.push_str(&evaluate(&expand(inner, creature, field)?, creature, field)?),
+            Piece::Parameter(inner) => {
+                result.push_str(&evaluate(&expand(inner, creature, field)?, creature, field)?)
+            }
         }
         if result.len() > LONGEST_RESULT {
             return Err(format!("the value grows past {LONGEST_RESULT} characters").into());
@@ -137,12 +149,20 @@ fn evaluate(text: &str, creature: &Creature, field: &Field) -> Result<String, Pr
         _ => {
             let function = field.function(&name).ok_or_else(|| unknown(&name, field))?;
             let arguments = if argument.is_empty() { Vec::new() } else { vec![argument.into()] };
-            match function.call(&arguments).map_err(|error| format!("the function `{name}` failed: {error}"))?.first() {
-                None | Some(Value::Nil) if default.is_none() => return Err(format!("the function `{name}` gave nil, and there is no default").into()),
+            match function
+                .call(&arguments)
+                .map_err(|error| format!("the function `{name}` failed: {error}"))?
+                .first()
+            {
+                None | Some(Value::Nil) if default.is_none() => {
+                    return Err(format!("the function `{name}` gave nil, and there is no default").into());
+                }
                 None | Some(Value::Nil) => None,
                 Some(value) => Some(value.as_str().map_or_else(|| value.to_string(), Into::into)),
             }
         }
     };
-    value.or(default.map(Into::into)).ok_or_else(|| Problem::Unsimulated(format!("the creature's `{argument}`, and <{text}> has no default")))
+    value.or(default.map(Into::into)).ok_or_else(|| {
+        Problem::Unsimulated(format!("the creature's `{argument}`, and <{text}> has no default"))
+    })
 }

@@ -22,7 +22,11 @@ impl World {
         for node in self.subtree(self.roots.root) {
             if self.is_a(node, "AcceptDialog") && self.get(node, "visible").is_true() {
                 let unmade = [("confirmed", "ok_button_text"), ("canceled", "cancel_button_text")];
-                for (signal, label) in unmade.into_iter().filter(|(_, label)| self.class(node).field(label).is_some()).collect::<Vec<_>>() {
+                for (signal, label) in unmade
+                    .into_iter()
+                    .filter(|(_, label)| self.class(node).field(label).is_some())
+                    .collect::<Vec<_>>()
+                {
                     let button = self.dialog_button(node, signal, label);
                     buttons.push((button, self.get(button, "text").text().to_owned()));
                 }
@@ -46,7 +50,9 @@ impl World {
         ["pressed", "button_up"].into_iter().for_each(|signal| self.emit(button, signal, &[]));
         let action = self.loose(button, DIALOG_ACTION).unwrap_or_default().items();
         if let (Some(dialog), [signal, arguments @ ..]) = (self.parent(button), &action[..]) {
-            if signal.text() == "canceled" || (signal.text() == "confirmed" && self.get(dialog, "dialog_hide_on_ok").is_true()) {
+            if signal.text() == "canceled"
+                || (signal.text() == "confirmed" && self.get(dialog, "dialog_hide_on_ok").is_true())
+            {
                 self.set(dialog, "visible", false);
             }
             self.emit(dialog, signal.text(), arguments);
@@ -96,7 +102,9 @@ fn register_visibility(behaviours: &mut Behaviours) {
             .switch("show", "visible", true)
             .switch("hide", "visible", false);
     }
-    behaviours.class("CanvasItem").method("is_visible_in_tree", |world, this, _| world.is_visible_in_tree(this));
+    behaviours
+        .class("CanvasItem")
+        .method("is_visible_in_tree", |world, this, _| world.is_visible_in_tree(this));
     for popup in ["popup", "popup_centered", "popup_centered_ratio", "popup_centered_clamped"] {
         behaviours.class("Window").switch(popup, "visible", true);
     }
@@ -117,7 +125,11 @@ fn register_lists(behaviours: &mut Behaviours) {
             .derived("item_count", |world, this| world.list_items(this).len())
             .method("clear", |world, this, _| world.set_loose(this, ITEMS, Variant::Nil))
             .method("get_item_text", |world, this, arguments| {
-                world.list_items(this).get(arguments.at(0).int() as usize).cloned().unwrap_or_else(|| Variant::empty(Type::String))
+                world
+                    .list_items(this)
+                    .get(arguments.at(0).int() as usize)
+                    .cloned()
+                    .unwrap_or_else(|| Variant::empty(Type::String))
             })
             .method("add_item", move |world, this, arguments| {
                 let mut items = world.list_items(this);
@@ -151,7 +163,8 @@ pub fn register(behaviours: &mut Behaviours) {
         .starts_as("step", 1.0)
         .method("set_value_no_signal", silently("value"))
         .after_write("value", |world, this| {
-            let [value, least, most] = ["value", "min_value", "max_value"].map(|name| world.get(this, name).float());
+            let [value, least, most] =
+                ["value", "min_value", "max_value"].map(|name| world.get(this, name).float());
             let value = Variant::from(value.min(most).max(least));
             world.put(this, "value", value.clone());
             world.emit(this, "value_changed", &[value]);
@@ -171,12 +184,20 @@ pub fn register(behaviours: &mut Behaviours) {
         .starts_as("ok_button_text", "OK")
         .starts_as("dialog_hide_on_ok", true)
         .method("get_ok_button", |world, this, _| world.dialog_button(this, "confirmed", "ok_button_text"))
-        .method("add_cancel_button", |world, this, arguments| world.add_dialog_button(this, arguments.value(0), &["canceled".into()]))
+        .method("add_cancel_button", |world, this, arguments| {
+            world.add_dialog_button(this, arguments.value(0), &["canceled".into()])
+        })
         .method("add_button", |world, this, arguments| {
-            world.add_dialog_button(this, arguments.value(0), &["custom_action".into(), arguments.text(2).into()])
+            world.add_dialog_button(
+                this,
+                arguments.value(0),
+                &["custom_action".into(), arguments.text(2).into()],
+            )
         });
     behaviours
         .class("ConfirmationDialog")
         .starts_as("cancel_button_text", "Cancel")
-        .method("get_cancel_button", |world, this, _| world.dialog_button(this, "canceled", "cancel_button_text"));
+        .method("get_cancel_button", |world, this, _| {
+            world.dialog_button(this, "canceled", "cancel_button_text")
+        });
 }

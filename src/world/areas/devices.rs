@@ -21,7 +21,9 @@ impl World {
 }
 
 pub fn register(behaviours: &mut Behaviours) {
-    behaviours.class("GameWorld").parts("device_unit_nodes", |world, this| world.create_child(this, "Node2D", "Devices"));
+    behaviours
+        .class("GameWorld")
+        .parts("device_unit_nodes", |world, this| world.create_child(this, "Node2D", "Devices"));
     behaviours
         .class("DeviceUnit")
         .part("logic_controller", "LogicController")
@@ -44,7 +46,9 @@ pub fn register(behaviours: &mut Behaviours) {
         .starts_as("installed_sto", 1)
         .starts_as("installed_nbw", 25)
         .starts_as("os_running", true)
-        .derived("power_controller", |world, this| world.parent(this).map(|host| world.get(host, "power_controller")))
+        .derived("power_controller", |world, this| {
+            world.parent(this).map(|host| world.get(host, "power_controller"))
+        })
         .derived("is_user_host", |world, this| world.enclosing(this, "User").is_some())
         .derived("is_device_host", |world, this| world.enclosing(this, "DeviceUnit").is_some())
         .derived("hardware_address", |world, this| world.get_through(this, "networkctl", "hardware_address"))
@@ -52,8 +56,12 @@ pub fn register(behaviours: &mut Behaviours) {
         .switch("boot_os", "os_running", true)
         .switch("reboot_os", "os_running", true)
         .switch("shutdown_os", "os_running", false)
-        .method("has_network_address", |world, this, arguments| world.get(this, "network_address") == *arguments.at(0))
-        .method("has_hardware_address", |world, this, arguments| world.get(this, "hardware_address") == *arguments.at(0));
+        .method("has_network_address", |world, this, arguments| {
+            world.get(this, "network_address") == *arguments.at(0)
+        })
+        .method("has_hardware_address", |world, this, arguments| {
+            world.get(this, "hardware_address") == *arguments.at(0)
+        });
     behaviours
         .class("NetworkControlModule")
         .starts("hardware_address", |_, this| (10_000 + this.number()).to_string())
@@ -81,9 +89,13 @@ pub fn register(behaviours: &mut Behaviours) {
     behaviours
         .class("Power")
         .starts_as("manifest_intent", true)
-        .derived("controller", |world, this| world.parent(this).map(|logic| world.get(logic, "power_controller")))
+        .derived("controller", |world, this| {
+            world.parent(this).map(|logic| world.get(logic, "power_controller"))
+        })
         .derived("is_powered", |world, this| {
-            let supplied = world.get_through(this, "controller", "is_enabled_and_functional").is_none_or(|it| it.is_true());
+            let supplied = world
+                .get_through(this, "controller", "is_enabled_and_functional")
+                .is_none_or(|it| it.is_true());
             supplied && world.get(this, "manifest_intent").is_true()
         })
         .switch("on", "manifest_intent", true)

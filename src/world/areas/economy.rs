@@ -20,7 +20,9 @@ impl World {
         self.set(this, "player_cash_balance", balance.wrapping_add(amount));
         let transaction = self.create("CreditTransaction");
         let date = self.get(this, "n_days");
-        for (name, value) in [("amount", amount.into()), ("details", details), ("category", category.into()), ("date", date)] {
+        for (name, value) in
+            [("amount", amount.into()), ("details", details), ("category", category.into()), ("date", date)]
+        {
             self.put(transaction, name, value);
         }
         if let Variant::Array(transactions) = self.get(this, "player_transactions") {
@@ -58,7 +60,8 @@ impl World {
     }
 
     fn restock(&mut self, listing: Id, units: i64) {
-        let stock = self.get(listing, "stock").int().saturating_add(units).min(self.get(listing, "max_stock").int());
+        let stock =
+            self.get(listing, "stock").int().saturating_add(units).min(self.get(listing, "max_stock").int());
         self.set(listing, "stock", stock);
     }
 }
@@ -73,18 +76,32 @@ pub fn register(behaviours: &mut Behaviours) {
             _ => 0,
         })
         .parts("device_merchants", |world, this| {
-            Variant::array(Some("DeviceMerchant"), MERCHANTS.map(|merchant| world.starting_merchant(this, merchant)))
+            Variant::array(
+                Some("DeviceMerchant"),
+                MERCHANTS.map(|merchant| world.starting_merchant(this, merchant)),
+            )
         })
         .method("modify_player_cash", |world, this, arguments| {
             if arguments.at(0).number().is_none() {
-                let message = format!("`modify_player_cash` can't add {} to the balance", world.type_name(arguments.at(0)));
-                return world.report(Finding::new(Code::BAD_CALL, message).help("give the amount first, as a number").about("modify_player_cash"));
+                let message = format!(
+                    "`modify_player_cash` can't add {} to the balance",
+                    world.type_name(arguments.at(0))
+                );
+                return world.report(
+                    Finding::new(Code::BAD_CALL, message)
+                        .help("give the amount first, as a number")
+                        .about("modify_player_cash"),
+                );
             }
             world.check_number(arguments.at(0), Type::Int, || "amount of modify_player_cash".into());
-            let (amount, details) = (world.force(arguments.value(0), Type::Int), world.force(arguments.value(1), Type::String));
+            let (amount, details) =
+                (world.force(arguments.value(0), Type::Int), world.force(arguments.value(1), Type::String));
             world.transact(this, amount.int(), details, arguments.at(2).int());
         });
-    behaviours.class("PlayOptions").starts_as("starting_cash", STARTING_CASH).starts_as("user_fee_payment_multiplier", 1.0);
+    behaviours
+        .class("PlayOptions")
+        .starts_as("starting_cash", STARTING_CASH)
+        .starts_as("user_fee_payment_multiplier", 1.0);
     behaviours.class("Merchant").derived("display_name", World::name);
     behaviours
         .class("DeviceMerchant")

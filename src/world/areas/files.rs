@@ -43,7 +43,10 @@ impl World {
                 self.unmodelled("the mods:// scheme", Variant::Nil);
                 return Err(NOT_FOUND);
             }
-            _ => (format!("`{shown}` is outside the mod's folder, so it isn't opened"), "name the mod's own files as mod://data/file.txt"),
+            _ => (
+                format!("`{shown}` is outside the mod's folder, so it isn't opened"),
+                "name the mod's own files as mod://data/file.txt",
+            ),
         };
         self.report(Finding::new(Code::BANNED_ACCESS, message).help(help).about("open"));
         Err(NO_PERMISSION)
@@ -65,7 +68,9 @@ fn decode(bytes: &[u8]) -> String {
 
 /// Reads a little-endian number of `N` bytes.
 fn number<const N: usize, T: Default>(convert: fn([u8; N]) -> T) -> impl Fn(&mut World, Id, Arguments) -> T {
-    move |world, this, _| world.read_file(this, |rest| (rest.first_chunk().copied().map(convert).unwrap_or_default(), N))
+    move |world, this, _| {
+        world.read_file(this, |rest| (rest.first_chunk().copied().map(convert).unwrap_or_default(), N))
+    }
 }
 
 pub fn register(behaviours: &mut Behaviours) {
@@ -82,10 +87,16 @@ pub fn register(behaviours: &mut Behaviours) {
         .class("ModFileAccess")
         .method("is_open", move |world, this, _| open_file(world, this).is_some())
         .method("close", |world, this, _| world.extra_mut(this).open_file = None)
-        .method("get_length", move |world, this, _| open_file(world, this).map_or(0, |(file, _)| file.bytes.len()))
-        .method("get_position", move |world, this, _| open_file(world, this).map_or(0, |(file, at)| at.min(file.bytes.len())))
+        .method("get_length", move |world, this, _| {
+            open_file(world, this).map_or(0, |(file, _)| file.bytes.len())
+        })
+        .method("get_position", move |world, this, _| {
+            open_file(world, this).map_or(0, |(file, at)| at.min(file.bytes.len()))
+        })
         // As in Godot, it turns true only after a read has run past the end.
-        .method("eof_reached", move |world, this, _| open_file(world, this).is_none_or(|(file, at)| at > file.bytes.len()))
+        .method("eof_reached", move |world, this, _| {
+            open_file(world, this).is_none_or(|(file, at)| at > file.bytes.len())
+        })
         .method("get_as_text", move |world, this, arguments| {
             let text = open_file(world, this).map(|(file, _)| decode(&file.bytes)).unwrap_or_default();
             world.work += text.len() / 8;

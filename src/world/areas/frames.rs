@@ -34,7 +34,8 @@ impl World {
         let world = self.game_node();
         let Some(cycle) = self.get(world, "daycycle_controller").object() else { return };
         if !self.get(cycle, "paused").is_true() {
-            let passed = delta * self.get(world, "time_mult").float() / self.get(cycle, "day_period").float().max(1.0);
+            let passed =
+                delta * self.get(world, "time_mult").float() / self.get(cycle, "day_period").float().max(1.0);
             let clock = self.get(cycle, "day_clock").float() + passed;
             self.put(cycle, "day_clock", clock);
             if clock >= 1.0 {
@@ -146,11 +147,14 @@ pub fn register(behaviours: &mut Behaviours) {
         })
         .method("stop", |world, this, _| world.stop_timer(this))
         .method("is_stopped", |world, this, _| world.loose(this, TIME_LEFT).is_none());
-    behaviours.class("SceneTree").method("get_frame", |world, _, _| world.clock.frames).method("create_timer", |world, _, arguments| {
-        let timer = world.create_owned("SceneTreeTimer");
-        world.start_timer(timer, arguments.at(0).float());
-        timer
-    });
+    behaviours.class("SceneTree").method("get_frame", |world, _, _| world.clock.frames).method(
+        "create_timer",
+        |world, _, arguments| {
+            let timer = world.create_owned("SceneTreeTimer");
+            world.start_timer(timer, arguments.at(0).float());
+            timer
+        },
+    );
     behaviours
         .class("Engine")
         .method("get_process_frames", |world, _, _| world.clock.frames)

@@ -7,11 +7,21 @@ use crate::world::{Id, World};
 impl World {
     pub fn key_event(&mut self, chord: &Chord, pressed: bool) -> Id {
         let event = self.create("InputEventKey");
-        ["keycode", "physical_keycode", "key_label"].into_iter().for_each(|name| self.put(event, name, chord.code));
+        ["keycode", "physical_keycode", "key_label"]
+            .into_iter()
+            .for_each(|name| self.put(event, name, chord.code));
         chord.held.iter().for_each(|modifier| self.put(event, modifier, true));
         self.put(event, "pressed", pressed);
         if let Some(typed) = u8::try_from(chord.code).ok().filter(|_| pressed) {
-            self.put(event, "unicode", i64::from(if chord.held.contains(&"shift_pressed") { typed } else { typed.to_ascii_lowercase() }));
+            self.put(
+                event,
+                "unicode",
+                i64::from(if chord.held.contains(&"shift_pressed") {
+                    typed
+                } else {
+                    typed.to_ascii_lowercase()
+                }),
+            );
         }
         event
     }
@@ -52,5 +62,7 @@ pub fn register(behaviours: &mut Behaviours) {
     behaviours
         .class("InputEventKey")
         .method("as_text_keycode", |world, this, _| world.key_text(this))
-        .method("get_keycode_with_modifiers", |world, this, _| world.get(this, "keycode").int() | world.modifiers_mask(this));
+        .method("get_keycode_with_modifiers", |world, this, _| {
+            world.get(this, "keycode").int() | world.modifiers_mask(this)
+        });
 }

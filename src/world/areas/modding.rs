@@ -53,27 +53,41 @@ pub fn register(behaviours: &mut Behaviours) {
         .method("get_users", |world, _, _| world.users("Node"))
         .method("get_locations", |world, _, _| world.locations("Node"))
         .method("get_devices", |world, _, _| world.live_array("Node", world.tower.devices.clone()))
-        .method("get_merchants", |world, _, _| Variant::array(Some("Node"), world.get(world.game_node(), "device_merchants").items()))
+        .method("get_merchants", |world, _, _| {
+            Variant::array(Some("Node"), world.get(world.game_node(), "device_merchants").items())
+        })
         .method("get_player_camera", |world, _, _| {
             let game = world.roots.game_world.filter(|game| !world.is_freed(*game))?;
-            Some(world.child_named(game, "Camera").unwrap_or_else(|| world.create_child(game, "MyCustomCamera", "Camera")))
+            Some(
+                world
+                    .child_named(game, "Camera")
+                    .unwrap_or_else(|| world.create_child(game, "MyCustomCamera", "Camera")),
+            )
         });
     behaviours
         .class("Mod")
         .starts_as("mod_type", "lua")
         .method("has_critical_error", |_, _, _| false)
-        .method("mod_log", |world, _, arguments| world.effects.push(Effect::Log(arguments.text(0).to_owned())))
+        .method("mod_log", |world, _, arguments| {
+            world.effects.push(Effect::Log(arguments.text(0).to_owned()))
+        })
         .method("str_", |world, _, arguments| world.to_text(arguments.at(0)))
         .method("instance_from_id_", |world, _, arguments| {
             world.id(u32::try_from(arguments.at(0).int()).ok()?).filter(|id| !world.is_freed(*id))
         })
         .method("callable_args_to_array", |world, _, arguments| match arguments.value(0) {
-            Variant::Callable(inner) if !matches!(*inner, Callable::Packing(_)) => Callable::Packing(inner).into(),
+            Variant::Callable(inner) if !matches!(*inner, Callable::Packing(_)) => {
+                Callable::Packing(inner).into()
+            }
             other => world.unmodelled("Mod.callable_args_to_array, applied twice", other),
         });
     behaviours.class("ModLua").starts_as("lua_entry_file", crate::package::ENTRY);
-    behaviours.class("ModLoader").derived("loaded_mods", |world, this| Variant::array(Some("Mod"), world.children(this)));
-    behaviours.class("ModManifest").starts("version", |world, this| world.version(world.loose(this, VERSION).unwrap_or_default().text()));
+    behaviours
+        .class("ModLoader")
+        .derived("loaded_mods", |world, this| Variant::array(Some("Mod"), world.children(this)));
+    behaviours.class("ModManifest").starts("version", |world, this| {
+        world.version(world.loose(this, VERSION).unwrap_or_default().text())
+    });
     behaviours.class("SemVerVersion").method("to_version_string", |world, this, _| {
         VERSION_PARTS.map(|part| world.get(this, part).int().to_string()).join(".")
     });

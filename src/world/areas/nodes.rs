@@ -12,8 +12,13 @@ impl World {
         let ancestors: Vec<Id> = self.lineage(parent).collect();
         self.work += ancestors.len();
         if self.parent(child).is_some() || ancestors.contains(&child) || child == self.roots.root {
-            let message = "`add_child` does nothing here: the node already has a parent, or would be its own ancestor";
-            return self.report(Finding::new(Code::BAD_CALL, message).help("use reparent, or remove_child first").about("add_child"));
+            let message =
+                "`add_child` does nothing here: the node already has a parent, or would be its own ancestor";
+            return self.report(
+                Finding::new(Code::BAD_CALL, message)
+                    .help("use reparent, or remove_child first")
+                    .about("add_child"),
+            );
         }
         let name = self.name(child);
         if name.text().is_empty() || self.child_named(parent, name.text()).is_some() {
@@ -51,7 +56,8 @@ impl World {
         self.work += nodes.len() * pattern.len();
         let pattern = WildMatch::new(if pattern.is_empty() { "*" } else { pattern });
         nodes.retain(|&node| {
-            let has_owner = self.extra(node).is_none_or(|extra| extra.creator.is_none()) || self.get(node, "owner").is_true();
+            let has_owner = self.extra(node).is_none_or(|extra| extra.creator.is_none())
+                || self.get(node, "owner").is_true();
             (has_owner || !owned)
                 && (class.is_empty() || self.is_a(node, class) || self.engine_class_name(node) == class)
                 && pattern.matches(self.name(node).text())
@@ -69,7 +75,9 @@ fn group_path(group: &str) -> String {
 }
 
 fn get_node(world: &mut World, this: Id, arguments: Arguments) -> Variant {
-    world.resolve(this, arguments.text(0)).map_or_else(|reached| world.missing_node(reached, arguments.text(0)), Variant::from)
+    world
+        .resolve(this, arguments.text(0))
+        .map_or_else(|reached| world.missing_node(reached, arguments.text(0)), Variant::from)
 }
 
 pub fn register(behaviours: &mut Behaviours) {
@@ -77,17 +85,27 @@ pub fn register(behaviours: &mut Behaviours) {
         .class("Node")
         .derived("name", |world, this| format!("{}{}", world.class(this).name, this.number()))
         .method("add_child", |world, this, arguments| world.add_child(this, arguments.at(0).object()))
-        .method("add_sibling", |world, this, arguments| world.parent(this).map(|parent| world.add_child(parent, arguments.at(0).object())))
+        .method("add_sibling", |world, this, arguments| {
+            world.parent(this).map(|parent| world.add_child(parent, arguments.at(0).object()))
+        })
         .method("remove_child", |world, this, arguments| {
-            arguments.at(0).object().filter(|child| world.parent(*child) == Some(this)).map(|child| world.detach(child))
+            arguments
+                .at(0)
+                .object()
+                .filter(|child| world.parent(*child) == Some(this))
+                .map(|child| world.detach(child))
         })
         .method("reparent", |world, this, arguments| {
-            arguments.at(0).object().filter(|parent| world.lineage(*parent).all(|node| node != this)).map(|parent| {
-                world.detach(this);
-                world.add_child(parent, Some(this));
-            })
+            arguments.at(0).object().filter(|parent| world.lineage(*parent).all(|node| node != this)).map(
+                |parent| {
+                    world.detach(this);
+                    world.add_child(parent, Some(this));
+                },
+            )
         })
-        .method("move_child", |world, this, arguments| world.move_child(this, arguments.at(0).object(), arguments.at(1).int()))
+        .method("move_child", |world, this, arguments| {
+            world.move_child(this, arguments.at(0).object(), arguments.at(1).int())
+        })
         .method("queue_free", |world, this, _| world.queue_free(this))
         .method("get_parent", |world, this, _| world.parent(this))
         .method("get_children", |world, this, _| Variant::array(Some("Node"), world.children(this)))
@@ -98,35 +116,57 @@ pub fn register(behaviours: &mut Behaviours) {
             usize::try_from(index).ok().and_then(|index| children.get(index).copied())
         })
         .method("get_index", |world, this, _| {
-            let index = world.parent(this).and_then(|parent| world.children(parent).iter().position(|child| *child == this));
+            let index = world
+                .parent(this)
+                .and_then(|parent| world.children(parent).iter().position(|child| *child == this));
             index.map_or(-1, |index| index as i64)
         })
         .method("get_node", get_node)
         .method("get_node_or_null", get_node)
         .method("has_node", |world, this, arguments| world.resolve(this, arguments.text(0)).is_ok())
-        .method("get_path", |world, this, _| if world.is_inside_tree(this) { world.path(this) } else { String::new() })
+        .method(
+            "get_path",
+            |world, this, _| if world.is_inside_tree(this) { world.path(this) } else { String::new() },
+        )
         .method("find_child", |world, this, arguments| {
-            let found = world.find_children(this, arguments.text(0), "", arguments.flag(1, true), arguments.flag(2, true));
+            let found = world.find_children(
+                this,
+                arguments.text(0),
+                "",
+                arguments.flag(1, true),
+                arguments.flag(2, true),
+            );
             found.first().map_or_else(|| world.missing_node(this, arguments.text(0)), |node| (*node).into())
         })
         .method("find_children", |world, this, arguments| {
             let (recursive, owned) = (arguments.flag(2, true), arguments.flag(3, true));
-            Variant::array(Some("Node"), world.find_children(this, arguments.text(0), arguments.text(1), recursive, owned))
+            Variant::array(
+                Some("Node"),
+                world.find_children(this, arguments.text(0), arguments.text(1), recursive, owned),
+            )
         })
         .method("find_parent", |world, this, arguments| {
-            let (pattern, ancestors) = (WildMatch::new(arguments.text(0)), world.lineage(this).skip(1).collect::<Vec<_>>());
+            let (pattern, ancestors) =
+                (WildMatch::new(arguments.text(0)), world.lineage(this).skip(1).collect::<Vec<_>>());
             ancestors.into_iter().find(|node| pattern.matches(world.name(*node).text()))
         })
         .method("is_ancestor_of", |world, this, arguments| {
-            arguments.at(0).object().is_some_and(|node| world.lineage(node).skip(1).any(|ancestor| ancestor == this))
+            arguments
+                .at(0)
+                .object()
+                .is_some_and(|node| world.lineage(node).skip(1).any(|ancestor| ancestor == this))
         })
         .method("is_inside_tree", |world, this, _| world.is_inside_tree(this))
         .method("is_node_ready", |world, this, _| world.is_inside_tree(this))
         .method("get_tree", |world, this, _| world.is_inside_tree(this).then_some(world.roots.tree))
         .method("get_viewport", |world, this, _| world.is_inside_tree(this).then_some(world.roots.root))
         .method("get_window", |world, this, _| world.enclosing(this, "Window"))
-        .method("add_to_group", |world, this, arguments| world.set_loose(this, &group_path(arguments.text(0)), true.into()))
-        .method("remove_from_group", |world, this, arguments| world.set_loose(this, &group_path(arguments.text(0)), Variant::Nil))
+        .method("add_to_group", |world, this, arguments| {
+            world.set_loose(this, &group_path(arguments.text(0)), true.into())
+        })
+        .method("remove_from_group", |world, this, arguments| {
+            world.set_loose(this, &group_path(arguments.text(0)), Variant::Nil)
+        })
         .method("is_in_group", |world, this, arguments| world.is_in_group(this, arguments.text(0)))
         .method("is_multiplayer_authority", |_, _, _| true);
 }

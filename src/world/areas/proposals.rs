@@ -4,7 +4,8 @@ use crate::world::behaviours::Behaviours;
 use crate::world::{Id, Variant, World};
 
 /// Made up: the first is submitted, and the last waits for the one before it.
-const PROPOSALS: [&str; 5] = ["Cable Subsidy", "Night Shift", "Remote Backups", "Second Riser", "Third Riser"];
+const PROPOSALS: [&str; 5] =
+    ["Cable Subsidy", "Night Shift", "Remote Backups", "Second Riser", "Third Riser"];
 
 impl World {
     fn proposals(&mut self, controller: Id) -> Vec<Id> {
@@ -14,7 +15,8 @@ impl World {
     fn can_be_proposed(&mut self, proposal: Id) -> bool {
         let excluded_by_it = self.get(proposal, "disallow_proposal_if_depends_submitted").is_true();
         let dependency = self.get_through(proposal, "depends_on", "submitted");
-        !self.get(proposal, "submitted").is_true() && dependency.is_none_or(|submitted| submitted.is_true() != excluded_by_it)
+        !self.get(proposal, "submitted").is_true()
+            && dependency.is_none_or(|submitted| submitted.is_true() != excluded_by_it)
     }
 
     fn count_proposals(&mut self, controller: Id, flag: &str) -> usize {
@@ -23,13 +25,15 @@ impl World {
 
     fn reroll(&mut self, controller: Id) {
         let all = self.proposals(controller);
-        let mut open: Vec<Id> = all.iter().copied().filter(|proposal| self.can_be_proposed(*proposal)).collect();
+        let mut open: Vec<Id> =
+            all.iter().copied().filter(|proposal| self.can_be_proposed(*proposal)).collect();
         let batch = self.get(controller, "proposals_per_batch").int().max(0) as usize;
         while open.len() > batch {
             open.swap_remove(self.random.below(open.len()));
         }
         self.work += all.len() * all.len();
-        all.into_iter().for_each(|proposal| self.set(proposal, "is_active_proposal", open.contains(&proposal)));
+        all.into_iter()
+            .for_each(|proposal| self.set(proposal, "is_active_proposal", open.contains(&proposal)));
     }
 }
 

@@ -28,7 +28,14 @@ impl World {
         let loader = self.create_child(root, "ModLoader", "ModLoader");
         let ui = self.create_child(root, "BaseUI", "BaseUI");
         self.create_child(root, "DebugLayer", "DebugLayer");
-        self.roots = Roots { root, loader, ui, tree: self.create("SceneTree"), engine: self.create("Engine"), game_world: None };
+        self.roots = Roots {
+            root,
+            loader,
+            ui,
+            tree: self.create("SceneTree"),
+            engine: self.create("Engine"),
+            game_world: None,
+        };
     }
 
     /// Starts a game: the world and its ground floor. Its other parts are made when they are first used.
@@ -79,8 +86,12 @@ pub fn register(behaviours: &mut Behaviours) {
         .derived("current_scene", |world, _| world.roots.game_world)
         .setter("set_pause", "paused")
         .method("get_node_count", |world, _, _| world.descendants(world.roots.root).len() + 1)
-        .method("get_nodes_in_group", |world, _, arguments| Variant::array(Some("Node"), world.in_group(arguments.text(0))))
-        .method("get_first_node_in_group", |world, _, arguments| world.in_group(arguments.text(0)).first().copied())
+        .method("get_nodes_in_group", |world, _, arguments| {
+            Variant::array(Some("Node"), world.in_group(arguments.text(0)))
+        })
+        .method("get_first_node_in_group", |world, _, arguments| {
+            world.in_group(arguments.text(0)).first().copied()
+        })
         .method("has_group", |world, _, arguments| !world.in_group(arguments.text(0)).is_empty());
     behaviours
         .class("Engine")

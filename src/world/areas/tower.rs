@@ -87,7 +87,8 @@ impl World {
     pub(in crate::world) fn note_base_rate(&mut self, id: Id, field: &'static Member, value: &Variant) {
         if self.slots().daily_rate.is_some_and(|rate| std::ptr::eq(rate, field)) {
             let users = &self.tower.users;
-            let index = if users.last() == Some(&id) { Ok(users.len() - 1) } else { users.binary_search(&id) };
+            let index =
+                if users.last() == Some(&id) { Ok(users.len() - 1) } else { users.binary_search(&id) };
             index.into_iter().for_each(|index| self.tower.base_rates[index] = value.int());
         }
     }
@@ -96,7 +97,9 @@ impl World {
     pub fn daily_income(&mut self) -> (usize, i128, i128) {
         let (mut users, mut with_mods, mut without) = (0, 0, 0);
         let Some(daily_rate) = self.slots().daily_rate else { return (0, 0, 0) };
-        for (user, base) in self.tower.users.iter().zip(&self.tower.base_rates).filter(|(user, _)| !self.is_freed(**user)) {
+        for (user, base) in
+            self.tower.users.iter().zip(&self.tower.base_rates).filter(|(user, _)| !self.is_freed(**user))
+        {
             users += 1;
             with_mods += i128::from(self.stored(*user, daily_rate).map_or(DEFAULT_RATE, Variant::int));
             without += i128::from(*base);
@@ -133,7 +136,9 @@ impl World {
             self.tower.floors.retain(|_, floor| *floor != id);
         }
         for holder in self.parent(id).into_iter().chain([self.game_node()]) {
-            if let Some(Variant::Array(array)) = self.class(holder).field(list).and_then(|field| self.stored(holder, field)) {
+            if let Some(Variant::Array(array)) =
+                self.class(holder).field(list).and_then(|field| self.stored(holder, field))
+            {
                 array.edit(|items| items.retain(|item| item.object() != Some(id)));
             }
         }
@@ -142,7 +147,9 @@ impl World {
     /// The floor that an object is on, and what a player would call it or the thing that it is part of.
     pub fn describe(&mut self, id: Id) -> (Option<i64>, String) {
         let device = self.enclosing(id, "DeviceUnit");
-        let floor = device.map(|it| (it, "current_floor_num")).or(self.enclosing(id, "Location").map(|it| (it, "floor_num")));
+        let floor = device
+            .map(|it| (it, "current_floor_num"))
+            .or(self.enclosing(id, "Location").map(|it| (it, "floor_num")));
         let label = match (device, self.enclosing(id, "User")) {
             (Some(device), _) => self.get(device, "product_name"),
             (_, Some(user)) => self.get(user, "username"),
@@ -163,7 +170,8 @@ pub fn register(behaviours: &mut Behaviours) {
         })
         .method("add_location", |world, _, arguments| world.build_next_floor(arguments.value(0)))
         .method("get_loc_index", |world, this, arguments| {
-            let index = world.get(this, "locations").items().iter().position(|floor| floor == arguments.at(0));
+            let index =
+                world.get(this, "locations").items().iter().position(|floor| floor == arguments.at(0));
             index.map_or(-1, |index| index as i64)
         });
     behaviours
@@ -179,12 +187,19 @@ pub fn register(behaviours: &mut Behaviours) {
         .class("Location")
         .derived("display_name", |world, this| format!("Floor {}", world.get(this, "floor_num").int()))
         .starts("users", |world, this| {
-            let users = world.made_children(this).iter().copied().filter(|child| world.is_a(*child, "User")).collect();
+            let users = world
+                .made_children(this)
+                .iter()
+                .copied()
+                .filter(|child| world.is_a(*child, "User"))
+                .collect();
             world.live_array("User", users)
         });
     behaviours
         .class("User")
-        .derived("username", |world, this| format!("user{}", world.tower.users.binary_search(&this).map_or(0, |index| index + 1)))
+        .derived("username", |world, this| {
+            format!("user{}", world.tower.users.binary_search(&this).map_or(0, |index| index + 1))
+        })
         .derived("grace_days_left", |world, this| world.get(this, "init_grace_days"))
         .starts_as("location", ())
         .starts_as("user_profile_name", "Resident")

@@ -48,7 +48,9 @@ pub fn register(behaviours: &mut Behaviours) {
     });
     behaviours
         .class("DebugLayer")
-        .method("print_console", |world, _, arguments| world.effects.push(Effect::Log(arguments.text(0).to_owned())))
+        .method("print_console", |world, _, arguments| {
+            world.effects.push(Effect::Log(arguments.text(0).to_owned()))
+        })
         .method("register_cmd", |world, _, arguments| {
             let Variant::Callable(target) = arguments.value(1) else { return };
             let commands = &mut world.screen.commands;

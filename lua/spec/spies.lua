@@ -1,0 +1,138 @@
+-- spy, stub, mock and match, as busted has them.
+
+local compare = require("spec.compare")
+
+---@class towerhost.Spy
+---@field calls { vals: any[], n: integer }[]
+---@field returnvals { vals: any[], n: integer }[]
+---@field callback function?
+---@field restore function?
+local Spy = {}
+Spy.__index = Spy
+
+local Matcher = {}
+
+---@param ... any
+---@return { vals: any[], n: integer }
+local function pack(...)
+    return { vals = { ... }, n = select("#", ...) }
+end
+
+---@param ... any
+---@return any
+function Spy:__call(...)
+    self.calls[#self.calls + 1] = pack(...)
+    local results = self.callback and pack(self.callback(...)) or pack()
+    self.returnvals[#self.returnvals + 1] = results
+    return unpack(results.vals, 1, results.n)
+end
+
+---@return towerhost.Spy
+function Spy:clear()
+    self.calls, self.returnvals = {}, {}
+    return self
+end
+
+---@return function?
+function Spy:revert()
+    if self.restore then self.restore() end
+    return self.callback
+end
+
+local spies = { spy = {}, mock = {} }
+
+---@param value any
+---@return boolean
+function spies.is_spy(value)
+    return getmetatable(value) == Spy
+end
+
+---@param callback function?
+---@return towerhost.Spy
+function spies.spy.new(callback)
+    return setmetatable({ calls = {}, returnvals = {}, callback = callback }, Spy)
+end
+
+---@param owner table
+---@param key any
+---@param replacement towerhost.Spy
+---@return towerhost.Spy
+local function replace(owner, key, replacement)
+    if type(owner) ~= "table" then error("only a table's function can be replaced; for a game object use game.stub and game.calls", 0) end
+    local original = rawget(owner, key)
+    owner[key], replacement.restore = replacement, function() owner[key] = original end
+    return replacement
+end
+
+---@param owner table
+---@param key any
+---@return towerhost.Spy
+function spies.spy.on(owner, key)
+    return replace(owner, key, spies.spy.new(type(owner) == "table" and owner[key] or nil))
+end
+
+---@param owner table?
+---@param key any
+---@param ... any What it returns, or one function for it to run.
+---@return towerhost.Spy
+local function new_stub(owner, key, ...)
+    local stub = spies.spy.new() --[[@as table]]
+    function stub.invokes(callback)
+        stub.callback = callback
+        return stub
+    end
+    function stub.returns(...)
+        local results = pack(...)
+        return stub.invokes(function() return unpack(results.vals, 1, results.n) end)
+    end
+    local set_behaviour = type((...)) == "function" and stub.invokes or stub.returns
+    set_behaviour(...)
+    return owner == nil and stub or replace(owner, key, stub)
+end
+
+spies.stub = setmetatable({ new = new_stub }, { __call = function(_, ...) return new_stub(...) end })
+setmetatable(spies.spy, { __call = function(_, callback) return spies.spy.new(callback) end })
+
+---@param owner table
+function spies.mock.revert(owner)
+    for _, value in pairs(owner) do
+        if spies.is_spy(value) then value:revert() end
+    end
+end
+
+setmetatable(spies.mock, {
+    __call = function(_, owner, as_stubs)
+        for key, value in pairs(owner) do
+            if type(value) == "function" then (as_stubs and new_stub or spies.spy.on)(owner, key) end
+        end
+        return owner
+    end,
+})
+
+-- match._ takes anything, and match.is_string() and the like take a type.
+spies.match = setmetatable({ _ = setmetatable({ test = function() return true end }, Matcher) }, {
+    __index = function(_, name)
+        local wanted = name:gsub("^is_", "")
+        return function() return setmetatable({ test = function(value) return type(value) == wanted end }, Matcher) end
+    end,
+})
+
+---Whether one of the recorded lists is the given one.
+---@param recorded { vals: any[], n: integer }[]
+---@param ... any
+---@return boolean
+function spies.has(recorded, ...)
+    local wanted = pack(...)
+    for _, given in ipairs(recorded) do
+        local same = true
+        for index = 1, math.max(wanted.n, given.n) do
+            local expected, actual = wanted.vals[index], given.vals[index]
+            local is_matcher = getmetatable(expected) == Matcher
+            same = same and (is_matcher and expected.test(actual) or not is_matcher and #compare.differences(expected, actual) == 0)
+        end
+        if same then return true end
+    end
+    return false
+end
+
+return spies

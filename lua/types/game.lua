@@ -1,0 +1,70 @@
+---@meta
+-- Editor types for the `game` driver of scenarios, specs and the console.
+
+---A game object. Its properties and methods are those of its class in the modding kit's typings.
+---@alias towerhost.Object any
+
+---@class towerhost.Finding
+---@field code string
+---@field severity "error"|"warning"|"note"
+---@field mod string?
+---@field file string?
+---@field line integer?
+---@field message string
+---@field help string?
+
+---@class towerhost.Mod
+---@field id string
+---@field call fun(name: string, ...: any): any Calls a global function in the mod's own state.
+---@field require fun(name: string): any A copy of one of the mod's modules, whose functions run in the mod.
+
+---@class towerhost.Arena
+---@field Id string
+---@field Name string
+---@field state "betting"|"fighting"|"collect"
+---@field win_amount integer The scaled win that is waiting.
+---@field start fun(round: { stake: integer, rats: integer })
+---@field finish fun(result: { won: boolean, winner: string? })
+---@field collect fun(): integer
+
+---@class towerhost.DropsDriver
+---@field player fun(options: { position: number[]? }?): table
+---@field creature fun(options: { prefab: string, level: integer?, position: number[]? }): table
+---@field destroy fun(creature: table): { prefab: string, stack: integer }[]
+
+---@class towerhost.ContestsDriver
+---@field arena fun(id: string, name: string?): towerhost.Arena
+---@field stats fun(): { won: integer, staked: integer, losses: integer }
+---@field load_scene fun(options: { payout_factors: boolean?, loading: boolean? }?)
+---@field finish_loading fun(): boolean
+
+---@class towerhost.Game
+---@field world towerhost.Object The GameWorld.
+---@field drops towerhost.DropsDriver
+---@field contests towerhost.ContestsDriver
+---@field spawn_user fun(properties: table?): towerhost.Object Takes `floor` and any properties, and fires on_user_spawned.
+---@field spawn_device fun(properties: table?): towerhost.Object A nested table sets a child; false leaves it out.
+---@field spawn_location fun(properties: table?): towerhost.Object Takes `floor_num`.
+---@field spawn_merchant fun(properties: table?): towerhost.Object
+---@field create fun(class: string, properties: table?): towerhost.Object No hook fires.
+---@field find fun(class_or_name: string): towerhost.Object The first such node in the tree, or nil.
+---@field free fun(object: towerhost.Object)
+---@field emit fun(object: towerhost.Object, signal: string, ...: any)
+---@field press fun(keys: string) Key down, then up: "f4", "shift+m".
+---@field input fun(event: towerhost.Object|table)
+---@field command fun(name: string, ...: any) Runs a registered console command.
+---@field click fun(text: string) Clicks a button, by its text.
+---@field tick fun(frames: integer?, delta: number?)
+---@field end_day fun() Pays each user's daily rate and ends the day.
+---@field save fun(data: table?): table Fires on_save_export, and returns the Dictionary as the mods left it.
+---@field load fun(data: table?): table Fires on_save_import.
+---@field reload fun() F11.
+---@field restart fun(options: { config: table?, game: string?, seed: integer? }?) A fresh world and fresh mods.
+---@field stub fun(object_or_class: towerhost.Object|string, method: string, body: function)
+---@field calls fun(object: towerhost.Object, method: string): any[][] The argument lists of the mods' calls.
+---@field mod fun(id: string?): towerhost.Mod
+---@field logs fun(): string[] What the mods have printed.
+---@field findings fun(): towerhost.Finding[]
+---@field notifications fun(): string[]
+---@field quit fun() Ends `towerhost watch`. Only its console has this.
+game = {}

@@ -1,0 +1,97 @@
+//! Calls of the game's methods with a colon, or with the wrong number or type of arguments.
+
+use super::super::shape::Shape;
+use super::{Analysis, as_call, as_member};
+use crate::api::{Member, Type};
+use crate::diagnosis::{self, Argument, builtin};
+use crate::syntax::{Expr, ExprKind};
+use crate::{Code, Finding};
+
+pub fn check(analysis: &Analysis) -> Vec<Finding> {
+    analysis.each_expr(|_, expr| {
+        let (callee, arguments, colon) = as_call(expr)?;
+        // The last argument may stand for any number of them.
+        let open_ended = arguments
+            .last()
+            .is_some_and(|last| matches!(last.kind, ExprKind::Call { .. } | ExprKind::Vararg));
+        let shape = |expr| analysis.types.shape(expr);
+        match (shape(callee), as_member(callee), callee.as_global()) {
+            (Shape::Method(method), member, _) => {
+                let object = member.filter(|_| colon).map(|(object, _)| object);
+                judge_method(analysis, method, object, arguments, open_ended)
+            }
+            (_, Some((array, name)), _)
+                if matches!(shape(array), Shape::Array(_)) && builtin::has_method("Array", name) =>
+            {
+                match colon {
+                    true => builtin::bad_call("Array", name, Some(arguments.len()).filter(|_| !open_ended)),
+                    false => arguments
+                        .first()
+                        .is_none_or(|first| matches!(shape(first), Shape::Plain(_) | Shape::Object(_)))
+                        .then(|| builtin::dot_call(name)),
+                }
+            }
+            (_, _, Some(name @ ("ipairs" | "pairs")))
+                if matches!(shape(arguments.first()?), Shape::Array(_)) =>
+            {
+                Some(
+                    Finding::new(
+                        Code::BAD_CALL,
+                        format!("`{name}` raises an error on a game Array, which isn't a table"),
+                    )
+                    .help("loop with `for i, item in array:iter() do`")
+                    .about(name),
+                )
+            }
+            (Shape::Unknown, _, Some(name @ "create_node")) if arguments.len() < 2 && !open_ended => Some(
+                Finding::new(Code::BAD_CALL, "`create_node` raises an error without both a class and a name")
+                    .help("write create_node(\"Label\", \"MyLabel\")")
+                    .about(name),
+            ),
+            _ => None,
+        }
+    })
+}
+
+fn judge_method(
+    analysis: &Analysis,
+    method: &Member,
+    object: Option<&Expr>,
+    arguments: &[Expr],
+    open_ended: bool,
+) -> Option<Finding> {
+    let signature = method.signature()?;
+    let certain = &arguments[..arguments.len() - usize::from(open_ended)];
+    let declared = signature.parameters().map(|parameter| parameter.ty).chain(std::iter::repeat(Type::Any));
+    let mut described: Vec<Argument> = object
+        .into_iter()
+        .chain(certain)
+        .zip(declared)
+        .map(|(given, ty)| describe(analysis, given, ty))
+        .collect();
+    if open_ended {
+        described.resize_with(described.len().max(signature.arity().0), || Argument::Fits);
+    }
+    Some(diagnosis::bad_call(method, &described, object.is_some())?.0)
+}
+
+fn describe(analysis: &Analysis, given: &Expr, declared: Type) -> Argument {
+    let (fits, name) = match (analysis.types.shape(given), declared) {
+        _ if matches!(given.kind, ExprKind::Nil) => (declared.accepts(Type::Void), "nil"),
+        (Shape::Table(_), _) => (declared.accepts(Type::Void), "a table, which arrives as nil"),
+        (Shape::Object(class), Type::Object(wanted)) => (
+            class.is_a(wanted) || analysis.game.class(wanted).is_none_or(|wanted| wanted.is_a(class.name)),
+            class.name,
+        ),
+        (Shape::Object(class), _) => (declared == Type::Any, class.name),
+        (Shape::Plain(Type::String), _) => (declared.accepts(Type::String), "a string"),
+        // A boolean goes over as an int.
+        (Shape::Plain(ty), _) => {
+            (declared.accepts(Type::Int), if ty == Type::Bool { "a boolean" } else { "a number" })
+        }
+        (Shape::Array(_), _) => (declared.accepts(Type::Array(None)), "Array"),
+        (Shape::Function(_) | Shape::Method(_), _) => (declared.accepts(Type::Callable), "Callable"),
+        (Shape::Unset | Shape::Unknown, _) => (true, ""),
+    };
+    if fits { Argument::Fits } else { Argument::Misfit(name.to_owned()) }
+}

@@ -1,0 +1,134 @@
+//! The command line: a file for each subcommand, which parses, calls, and picks a reporter.
+
+mod check;
+mod config;
+mod curve;
+mod drops;
+mod new;
+mod options;
+mod pack;
+mod ranges;
+mod rerun;
+mod run;
+mod test;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::Result;
+use crate::report::out;
+
+/// Deep enough for the default limit on nested calls many times over; the main thread has 1 MiB on Windows.
+const STACK: usize = 64 << 20;
+
+/// Run, test and hot-reload Lua mods of Tower Networking Inc without the game
+#[derive(Parser)]
+#[command(name = "towerhost", version, max_term_width = 110, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "Examples:
+  towerhost new my-mod
+  towerhost run my-mod
+  towerhost watch my-mod
+  towerhost check my-mod
+  towerhost test my-mod
+  towerhost curve my-mod --floors 0..30
+  towerhost config my-mod factor=0.5
+  towerhost pack my-mod
+  towerhost drops expand_prefabs.yaml --prefab Troll
+
+Exit status: 0 fine; 1 an error finding or a failed scenario or test; 2 wrong usage or nothing to load.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Load mods and play a scenario, or a sample tower
+    #[command(
+        after_help = "Example:\n  towerhost run my-mod -e \"print(game.spawn_user{floor = 5, daily_rate = 400}.daily_rate)\""
+    )]
+    Run(run::Run),
+    /// Keep a world alive with a Lua console, and reload mods as they are saved
+    #[command(after_help = "Example:\n  towerhost watch my-mod --scenario tower.lua")]
+    Watch(watch::Watch),
+    /// List what would go wrong in the game
+    #[command(after_help = "Example:\n  towerhost check my-mod --game 0.13.4")]
+    Check(check::Check),
+    /// Run each mod's spec/**/*_spec.lua
+    #[command(after_help = "Example:\n  towerhost test my-mod --coverage")]
+    Test(test::Test),
+    /// Tabulate and plot a reward curve
+    #[command(
+        after_help = "Examples:\n  towerhost curve my-mod --compare factor=1,2,3 --html curve.html\n  towerhost curve --expr \"1 + floor ^ 0.5\""
+    )]
+    Curve(curve::Curve),
+    /// Show or edit a mod's configuration block
+    #[command(after_help = "Example:\n  towerhost config my-mod factor=1.5")]
+    Config(config::Config),
+    /// Start a mod, with manifests, a configuration block, a spec and editor types
+    #[command(after_help = "Example:\n  towerhost new my-mod")]
+    New(new::New),
+    /// Make a mod's release zip
+    #[command(after_help = "Example:\n  towerhost pack my-mod --out my-mod.zip")]
+    Pack(pack::Pack),
+    /// Tabulate the party rewards of an EWP rule file
+    #[command(
+        after_help = "Example:\n  towerhost drops expand_prefabs.yaml --prefab Troll --levels 1..5 --players 1..3"
+    )]
+    Drops(drops::Drops),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  towerhost completions powershell >> $PROFILE")]
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    /// Returns whether it found something that fails the run.
+    fn execute(self) -> Result<bool> {
+        match self {
+            Self::Run(command) => command.execute(),
+            Self::Watch(command) => command.execute(),
+            Self::Check(command) => command.execute(),
+            Self::Test(command) => command.execute(),
+            Self::Curve(command) => command.execute(),
+            Self::Config(command) => command.execute(),
+            Self::New(command) => command.execute(),
+            Self::Pack(command) => command.execute(),
+            Self::Drops(command) => command.execute(),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "towerhost", &mut script);
+                out::line(String::from_utf8_lossy(&script).trim_end());
+                Ok(false)
+            }
+        }
+    }
+}
+
+#[must_use]
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    if std::env::var_os("RUST_LOG").is_some() {
+        let filter = tracing_subscriber::EnvFilter::from_default_env();
+        tracing_subscriber::fmt()
+            .with_env_filter(filter)
+            .with_ansi(false)
+            .with_writer(std::io::stderr)
+            .init();
+    }
+    let work = move || {
+        let result = command.execute();
+        out::flush();
+        out::exit(result.map_or_else(|error| report_error(&error), u8::from))
+    };
+    _ = std::thread::Builder::new().stack_size(STACK).spawn(work).map(std::thread::JoinHandle::join);
+    // Only a panic gets here, and it has said what happened.
+    ExitCode::from(101)
+}
+
+fn report_error(error: &crate::Error) -> u8 {
+    out::problem(&error.to_string());
+    2
+}

@@ -1,0 +1,205 @@
+//! The flags that several subcommands share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+
+use crate::driver::Scenario;
+use crate::error::refuse;
+use crate::host::Setup;
+use crate::package::settings::Override;
+use crate::report::{Format, Report, Tally, out};
+use crate::{Game, Limits, Result};
+
+#[derive(Args)]
+pub struct Mods {
+    /// A mod folder, a folder of them, or a release zip [default: .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Load the mods in the game's own folder
+    #[arg(long)]
+    pub installed: bool,
+}
+
+/// Where programs keep a user's data on this system.
+pub fn data_folder() -> Option<PathBuf> {
+    let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    match std::env::consts::OS {
+        "windows" => variable("APPDATA"),
+        "macos" => Some(std::env::home_dir()?.join("Library/Application Support")),
+        _ => variable("XDG_DATA_HOME").or_else(|| Some(std::env::home_dir()?.join(".local/share"))),
+    }
+}
+
+impl Mods {
+    pub fn paths(&self) -> Result<Vec<PathBuf>> {
+        let mut paths = self.paths.clone();
+        if self.installed {
+            let Some(data) = data_folder() else {
+                refuse!("--installed: this user has no data folder; give the mods' path")
+            };
+            let godot = if cfg!(any(windows, target_os = "macos")) { "Godot" } else { "godot" };
+            paths.push(
+                [godot, "app_userdata", "Tower Networking Inc", "mods"]
+                    .iter()
+                    .fold(data, |path, part| path.join(part)),
+            );
+        }
+        Ok(if paths.is_empty() { vec![".".into()] } else { paths })
+    }
+}
+
+pub fn key_value(text: &str) -> Result<Override, String> {
+    text.split_once('=')
+        .map(|(key, value)| (key.trim().to_owned(), value.to_owned()))
+        .ok_or_else(|| "write it as KEY=VALUE".into())
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The simulated game")]
+pub struct Simulation {
+    /// 0.10.0, 0.10.11, 0.12.7 or 0.13.4 [default: the newest that the most mods accept]
+    #[arg(long, value_name = "VERSION")]
+    pub game: Option<String>,
+    /// Read the game's API from the modding kit's lua-typing folder
+    #[arg(long, value_name = "DIR")]
+    typings: Option<PathBuf>,
+    /// The seed of every random stream
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Override a value of the configuration block for this run
+    #[arg(long, value_name = "[MOD.]KEY=VALUE", value_parser = key_value)]
+    set: Vec<Override>,
+    /// Leave out the towerhost.* modules, as the real game does
+    #[arg(long)]
+    as_game: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+const DEFAULT: Limits = Limits::DEFAULT;
+
+fn at_least_one() -> clap::builder::RangedU64ValueParser<u64> {
+    clap::value_parser!(u64).range(1..=1 << 40)
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+struct LimitFlags {
+    /// Lua instructions for one hook call
+    #[arg(long, value_name = "N", value_parser = at_least_one(), default_value_t = DEFAULT.instructions)]
+    max_instructions: u64,
+    /// Memory for one mod
+    #[arg(long, value_name = "MIB", value_parser = at_least_one(), default_value_t = (DEFAULT.memory >> 20) as u64)]
+    max_memory: u64,
+    /// Native stack for calls nested through gsub, sort or coroutines
+    #[arg(long, value_name = "KIB", value_parser = at_least_one(), default_value_t = (DEFAULT.nesting >> 10) as u64)]
+    max_nesting: u64,
+    /// What one hook call may print
+    #[arg(long, value_name = "KIB", value_parser = at_least_one(), default_value_t = (DEFAULT.output >> 10) as u64)]
+    max_output: u64,
+    /// Live objects that one mod may have created
+    #[arg(long, value_name = "N", default_value_t = DEFAULT.objects)]
+    max_objects: usize,
+    /// Wall-clock time for one hook call
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "10")]
+    max_seconds: Duration,
+    /// Lua instructions for a scenario, a test or a console line
+    #[arg(long, value_name = "N", value_parser = at_least_one(), default_value_t = DEFAULT.script_instructions)]
+    max_script_instructions: u64,
+    /// Memory for a scenario, a spec file or the console
+    #[arg(long, value_name = "MIB", value_parser = at_least_one(), default_value_t = (DEFAULT.script_memory >> 20) as u64)]
+    max_script_memory: u64,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse::<f64>().ok().filter(|seconds| (0.1..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds, 0.1 or more")
+}
+
+impl Simulation {
+    pub fn setup(&self) -> Result<Setup> {
+        let game = match (&self.typings, self.game.as_deref()) {
+            (Some(folder), version) => Some(Game::from_typings(folder, version)?),
+            (None, version) => version.map(Game::named).transpose()?,
+        };
+        let (flags, bytes) =
+            (&self.limits, |size: u64| usize::try_from(size).unwrap_or(usize::MAX).min(isize::MAX as usize));
+        let limits = Limits {
+            instructions: flags.max_instructions,
+            memory: bytes(flags.max_memory << 20),
+            nesting: bytes(flags.max_nesting << 10),
+            output: bytes(flags.max_output << 10),
+            objects: flags.max_objects,
+            time: flags.max_seconds,
+            script_instructions: flags.max_script_instructions,
+            script_memory: bytes(flags.max_script_memory << 20),
+        };
+        Ok(Setup {
+            game,
+            seed: self.seed,
+            limits,
+            overrides: self.set.clone(),
+            as_game: self.as_game,
+            ..Setup::default()
+        })
+    }
+
+    /// For a command that has nothing more to say once its thread is stuck: it reports that and exits.
+    pub fn setup_exiting_when_stuck(&self, report: Report) -> Result<Setup> {
+        let on_stuck = move |stuck: &crate::Stuck| {
+            let tally = Tally::of(vec![stuck.finding.clone()]);
+            report.finding(&stuck.finding);
+            if report.is_json() {
+                tally.print_summary(serde_json::Value::Null)
+            } else {
+                tally.print_counts(report, "")
+            }
+            out::exit(1)
+        };
+        Ok(Setup { on_stuck: Some(Arc::new(on_stuck)), ..self.setup()? })
+    }
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// [default: human]
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Format>,
+    /// Exit with 1 on a warning too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Drop the mods' prints and changes
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+impl Output {
+    pub fn report(&self) -> Report {
+        let on_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
+        Report {
+            format: self.format.unwrap_or(if on_github { Format::Github } else { Format::Human }),
+            deny_warnings: self.deny_warnings,
+        }
+    }
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct Script {
+    /// A Lua file that drives the game
+    #[arg(long, value_name = "FILE")]
+    pub scenario: Option<PathBuf>,
+    /// The same, given on the command line
+    #[arg(short = 'e', long = "eval", value_name = "LUA", allow_hyphen_values = true)]
+    inline: Option<String>,
+}
+
+impl Script {
+    pub fn read(&self) -> Result<Option<Scenario>> {
+        let inline = self.inline.as_deref().map(|source| Scenario::inline("-e", source));
+        Ok(self.scenario.as_deref().map(Scenario::read).transpose()?.or(inline))
+    }
+}

@@ -1,0 +1,57 @@
+//! `towerhost run`.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::options::{Mods, Output, Script, Simulation};
+use crate::driver::Scenario;
+use crate::host::Setup;
+use crate::report::{Progress, RunReport, out};
+use crate::{Event, Result};
+
+#[derive(clap::Args)]
+pub struct Run {
+    #[command(flatten)]
+    mods: Mods,
+    #[command(flatten)]
+    script: Script,
+    /// Report each hook's calls, time, instructions, bridge calls and heap growth
+    #[arg(long)]
+    profile: bool,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    simulation: Simulation,
+}
+
+impl Run {
+    pub fn execute(self) -> Result<bool> {
+        let scenario = self.script.read()?.unwrap_or_else(Scenario::sample_tower);
+        let shared = Arc::new(Mutex::new(RunReport::new(self.output.report())));
+        let with_report = move |act: &mut dyn FnMut(&mut RunReport)| {
+            act(&mut shared.lock().unwrap_or_else(PoisonError::into_inner))
+        };
+        let (when_stuck, on_event) = (with_report.clone(), with_report.clone());
+        let host = Setup { quiet: self.output.quiet, profile: self.profile, ..self.simulation.setup()? }
+            .builder()
+            .on_event(move |event| on_event(&mut |report| report.event(event)))
+            .on_stuck(move |stuck| {
+                when_stuck(&mut |report| {
+                    report.event(&Event::Finding(stuck.finding.clone()));
+                    report.finish(None);
+                    out::exit(1)
+                });
+            })
+            .load(self.mods.paths()?)?;
+        let pulse = host.core.stage.watchdog.pulse.clone();
+        let progress = Progress::start(move || {
+            format!("playing the scenario: {} steps", indicatif::HumanCount(pulse.beats()))
+        });
+        scenario.play(&host)?;
+        drop(progress);
+        let mut failed = false;
+        with_report(&mut |report| failed = report.finish(Some(&host)));
+        // The process is about to end, and freeing millions of objects first would only take time.
+        std::mem::forget(host);
+        Ok(failed)
+    }
+}

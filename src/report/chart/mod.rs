@@ -1,0 +1,149 @@
+//! A table with a plot, in each format that `curve` and `drops` offer.
+
+mod html;
+mod svg;
+mod terminal;
+mod text;
+
+use std::path::PathBuf;
+
+use super::style::{STRONG, paint, safe};
+use super::{Report, Tally, files, out, table};
+use crate::Result;
+
+/// A plot whose largest value is this many times its smallest gets a log scale.
+const LOG_SCALE_FROM: f64 = 200.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum ChartFormat {
+    /// A table and a plot
+    Human,
+    /// JSON Lines: one object a line
+    Json,
+    /// One row for each point
+    Csv,
+    /// The table alone
+    Markdown,
+}
+
+pub struct Chart {
+    pub title: String,
+    pub x_label: &'static str,
+    pub y_label: &'static str,
+    pub lines: Vec<Line>,
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// A flat object for each point, with a `type`: the lines of JSON, and the rows of CSV.
+    pub records: Vec<serde_json::Value>,
+    pub remarks: Vec<String>,
+    /// What was measured, as names and values.
+    pub configuration: Vec<(String, String)>,
+}
+
+#[derive(Clone)]
+pub struct Line {
+    pub label: String,
+    pub points: Vec<Dot>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Dot {
+    pub x: f64,
+    pub y: f64,
+    /// The lower and upper end of what was sampled.
+    pub band: Option<(f64, f64)>,
+}
+
+/// Where a chart goes.
+pub struct Outputs {
+    pub format: ChartFormat,
+    pub svg: Option<PathBuf>,
+    pub html: Option<PathBuf>,
+}
+
+struct Bounds {
+    x: (f64, f64),
+    y: (f64, f64),
+    log: bool,
+}
+
+impl Chart {
+    /// Never empty, whatever the data.
+    fn bounds(&self) -> Bounds {
+        let extent = |values: Vec<f64>| {
+            let (low, high) =
+                values.into_iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
+                    (low.min(value), high.max(value))
+                });
+            if low < high {
+                (low, high)
+            } else if low.is_finite() {
+                (low - 1.0 - low.abs() / 100.0, high + 1.0 + high.abs() / 100.0)
+            } else {
+                (0.0, 1.0)
+            }
+        };
+        let dots = || self.lines.iter().flat_map(|line| &line.points);
+        let (low, high) = extent(dots().flat_map(|dot| dot.band.map_or([dot.y; 2], Into::into)).collect());
+        let log = low > 0.0 && high / low >= LOG_SCALE_FROM;
+        Bounds {
+            x: extent(dots().map(|dot| dot.x).collect()),
+            y: if log { (low, high) } else { (low.min(0.0), high.max(0.0)) },
+            log,
+        }
+    }
+
+    /// Writes the files first, so that a bad path fails before anything is printed.
+    pub fn deliver(&self, outputs: &Outputs, findings: &Tally, report: Report) -> Result<()> {
+        outputs.svg.iter().try_for_each(|path| files::write(path, svg::render(self)))?;
+        outputs.html.iter().try_for_each(|path| files::write(path, html::render(self)))?;
+        match outputs.format {
+            ChartFormat::Human => self.print(findings, report),
+            ChartFormat::Json => {
+                self.records.iter().for_each(out::json);
+                self.remarks
+                    .iter()
+                    .for_each(|text| out::json(&serde_json::json!({"type": "remark", "text": text})));
+                findings.findings.iter().for_each(|finding| report.finding(finding));
+                findings.print_summary(serde_json::json!({"points": self.records.len()}));
+            }
+            ChartFormat::Csv | ChartFormat::Markdown => {
+                out::line(
+                    if outputs.format == ChartFormat::Csv { text::csv(self) } else { text::markdown(self) }
+                        .trim_end(),
+                );
+                findings
+                    .findings
+                    .iter()
+                    .filter(|it| it.severity > crate::Severity::Note)
+                    .for_each(out::aside);
+            }
+        }
+        Ok(())
+    }
+
+    fn print(&self, findings: &Tally, report: Report) {
+        out::line(paint(STRONG, safe(&self.title)) + "\n");
+        table::print(&self.header, &self.rows);
+        out::line(format!("\n{}\n", terminal::render(self)));
+        self.remarks.iter().for_each(|remark| out::line(safe(remark)));
+        if findings.findings.iter().any(|finding| finding.severity > crate::Severity::Note) {
+            out::line("");
+            findings.print_folded(report);
+            findings.print_counts(report, "");
+        }
+    }
+}
+
+/// An axis label: whole where it can be, and with k or M once it is long.
+fn short(value: f64) -> String {
+    let rounded = |value: f64| crate::text::number((value * 100.0).round() / 100.0);
+    match value.abs() {
+        1e12.. => format!("{value:.1e}"),
+        1e9.. => rounded(value / 1e9) + "G",
+        1e6.. => rounded(value / 1e6) + "M",
+        1e5.. => rounded((value / 1e3).round()) + "k",
+        100.0.. => rounded(value.round()),
+        _ => rounded(value),
+    }
+}

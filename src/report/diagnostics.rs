@@ -1,0 +1,120 @@
+//! A finding as rustc would print it, and as a GitHub annotation.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::style::{self, safe, safe_lines};
+use crate::{Finding, Severity};
+
+/// What to underline: the subject if the line names it, or else the column, or else the whole line.
+fn span(finding: &Finding, line: &str) -> Range<usize> {
+    let subject = finding
+        .subject
+        .rsplit('.')
+        .next()
+        .filter(|_| !line.contains(&finding.subject))
+        .unwrap_or(&finding.subject);
+    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let whole_word = |(at, _): &(usize, &str)| {
+        !line[..*at].ends_with(is_word) && !line[at + subject.len()..].starts_with(is_word)
+    };
+    let named = line.match_indices(subject).find(whole_word).filter(|_| !subject.is_empty());
+    let column =
+        finding.column.and_then(|column| line.char_indices().nth((column as usize).saturating_sub(1)));
+    match (named, column) {
+        (Some((at, _)), _) => at..at + subject.len(),
+        (None, Some((at, letter))) => at..at + letter.len_utf8(),
+        (None, None) => {
+            line.len() - line.trim_start().len()
+                ..line.trim_end().len().max(line.len() - line.trim_start().len())
+        }
+    }
+}
+
+pub fn render(finding: &Finding) -> String {
+    render_as(finding, Some(finding.code.name()))
+}
+
+/// What failed a test. The code of a failed assertion would say nothing.
+pub fn render_failure(finding: &Finding) -> String {
+    render_as(
+        finding,
+        Some(finding.code.name())
+            .filter(|_| finding.mod_id.is_some() || finding.code != crate::Code::LUA_ERROR),
+    )
+}
+
+fn render_as(finding: &Finding, code: Option<&'static str>) -> String {
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let path = finding
+        .path
+        .as_deref()
+        .map(style::path)
+        .or(finding.file.as_deref().map(|file| safe(file).into_owned()));
+    let owner = finding
+        .mod_id
+        .as_deref()
+        .filter(|_| path.is_none())
+        .map(|id| format!("{}: ", safe(id)))
+        .unwrap_or_default();
+    // A later line mustn't pass for a command to a CI runner.
+    let message = safe_lines("", &finding.message).replace("\n::", "\n| ::");
+    let mut group = Group::with_title(
+        code.into_iter().fold(level.primary_title(owner + &message), |title, code| title.id(code)),
+    );
+    match (path, finding.line, finding.source_line.as_deref().map(safe)) {
+        (Some(path), Some(line), Some(source)) if !source.trim().is_empty() => {
+            let underline = AnnotationKind::Primary.span(span(finding, &source));
+            group = group
+                .element(Snippet::source(source).line_start(line as usize).path(path).annotation(underline));
+        }
+        (Some(path), Some(line), _) => group = group.element(Origin::path(path).line(line as usize)),
+        (Some(path), None, _) => group = group.element(Origin::path(path)),
+        (None, ..) => {}
+    }
+    let frames = (finding.frames.len() > 1)
+        .then(|| format!("called through\n{}", safe_lines("  ", &finding.frames.join("\n"))));
+    let hook = finding
+        .hook
+        .as_deref()
+        .filter(|hook| frames.is_none() && finding.mod_id.is_some() && !finding.message.contains(hook));
+    let hook = hook.filter(|_| !finding.frames.is_empty()).map(|hook| format!("in {}", safe(hook)));
+    let scenario = finding
+        .scenario
+        .as_deref()
+        .map(|lua| format!("to reproduce it, run this scenario\n{}", safe_lines("  ", lua)));
+    let notes = frames.into_iter().chain(hook).chain(scenario).map(|note| Level::NOTE.message(note));
+    let help = finding.help.as_deref().map(|help| Level::HELP.message(safe(help)));
+    Renderer::styled().render(&[group.elements(notes.chain(help))])
+}
+
+/// A workflow command, which GitHub shows beside the line.
+pub fn annotation(finding: &Finding, title: &str) -> String {
+    let data = |text: &str| safe_lines("", text).replace('%', "%25").replace('\n', "%0A");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let level =
+        if finding.severity == Severity::Note { "notice".into() } else { finding.severity.to_string() };
+    let file = finding
+        .path
+        .as_deref()
+        .map(|path| format!("file={},", property(&style::path(path).replace('\\', "/"))));
+    let line = finding.line.map(|line| format!("line={line},"));
+    let message = [Some(&finding.message), finding.help.as_ref()]
+        .into_iter()
+        .flatten()
+        .cloned()
+        .collect::<Vec<_>>()
+        .join("\n");
+    format!(
+        "::{level} {}{}title={}::{}",
+        file.unwrap_or_default(),
+        line.unwrap_or_default(),
+        property(title),
+        data(&message)
+    )
+}

@@ -1,0 +1,30 @@
+//! Everything that the command prints or writes. No other module does either.
+
+mod changes;
+pub mod chart;
+pub mod config;
+pub mod diagnostics;
+pub mod files;
+pub mod out;
+mod profile;
+mod progress;
+mod run;
+pub mod style;
+mod table;
+mod tally;
+pub mod tests;
+pub mod watch;
+
+pub use progress::Progress;
+pub use run::RunReport;
+pub use tally::{Report, Tally};
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For people
+    Human,
+    /// JSON Lines: one object a line
+    Json,
+    /// For people, with GitHub Actions annotations; the default on GitHub Actions
+    Github,
+}

@@ -1,0 +1,94 @@
+//! Standard output and standard error. Colour is dropped where it isn't wanted, and a closed pipe ends the process.
+
+use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use serde::Serialize;
+
+use super::style::{ERROR, paint, safe};
+
+const FLUSH_AT: usize = 16 << 10;
+
+static PENDING: Mutex<String> = Mutex::new(String::new());
+static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| std::io::stdout().is_terminal());
+static DIVERTED: OnceLock<Box<dyn Fn(&str) + Send + Sync>> = OnceLock::new();
+
+fn pending() -> MutexGuard<'static, String> {
+    PENDING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// From now on, hands each line to `receive` at once, in place of printing it.
+pub fn divert(receive: impl Fn(&str) + Send + Sync + 'static) {
+    DIVERTED.get_or_init(|| Box::new(receive));
+}
+
+/// Prints a line. Any text of a user's in it must have been through [`safe`].
+pub fn line(text: impl AsRef<str>) {
+    let mut pending = pending();
+    pending.extend([text.as_ref(), "\n"]);
+    if pending.len() > FLUSH_AT || *IS_TERMINAL || DIVERTED.get().is_some() {
+        write(&mut pending);
+    }
+}
+
+pub fn json(record: &impl Serialize) {
+    let text = serde_json::to_string(record).expect("records have only strings for keys");
+    // JSON leaves DEL and the C1 controls as they are, and a terminal obeys those.
+    let escape = |character: char| {
+        if character.is_control() { format!("\\u{:04x}", character as u32) } else { character.into() }
+    };
+    line(if text.contains(char::is_control) { text.chars().map(escape).collect() } else { text });
+}
+
+pub fn flush() {
+    write(&mut pending());
+}
+
+fn write(pending: &mut String) {
+    let text = std::mem::take(pending);
+    if let Some(receive) = DIVERTED.get() {
+        return receive(&text);
+    }
+    let written = super::progress::hidden_while(|| {
+        // Only styled text needs the stream that strips or translates styles, which is far slower.
+        if text.contains('\x1b') && wants_colour() {
+            anstream::stdout().write_all(text.as_bytes())
+        } else {
+            std::io::stdout().write_all(without_styles(&text).as_bytes())
+        }
+        .and_then(|()| std::io::stdout().flush())
+    });
+    match written {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+        Err(error) => {
+            problem(&format!("standard output can't be written: {error}"));
+            std::process::exit(2)
+        }
+        Ok(()) => {}
+    }
+}
+
+pub fn wants_colour() -> bool {
+    anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+}
+
+pub fn without_styles(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
+}
+
+/// One line on standard error.
+pub fn problem(message: &str) {
+    _ = writeln!(anstream::stderr(), "{} {}", paint(ERROR, "error:"), safe(message));
+}
+
+/// Ends the process from any thread, with all output written.
+pub fn exit(status: u8) -> ! {
+    super::progress::clear();
+    flush();
+    std::process::exit(status.into())
+}
+
+/// A finding on standard error, beside output that a program will read.
+pub fn aside(finding: &crate::Finding) {
+    _ = writeln!(anstream::stderr(), "{}\n", super::diagnostics::render(finding));
+}

@@ -1,0 +1,75 @@
+//! What `run` prints: the mods' lines as they come, then their changes, the income and the findings.
+
+use serde_json::json;
+
+use super::changes::Changes;
+use super::style::{STRONG, paint};
+use super::{Report, Tally, out, profile};
+use crate::text::count;
+use crate::{Event, Host};
+
+pub struct RunReport {
+    report: Report,
+    tally: Tally,
+    changes: Changes,
+    has_printed: bool,
+}
+
+impl RunReport {
+    pub fn new(report: Report) -> Self {
+        Self { report, tally: Tally::default(), changes: Changes::default(), has_printed: false }
+    }
+
+    pub fn event(&mut self, event: &Event) {
+        match event {
+            Event::Finding(finding) if !self.tally.add(finding) => return,
+            Event::Change(change) if !self.report.is_json() => self.changes.add(change),
+            // The tables are about the last world, as the income is.
+            Event::Start { .. } => self.changes = Changes::default(),
+            Event::Print { .. } | Event::Reload { .. } => self.has_printed = true,
+            _ => {}
+        }
+        self.report.event(event);
+    }
+
+    /// Prints the rest, and says whether the run failed. There is no host when its thread is stuck.
+    pub fn finish(&self, host: Option<&Host>) -> bool {
+        let income = host.map(|host| host.core.stage.world.borrow_mut().daily_income());
+        let print_profile = || {
+            host.and_then(|host| host.core.stage.profile.as_ref())
+                .map(|it| profile::print(&it.borrow(), self.report))
+        };
+        if self.report.is_json() {
+            print_profile();
+            let counts = income.map(|(users, with, without)| json!({"users": users, "income": saturate(with), "income_without_mods": saturate(without)}));
+            self.tally.print_summary(counts.unwrap_or_default());
+            return self.tally.fails(self.report);
+        }
+        if self.has_printed {
+            out::line("");
+        }
+        if let Some(host) = host.filter(|host| !host.core.setup.quiet) {
+            self.changes.print(&host.mods());
+        }
+        if let Some((users, with, without)) = income.filter(|(users, ..)| *users > 0) {
+            let ratio = if without > 0 && with != without {
+                format!(" (x{:.2})", with as f64 / without as f64)
+            } else {
+                String::new()
+            };
+            out::line(format!(
+                "Daily income from {}: {without} without mods, {} with them{ratio}\n",
+                count(users, "user"),
+                paint(STRONG, with)
+            ));
+        }
+        print_profile();
+        self.tally.print_folded(self.report);
+        self.tally.print_counts(self.report, "");
+        self.tally.fails(self.report)
+    }
+}
+
+fn saturate(total: i128) -> i64 {
+    total.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+}

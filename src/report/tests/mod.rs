@@ -1,0 +1,140 @@
+//! What `test` prints.
+
+pub mod coverage;
+pub mod junit;
+
+use serde_json::json;
+
+use super::style::{self, ERROR, FAINT, GOOD, STRONG, WARNING, paint, safe, safe_lines};
+use super::{Format, Report, Tally, diagnostics, out};
+use crate::spec::{Outcome, Status};
+use crate::text::count;
+use crate::{Finding, Severity};
+
+pub struct TestReport {
+    report: Report,
+    /// The start of the command that runs these tests again, quoted for a shell.
+    command: String,
+    pub outcomes: Vec<Outcome>,
+    tally: Tally,
+}
+
+pub fn quote(argument: &str) -> String {
+    shell_escape::escape(argument.into()).into_owned()
+}
+
+fn place(finding: &Finding) -> String {
+    let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
+    finding.path.as_deref().map(|path| format!("{}{line}: ", style::path(path))).unwrap_or_default()
+}
+
+/// Each failure's place and message.
+fn brief(outcome: &Outcome) -> String {
+    outcome.failures.iter().map(|failure| place(failure) + &failure.message).collect::<Vec<_>>().join("\n")
+}
+
+impl TestReport {
+    pub fn new(report: Report, command: String) -> Self {
+        Self { report, command, outcomes: Vec::new(), tally: Tally::default() }
+    }
+
+    fn rerun(&self, outcome: &Outcome) -> String {
+        // The filter matches a part of a name, so a name is cut where it couldn't be typed.
+        let typeable =
+            outcome.filter.split(char::is_control).max_by_key(|part| part.len()).unwrap_or_default();
+        let filter =
+            if typeable.is_empty() { String::new() } else { format!(" --filter={}", quote(typeable)) };
+        let game = outcome.game.map(|game| format!(" --game {game}")).unwrap_or_default();
+        format!("{}{game}{filter}", self.command)
+    }
+
+    pub fn add(&mut self, outcome: Outcome) {
+        let new_findings: Vec<&Finding> =
+            outcome.findings.iter().filter(|finding| self.tally.add(finding)).collect();
+        if self.report.is_json() {
+            outcome
+                .printed
+                .iter()
+                .for_each(|text| out::json(&json!({"type": "print", "mod": null, "text": text})));
+            new_findings.into_iter().for_each(|finding| self.report.finding(finding));
+            let (failed, first) = (outcome.status == Status::Failed, outcome.failures.first());
+            out::json(&json!({
+                "type": "test", "name": outcome.name, "status": outcome.status, "mod": outcome.mod_id,
+                "file": outcome.path.to_string_lossy(), "line": first.filter(|it| it.mod_id.is_none()).and_then(|it| it.line).or(outcome.line),
+                "message": failed.then(|| brief(&outcome)), "log": outcome.log, "rerun": failed.then(|| self.rerun(&outcome)),
+            }));
+        } else {
+            self.print(&outcome);
+        }
+        self.outcomes.push(outcome);
+    }
+
+    fn print(&self, outcome: &Outcome) {
+        if self.outcomes.last().is_none_or(|last| last.path != outcome.path) {
+            out::line(paint(STRONG, style::path(&outcome.path)));
+        }
+        let mark = match outcome.status {
+            Status::Passed => paint(GOOD, "ok  "),
+            Status::Failed => paint(ERROR, "FAIL"),
+            Status::Skipped => paint(WARNING, "skip"),
+        };
+        out::line(format!("  {mark} {}", safe(&outcome.name)));
+        outcome.printed.iter().for_each(|text| out::line(safe_lines("       | ", text)));
+        for failure in &outcome.failures {
+            out::line(format!("\n{}", diagnostics::render_failure(failure)));
+            if self.report.format == Format::Github {
+                out::line(diagnostics::annotation(failure, &outcome.name));
+            }
+        }
+        if outcome.status == Status::Failed {
+            if !outcome.log.is_empty() {
+                out::line(format!(
+                    "  the mod's log:\n{}",
+                    safe_lines(&paint(FAINT, "    | "), &outcome.log.join("\n"))
+                ));
+            }
+            out::line(format!("  rerun: {}\n", safe(&self.rerun(outcome))));
+        }
+    }
+
+    fn count(&self, status: Status) -> usize {
+        self.outcomes.iter().filter(|outcome| outcome.status == status).count()
+    }
+
+    /// Prints the rest, and says whether the run failed.
+    pub fn finish(&self, snapshots_written: usize) -> bool {
+        let (passed, failed, skipped) =
+            (self.count(Status::Passed), self.count(Status::Failed), self.count(Status::Skipped));
+        let fails = failed > 0 || self.tally.fails(self.report);
+        if self.report.is_json() {
+            self.tally.print_summary(json!({"passed": passed, "failed": failed, "skipped": skipped, "snapshots_written": snapshots_written}));
+            return fails;
+        }
+        out::line("");
+        let warnings: Vec<_> =
+            self.tally.findings.iter().filter(|finding| finding.severity == Severity::Warning).collect();
+        warnings.iter().for_each(|warning| self.report.finding(warning));
+        for outcome in self.outcomes.iter().filter(|outcome| outcome.status == Status::Failed) {
+            out::line(format!("{} {}", paint(ERROR, "FAIL"), safe(&outcome.name)));
+            out::line(format!(
+                "{}\n  rerun: {}\n",
+                safe_lines("  | ", &brief(outcome)),
+                safe(&self.rerun(outcome))
+            ));
+        }
+        if snapshots_written > 0 {
+            out::line(format!("{} written", count(snapshots_written, "snapshot")));
+        }
+        if !warnings.is_empty() {
+            out::line(
+                paint(WARNING, count(warnings.len(), "warning"))
+                    + if self.report.deny_warnings { ", which --deny-warnings fails on" } else { "" },
+            );
+        }
+        out::line(paint(
+            if fails { ERROR } else { GOOD },
+            format!("{passed} passed, {failed} failed, {skipped} skipped"),
+        ));
+        fails
+    }
+}

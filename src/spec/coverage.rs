@@ -1,0 +1,50 @@
+//! Which lines of the mods ran, over all spec files.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use super::Job;
+use crate::bridge::{Coverage, lines_with_code};
+
+pub struct FileCoverage {
+    pub path: PathBuf,
+    /// Every line that has code, with how often it ran.
+    pub hits: BTreeMap<u32, u64>,
+}
+
+#[derive(Default)]
+pub struct Hits(HashMap<(PathBuf, u32), u64>);
+
+/// LuaJIT puts implicit returns and jumps on such lines, some of which can never run.
+fn only_closes(line: &str) -> bool {
+    let code = line.split("--").next().unwrap_or_default();
+    code.split(|letter: char| letter.is_whitespace() || "(){},;".contains(letter))
+        .all(|word| matches!(word, "" | "end" | "else"))
+}
+
+impl Hits {
+    pub fn add(&mut self, coverage: Coverage) {
+        for (file, lines) in coverage.into_values() {
+            lines
+                .into_iter()
+                .for_each(|(line, hits)| *self.0.entry((file.path.clone(), line)).or_default() += hits);
+        }
+    }
+
+    /// Covers each source of each mod that has a spec, whether or not it was ever loaded.
+    pub fn of_mods(&self, jobs: &[Job]) -> Vec<FileCoverage> {
+        let packages =
+            jobs.chunk_by(|a, b| a.package.files.root == b.package.files.root).map(|jobs| &jobs[0].package);
+        let measure = |file: std::sync::Arc<crate::package::File>| {
+            let text: Vec<&str> = file.text.lines().collect();
+            let lines = lines_with_code(&file)
+                .into_iter()
+                .filter(|line| text.get((*line as usize).wrapping_sub(1)).is_some_and(|it| !only_closes(it)));
+            let hits = lines
+                .map(|line| (line, self.0.get(&(file.path.clone(), line)).copied().unwrap_or(0)))
+                .collect();
+            FileCoverage { path: file.path.clone(), hits }
+        };
+        packages.flat_map(|package| package.sources().unwrap_or_default()).map(measure).collect()
+    }
+}

@@ -1,0 +1,119 @@
+//! One spec file's snapshots. `docs/testing.md` gives the format, which every later release must read.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use super::{Job, SnapshotMode};
+use crate::error::refuse;
+use crate::report::style::safe;
+use crate::{Error, Result};
+
+const HEADER: &str = "towerhost snapshots, format 1";
+const MOST_SHOWN: usize = 20;
+
+pub struct Snapshots {
+    path: PathBuf,
+    mode: SnapshotMode,
+    /// A file that can't be read fails each use, and is never written over.
+    stored: Result<BTreeMap<String, String>, String>,
+    used: BTreeSet<String>,
+    written: usize,
+}
+
+fn parse(text: &str) -> Result<BTreeMap<String, String>, String> {
+    let mut lines = text.lines().map(str::trim_end).zip(1..).filter(|(line, _)| !line.is_empty());
+    if lines.next().is_some_and(|(first, _)| first != HEADER) {
+        return Err(format!("it doesn't start with `{HEADER}`; a newer towerhost may have written it"));
+    }
+    let mut entries = Vec::<(String, Vec<&str>)>::new();
+    for (line, number) in lines {
+        match (line.strip_prefix("## "), line.strip_prefix("  "), entries.last_mut()) {
+            (Some(key), ..) => entries.push((key.to_owned(), Vec::new())),
+            (_, Some(text), Some((_, value))) => value.push(text),
+            _ => return Err(format!("line {number} is neither a `## name` nor an indented value")),
+        }
+    }
+    Ok(entries.into_iter().map(|(key, lines)| (key, lines.join("\n"))).collect())
+}
+
+/// The lines between the start and the end that the two have in common, less those that both have.
+fn difference(stored: &str, actual: &str) -> String {
+    let (old, new): (Vec<&str>, Vec<&str>) = (stored.lines().collect(), actual.lines().collect());
+    let lines: Vec<String> = if old.len() == new.len() {
+        old.iter()
+            .zip(&new)
+            .filter(|(old, new)| old != new)
+            .flat_map(|(old, new)| [format!("- {old}"), format!("+ {new}")])
+            .collect()
+    } else {
+        let start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+        let end = old[start..]
+            .iter()
+            .rev()
+            .zip(new[start..].iter().rev())
+            .take_while(|(old, new)| old == new)
+            .count();
+        let middle = |lines: &[&str], sign: char| {
+            lines[start..lines.len() - end].iter().map(|line| format!("{sign} {line}")).collect::<Vec<_>>()
+        };
+        [middle(&old, '-'), middle(&new, '+')].concat()
+    };
+    lines[..lines.len().min(MOST_SHOWN)].join("\n") + if lines.len() > MOST_SHOWN { "\nand more" } else { "" }
+}
+
+impl Snapshots {
+    pub fn open(job: &Job, mode: SnapshotMode) -> Self {
+        let (folder, file) = job.file.name.rsplit_once('/').unwrap_or(("spec", &job.file.name));
+        let name = format!("{folder}/__snapshots__/{}.snap", &file[..file.len() - ".lua".len()]);
+        let files = &job.package.files;
+        let stored = files
+            .read_now(&name)
+            .map_err(|error| error.to_string())
+            .and_then(|file| parse(file.as_ref().map_or("", |file| &file.text)));
+        // A zip can't be written to.
+        let mode = if files.is_archive() { SnapshotMode::Compare } else { mode };
+        Self { path: files.root.join(name), mode, stored, used: BTreeSet::new(), written: 0 }
+    }
+
+    /// What is wrong, if `actual` isn't the stored value.
+    pub fn check(&mut self, key: &str, actual: String) -> Result<Option<String>> {
+        let stored = self
+            .stored
+            .as_mut()
+            .map_err(|cause| Error::Request(format!("{} can't be read: {cause}", self.path.display())))?;
+        let key = safe(key).trim().to_owned();
+        // Under --game all a key comes up once for each version, and the first one decides.
+        let is_first_use = self.used.insert(key.clone());
+        match (stored.get(&key), self.mode) {
+            (Some(known), _) if *known == actual => return Ok(None),
+            (Some(known), mode) if mode != SnapshotMode::Update || !is_first_use => {
+                return Ok(Some(format!(
+                    "the value differs from its snapshot (-); if the new one (+) is right, run with --update\n{}",
+                    difference(known, &actual)
+                )));
+            }
+            (None, SnapshotMode::Compare) => refuse!(
+                "there is no snapshot for this value, and none is written while CI is set; run the test locally and commit {}",
+                self.path.display()
+            ),
+            _ => {}
+        }
+        stored.insert(key, actual);
+        self.written += 1;
+        Ok(None)
+    }
+
+    /// Writes the file if it changed, and returns how many snapshots did. With `prune`, drops those that no test used.
+    pub fn save(&mut self, prune: bool) -> Result<usize> {
+        let Ok(stored) = &mut self.stored else { return Ok(0) };
+        let before = stored.len();
+        stored.retain(|key, _| !prune || self.mode != SnapshotMode::Update || self.used.contains(key));
+        if self.written > 0 || stored.len() < before {
+            let entries =
+                stored.iter().map(|(key, value)| format!("\n## {key}\n  {}\n", value.replace('\n', "\n  ")));
+            self.path.parent().map(std::fs::create_dir_all).transpose().map_err(Error::io(&self.path))?;
+            crate::report::files::write(&self.path, format!("{HEADER}\n") + &entries.collect::<String>())?;
+        }
+        Ok(self.written)
+    }
+}
