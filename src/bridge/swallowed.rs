@@ -72,15 +72,15 @@ impl State {
         cause.map(|(what, _)| what.clone())
     }
 
-    pub(super) fn note_caught(&self, stack: &Stack, message: &str) {
-        let (place, message) = self
-            .place_in(message)
-            .map_or_else(|| (self.here(stack), message), |(place, rest)| (Some(place), rest));
+    pub(super) fn note_caught(&self, stack: &Stack, text: &str) {
+        let (place, message) = self.place_in(text).map_or_else(|| (self.here(stack), text), |(place, rest)| (Some(place), rest));
         if self.explanation(message).is_some() || self.gap_behind(message, place).is_some() {
             return;
         }
-        // An error that is caught and raised again is one error.
-        self.note_shown(message.as_bytes());
+        // An error that is caught and raised again, inside a longer message, is one error.
+        if self.mishaps.borrow().caught.iter().all(|known| known.message != message) {
+            self.note_shown(message.as_bytes());
+        }
         let caught = &mut self.mishaps.borrow_mut().caught;
         if caught.len() < MOST_FOLLOWED && caught.iter().all(|known| known.place != place) {
             caught.push(Caught { message: excerpt(message, 200), place, logged: false });

@@ -1,0 +1,128 @@
+//! Every benchmark, whole process, interleaved with its peer. Run `cargo bench`, or `cargo bench -- WORD` for some.
+//!
+//! The peers are `luajit` and `busted`, from Debian's `luajit` and `lua-busted`. Memory is measured on Linux only.
+
+mod measure;
+mod reloads;
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use measure::{interleave, row};
+
+const MOD: &str = "benches/floor-mod";
+
+type Benchmark = fn(&Path);
+
+const BENCHMARKS: [(&str, Benchmark); 7] = [
+    ("spawns", spawns),
+    ("specs", specs),
+    ("scale", scale),
+    ("curve", curve),
+    ("check", check),
+    ("save", reloads::save_to_reloaded),
+    ("reloads", reloads::memory_after_reloads),
+];
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (_, benchmark) in BENCHMARKS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
+        benchmark(tempfile::tempdir().expect("a temporary folder").path());
+    }
+}
+
+fn command(program: &str, arguments: &[&str]) -> Command {
+    let mut command = Command::new(program);
+    command.args(arguments);
+    command
+}
+
+fn towerhost(arguments: &[&str]) -> Command {
+    command(env!("CARGO_BIN_EXE_towerhost"), arguments)
+}
+
+fn write(path: PathBuf, text: &str) -> String {
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(&path, text).unwrap();
+    path.to_string_lossy().into_owned()
+}
+
+fn read(path: &str) -> String {
+    std::fs::read_to_string(path).unwrap()
+}
+
+fn spawn_scenario(users: usize) -> String {
+    format!("local total = 0 for i = 1, {users} do total = total + game.spawn_user{{floor = i % 100, daily_rate = 400}}.daily_rate end print(total)")
+}
+
+fn spawns(_: &Path) {
+    let peer = format!(
+        "local mock, floors, total, show = dofile('benches/mock.lua'), {{}}, 0, print \
+         for floor = 0, 99 do floors[floor] = mock.floor(floor) end \
+         print = function() end dofile('{MOD}/entry.lua') \
+         for i = 1, 200000 do local user = mock.user(floors[i % 100]) on_user_spawned(user) total = total + user.daily_rate end show(total)"
+    );
+    let [ours, theirs] = interleave(21, [towerhost(&["run", MOD, "--quiet", "-e", &spawn_scenario(200_000)]), command("luajit", &["-joff", "-e", &peer])]);
+    assert!(ours.output.contains(theirs.output.trim()), "the two computed different totals");
+    row("200,000 users, against the mock", &ours, &theirs);
+}
+
+fn specs(scratch: &Path) {
+    for (label, tests) in [("one spec, against busted", 1), ("1,000 isolated specs, against busted", 1_000)] {
+        let spec = |prologue: &str, spawn: &str| {
+            format!("{prologue}\nfor i = 1, {tests} do it('scales user ' .. i, function() {spawn} assert.are.equal(2646, user.daily_rate) end) end")
+        };
+        // Ours loads the bundled mod with its manifests and native module; busted can load only the plain one.
+        for name in ["entry.lua", "mod.jsonc", "metadata.yaml"] {
+            write(scratch.join("ours").join(name), &read(&format!("mods/floor-reward-scaling/{name}")));
+        }
+        write(scratch.join("ours/spec/rate_spec.lua"), &spec("", "local user = game.spawn_user{floor = 5, daily_rate = 400}"));
+        let prologue = format!("local mock = dofile('benches/mock.lua') _G.print = function() end dofile('{MOD}/entry.lua')");
+        let theirs = write(scratch.join("theirs_spec.lua"), &spec(&prologue, "local user = mock.user(mock.floor(5)) on_user_spawned(user)"));
+        let ours = scratch.join("ours");
+        let [ours, theirs] = interleave(21, [towerhost(&["test", &ours.to_string_lossy()]), command("luajit", &["/usr/bin/busted", &theirs])]);
+        row(label, &ours, &theirs);
+    }
+}
+
+fn scale(_: &Path) {
+    let run = |users| towerhost(&["run", MOD, "--quiet", "-e", &spawn_scenario(users)]);
+    let [many, few] = interleave(7, [run(2_000_000), run(200_000)]);
+    row("2,000,000 users, against 200,000", &many, &few);
+    if let [Some(many), Some(few)] = [2_000_000, 200_000].map(|users| measure::peak_memory(&mut run(users))) {
+        println!("{:42} {:9.0} bytes", "memory for each further user", (many - few) as f64 / 1.8e6);
+    }
+}
+
+fn curve(_: &Path) {
+    let [measured] = interleave(11, [towerhost(&["curve", "mods/floor-reward-scaling", "--floors", "0..9999"])]);
+    println!("{:42} {:9.1} ms", "a curve of 10,000 points", measured.milliseconds);
+}
+
+/// A mod of about `lines` lines, whose helpers are all called from hooks.
+fn generated_mod(lines: usize) -> String {
+    let mut source = String::from("local helpers = {}\n");
+    for index in 0..lines / 10 {
+        _ = write!(
+            source,
+            "---@param user User\nfunction helpers.step_{index}(user)\n    local world = ModApiV1.get_game_world()\n    \
+             local floor = user.location.floor_num\n    if floor == {index} and world.n_days >= 0 then\n        \
+             user.daily_rate = user.daily_rate + floor\n        world.modify_player_cash(floor, 'step {index}', 1)\n    end\nend\n\n"
+        );
+    }
+    source + "function on_user_spawned(user)\n    for _, step in pairs(helpers) do step(user) end\nend\n"
+}
+
+fn check(scratch: &Path) {
+    let mods = |name: &str, lines| {
+        (0..12).for_each(|index| drop(write(scratch.join(format!("{name}/mod-{index}/entry.lua")), &generated_mod(lines))));
+        towerhost(&["check", &scratch.join(name).to_string_lossy()])
+    };
+    let [large, small] = interleave(5, [mods("large", 4_250), mods("small", 425)]);
+    row("check of 51,000 lines, against 5,100", &large, &small);
+    if let Some(folder) = std::env::var_os("TOWERHOST_BENCH_MODS") {
+        let [real] = interleave(11, [towerhost(&["check", &folder.to_string_lossy()])]);
+        println!("{:42} {:9.1} ms", "check of TOWERHOST_BENCH_MODS", real.milliseconds);
+    }
+}

@@ -1,0 +1,57 @@
+//! `towerhost config`.
+
+use crate::support::{BLOCK_END, BLOCK_START, Scratch};
+
+const PARAMETERS: &str = "Parameters:
+  - {Name: rate, Type: number, Default: 2.0, Min: 1, Max: 5, Description: How fast}
+  - {Name: count, Type: integer, Default: 3}
+  - {Name: loud, Type: boolean, Default: false}
+  - {Name: text, Type: string, Default: hi}
+  - {Name: extra, Type: select, Default: a, Options: [a, b]}";
+
+fn entry(rate: &str, loud: &str) -> Vec<u8> {
+    let block = format!("{BLOCK_START}\r\nlocal config = {{\r\n  rate   = {rate}, -- was = 9.0\r\n  count = 3;\r\n  loud = {loud},\r\n  text = \"hi\"\r\n}}\r\n{BLOCK_END}\r\n");
+    [&b"\xef\xbb\xbf-- caf\xe9\r\n"[..], block.as_bytes(), b"print(config.text, config.extra)"].concat()
+}
+
+fn configurable() -> Scratch {
+    let scratch = Scratch::with(&[("m/metadata.yaml", PARAMETERS)]);
+    scratch.write("m/entry.lua", entry("2.0", "false"));
+    scratch
+}
+
+fn bytes(scratch: &Scratch) -> Vec<u8> {
+    std::fs::read(scratch.path("m/entry.lua")).unwrap()
+}
+
+#[test]
+fn it_shows_each_parameter() {
+    configurable().run(&["config", "m"]).exits(0).shows("rate = 2  (default 2; 1 to 5)\n      How fast").shows("extra = (not in the block)");
+}
+
+#[test]
+fn an_edit_changes_only_the_values_bytes_and_reset_undoes_it() {
+    let scratch = configurable();
+    scratch.run(&["config", "m", "rate=3", "loud=TRUE"]).exits(0).shows("rate: 2 to 3");
+    assert_eq!(bytes(&scratch), entry("3.0", "true"));
+    scratch.run(&["config", "m", "--reset"]).exits(0);
+    assert_eq!(bytes(&scratch), entry("2.0", "false"));
+}
+
+#[test]
+fn a_bad_value_changes_nothing() {
+    let scratch = configurable();
+    for (value, cause) in [("rate=6", "1 to 5"), ("rate=nan", "a number"), ("count=1.5", "whole"), ("loud=1", "true or false"), ("rat=2", "`rate`"), ("extra=c", "one of a, b")] {
+        scratch.run(&["config", "m", "text=changed", value]).refuses(cause);
+    }
+    assert_eq!(bytes(&scratch), entry("2.0", "false"));
+    Scratch::of_mod("local config = {a = 1}").run(&["config", "m", "a=2"]).refuses("no configuration block");
+}
+
+#[test]
+fn a_string_stays_a_string_and_the_manager_can_still_read_the_block() {
+    let (scratch, nasty) = (configurable(), "\"}, os.exit() --]] \\ '\n\u{e9}");
+    scratch.run(&["config", "m", &format!("text={nasty}"), "extra=B"]).exits(0);
+    assert_eq!(scratch.json(&["run", "-e", ""]).column("print", "text"), [format!("{nasty}\tb")]);
+    scratch.run(&["check"]).hides("misread");
+}
