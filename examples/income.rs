@@ -9,7 +9,9 @@ fn main() -> towerhost::Result<()> {
         let host = Host::builder()
             .set("factor", factor)
             .on_event(|event| match event {
-                Event::Finding(finding) if finding.severity > Severity::Note => eprintln!("{}: {}", finding.code, finding.message),
+                Event::Finding(finding) if finding.severity > Severity::Note => {
+                    eprintln!("{}: {}", finding.code, finding.message)
+                }
                 _ => {}
             })
             .load([concat!(env!("CARGO_MANIFEST_DIR"), "/mods/floor-reward-scaling")])?;

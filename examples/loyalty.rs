@@ -60,7 +60,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     host.spawn_user(3, &[])?;
     host.reload()?;
     host.spawn_user(4, &[])?;
-    let paid = host.run_scenario("redeem", "game.loyalty.redeem() return game.world.player_transactions[1].amount")?;
+    let paid =
+        host.run_scenario("redeem", "game.loyalty.redeem() return game.world.player_transactions[1].amount")?;
     println!("7 points, earned before and after a reload, paid {}", paid[0]);
     Ok(std::fs::remove_dir_all(folder)?)
 }

@@ -131,6 +131,17 @@ end
 ---@param environment table?
 ---@return function?, string?
 function globals.load(chunk, name, _, environment)
+    -- The parser would catch a limit's error from a reader and leave the hook switched off, so read here.
+    if type(chunk) == "function" then
+        local pieces = {}
+        repeat
+            local ok, piece = raw_xpcall(chunk, note)
+            if not ok then return nil, piece end
+            if piece ~= nil and type(piece) ~= "string" then return nil, "reader function must return a string" end
+            pieces[#pieces + 1] = piece
+        until piece == nil or piece == ""
+        chunk, name = concat(pieces), name or "=(load)"
+    end
     return raw_load(chunk, name, "t", environment)
 end
 globals.loadstring = globals.load

@@ -27,7 +27,9 @@ const BENCHMARKS: [(&str, Benchmark); 7] = [
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (_, benchmark) in BENCHMARKS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name)) {
+    for (_, benchmark) in
+        BENCHMARKS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
+    {
         benchmark(tempfile::tempdir().expect("a temporary folder").path());
     }
 }
@@ -53,7 +55,9 @@ fn read(path: &str) -> String {
 }
 
 fn spawn_scenario(users: usize) -> String {
-    format!("local total = 0 for i = 1, {users} do total = total + game.spawn_user{{floor = i % 100, daily_rate = 400}}.daily_rate end print(total)")
+    format!(
+        "local total = 0 for i = 1, {users} do total = total + game.spawn_user{{floor = i % 100, daily_rate = 400}}.daily_rate end print(total)"
+    )
 }
 
 fn spawns(_: &Path) {
@@ -63,7 +67,13 @@ fn spawns(_: &Path) {
          print = function() end dofile('{MOD}/entry.lua') \
          for i = 1, 200000 do local user = mock.user(floors[i % 100]) on_user_spawned(user) total = total + user.daily_rate end show(total)"
     );
-    let [ours, theirs] = interleave(21, [towerhost(&["run", MOD, "--quiet", "-e", &spawn_scenario(200_000)]), command("luajit", &["-joff", "-e", &peer])]);
+    let [ours, theirs] = interleave(
+        21,
+        [
+            towerhost(&["run", MOD, "--quiet", "-e", &spawn_scenario(200_000)]),
+            command("luajit", &["-joff", "-e", &peer]),
+        ],
+    );
     assert!(ours.output.contains(theirs.output.trim()), "the two computed different totals");
     row("200,000 users, against the mock", &ours, &theirs);
 }
@@ -71,17 +81,30 @@ fn spawns(_: &Path) {
 fn specs(scratch: &Path) {
     for (label, tests) in [("one spec, against busted", 1), ("1,000 isolated specs, against busted", 1_000)] {
         let spec = |prologue: &str, spawn: &str| {
-            format!("{prologue}\nfor i = 1, {tests} do it('scales user ' .. i, function() {spawn} assert.are.equal(2646, user.daily_rate) end) end")
+            format!(
+                "{prologue}\nfor i = 1, {tests} do it('scales user ' .. i, function() {spawn} assert.are.equal(2646, user.daily_rate) end) end"
+            )
         };
         // Ours loads the bundled mod with its manifests and native module; busted can load only the plain one.
         for name in ["entry.lua", "mod.jsonc", "metadata.yaml"] {
             write(scratch.join("ours").join(name), &read(&format!("mods/floor-reward-scaling/{name}")));
         }
-        write(scratch.join("ours/spec/rate_spec.lua"), &spec("", "local user = game.spawn_user{floor = 5, daily_rate = 400}"));
-        let prologue = format!("local mock = dofile('benches/mock.lua') _G.print = function() end dofile('{MOD}/entry.lua')");
-        let theirs = write(scratch.join("theirs_spec.lua"), &spec(&prologue, "local user = mock.user(mock.floor(5)) on_user_spawned(user)"));
+        write(
+            scratch.join("ours/spec/rate_spec.lua"),
+            &spec("", "local user = game.spawn_user{floor = 5, daily_rate = 400}"),
+        );
+        let prologue = format!(
+            "local mock = dofile('benches/mock.lua') _G.print = function() end dofile('{MOD}/entry.lua')"
+        );
+        let theirs = write(
+            scratch.join("theirs_spec.lua"),
+            &spec(&prologue, "local user = mock.user(mock.floor(5)) on_user_spawned(user)"),
+        );
         let ours = scratch.join("ours");
-        let [ours, theirs] = interleave(21, [towerhost(&["test", &ours.to_string_lossy()]), command("luajit", &["/usr/bin/busted", &theirs])]);
+        let [ours, theirs] = interleave(
+            21,
+            [towerhost(&["test", &ours.to_string_lossy()]), command("luajit", &["/usr/bin/busted", &theirs])],
+        );
         row(label, &ours, &theirs);
     }
 }
@@ -96,7 +119,8 @@ fn scale(_: &Path) {
 }
 
 fn curve(_: &Path) {
-    let [measured] = interleave(11, [towerhost(&["curve", "mods/floor-reward-scaling", "--floors", "0..9999"])]);
+    let [measured] =
+        interleave(11, [towerhost(&["curve", "mods/floor-reward-scaling", "--floors", "0..9999"])]);
     println!("{:42} {:9.1} ms", "a curve of 10,000 points", measured.milliseconds);
 }
 
@@ -116,7 +140,9 @@ fn generated_mod(lines: usize) -> String {
 
 fn check(scratch: &Path) {
     let mods = |name: &str, lines| {
-        (0..12).for_each(|index| drop(write(scratch.join(format!("{name}/mod-{index}/entry.lua")), &generated_mod(lines))));
+        (0..12).for_each(|index| {
+            drop(write(scratch.join(format!("{name}/mod-{index}/entry.lua")), &generated_mod(lines)))
+        });
         towerhost(&["check", &scratch.join(name).to_string_lossy()])
     };
     let [large, small] = interleave(5, [mods("large", 4_250), mods("small", 425)]);

@@ -23,7 +23,11 @@ pub fn interleave<const N: usize>(rounds: usize, commands: [Command; N]) -> [Mea
             let output = command.output().unwrap_or_else(|error| panic!("{command:?} can't be run: {error}"));
             times.push(started.elapsed().as_secs_f64() * 1e3);
             *text = String::from_utf8_lossy(&output.stdout).into_owned();
-            assert!(output.status.success(), "{command:?} failed:\n{text}{}", String::from_utf8_lossy(&output.stderr));
+            assert!(
+                output.status.success(),
+                "{command:?} failed:\n{text}{}",
+                String::from_utf8_lossy(&output.stderr)
+            );
         }
     }
     runs.map(|(_, mut times, output)| Measured { milliseconds: percentile(&mut times, 0.5), output })
@@ -37,7 +41,16 @@ pub fn row(label: &str, ours: &Measured, peer: &Measured) {
 /// A size in bytes from a process's status, such as `VmRSS`.
 pub fn memory(process: u32, field: &str) -> Option<i64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    Some(status.lines().find(|line| line.starts_with(field))?.split_whitespace().nth(1)?.parse::<i64>().ok()? * 1024)
+    Some(
+        status
+            .lines()
+            .find(|line| line.starts_with(field))?
+            .split_whitespace()
+            .nth(1)?
+            .parse::<i64>()
+            .ok()?
+            * 1024,
+    )
 }
 
 pub fn peak_memory(command: &mut Command) -> Option<i64> {

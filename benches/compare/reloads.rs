@@ -30,7 +30,6 @@ impl Watch {
     }
 }
 
-
 impl Drop for Watch {
     fn drop(&mut self) {
         _ = self.0.kill();
@@ -57,14 +56,22 @@ pub fn save_to_reloaded(scratch: &Path) {
 
 pub fn memory_after_reloads(_: &Path) {
     let mut watch = Watch::start(Path::new("mods/floor-reward-scaling"));
-    let Some(worker) = std::fs::read_dir(format!("/proc/{}/task", watch.0.id())).into_iter().flatten().flatten().find_map(|task| {
-        std::fs::read_to_string(task.path().join("children")).ok()?.trim().parse::<u32>().ok()
-    }) else {
+    let Some(worker) =
+        std::fs::read_dir(format!("/proc/{}/task", watch.0.id())).into_iter().flatten().flatten().find_map(
+            |task| std::fs::read_to_string(task.path().join("children")).ok()?.trim().parse::<u32>().ok(),
+        )
+    else {
         return;
     };
-    let resident = |watch: &Watch| [watch.0.id(), worker].iter().filter_map(|process| memory(*process, "VmRSS")).sum::<i64>();
+    let resident = |watch: &Watch| {
+        [watch.0.id(), worker].iter().filter_map(|process| memory(*process, "VmRSS")).sum::<i64>()
+    };
     watch.run("game.reload()");
     let before = resident(&watch);
     (0..10_000).for_each(|_| watch.run("game.reload()"));
-    println!("{:42} {:9.1} MB", "memory growth over 10,000 reloads", (resident(&watch) - before) as f64 / 1e6);
+    println!(
+        "{:42} {:9.1} MB",
+        "memory growth over 10,000 reloads",
+        (resident(&watch) - before) as f64 / 1e6
+    );
 }

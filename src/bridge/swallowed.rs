@@ -61,7 +61,7 @@ impl State {
         let names_it = |gap: Place| {
             let file = self.file_at(gap);
             let assigned =
-                file.line(gap.line).and_then(|line| line.split_once('=')).map_or("", |(targets, _)| targets);
+                file.line(gap.line).and_then(|line| line.rsplit_once('=')).map_or("", |(targets, _)| targets);
             assigned
                 .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
                 .any(|word| Some(word) == variable)
@@ -73,7 +73,8 @@ impl State {
     }
 
     pub(super) fn note_caught(&self, stack: &Stack, text: &str) {
-        let (place, message) = self.place_in(text).map_or_else(|| (self.here(stack), text), |(place, rest)| (Some(place), rest));
+        let (place, message) =
+            self.place_in(text).map_or_else(|| (self.here(stack), text), |(place, rest)| (Some(place), rest));
         if self.explanation(message).is_some() || self.gap_behind(message, place).is_some() {
             return;
         }

@@ -371,7 +371,9 @@ impl Types {
                 return Shape::Unset;
             }
             (_, None, "create_node") => {
-                return literal.and_then(|class| self.game.class(class)).map_or(Shape::Unknown, Shape::Object);
+                return literal
+                    .and_then(|class| self.game.class(class))
+                    .map_or(Shape::Unknown, Shape::Object);
             }
             (_, None, "require") if let Some(file) = literal.and_then(|name| self.module(name)) => {
                 return self.get(&Holder::Result((file, 0)));

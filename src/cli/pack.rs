@@ -51,11 +51,10 @@ impl Pack {
                         .severity(Severity::Error)
                         .at(place.0, place.1)
                         .about(module);
-                    tally.findings.extend(
-                        package.files.quote(
-                            refusal.help("of towerhost's modules only towerhost.scaling can be shipped"),
-                        ),
-                    );
+                    let refusal =
+                        refusal.help("of towerhost's modules only towerhost.scaling can be shipped");
+                    // No comment can allow this.
+                    tally.findings.push(package.claim(refusal.clone()).unwrap_or(refusal));
                 }
             }
         }

@@ -16,6 +16,8 @@ pub enum Access {
 /// Judges the use of a name that `class` lacks. `None` when that is no mistake.
 pub fn unknown_member(game: Game, class: &'static Class, name: &str, access: Access) -> Option<Finding> {
     let shown = excerpt(name, 60);
+    // Authors know their own node by its base, which is also what the typings and the newest table describe.
+    let class = game.class("Mod").filter(|_| class.name == "ModLua").unwrap_or(class);
     if class.has_signal(name) {
         let message = match access {
             Access::Write => format!("`{name}` is a signal of {}, so the game drops this write", class.name),

@@ -167,8 +167,7 @@ impl Core {
     fn retire(&self, running: &Running) {
         self.mods.replace(self.mods().iter().filter(|other| other.owner != running.owner).cloned().collect());
         let mut world = self.stage.world.borrow_mut();
-        world.free(running.node);
-        world.retire(running.owner);
+        world.remove_mod(running.node, running.owner);
     }
 
     fn unload(&self, running: Running) -> String {

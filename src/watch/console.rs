@@ -55,17 +55,16 @@ fn read_piped(worker: &Worker) {
     let (mut unfinished, mut again) = (Vec::<String>::new(), VecDeque::new());
     loop {
         let wait = if unfinished.is_empty() { Duration::MAX } else { UNFINISHED_FOR };
-        let response = match again.pop_front().or_else(|| lines.recv_timeout(wait).ok()) {
-            Some(line) => {
+        let mut response =
+            again.pop_front().or_else(|| lines.recv_timeout(wait).ok()).map_or(Response::Malformed, |line| {
                 unfinished.push(line);
                 run(worker, unfinished.join("\n"), true)
-            }
+            });
+        if matches!(response, Response::Malformed) {
             // The first line was a mistake, and mustn't swallow those after it.
-            None => {
-                again.extend(unfinished.drain(1..));
-                run(worker, unfinished.join("\n"), false)
-            }
-        };
+            again = unfinished.drain(1..).chain(again).collect();
+            response = run(worker, unfinished.join("\n"), false);
+        }
         match response {
             Response::Quit => return,
             Response::Incomplete => {}
@@ -103,7 +102,10 @@ fn interact(report: Report, history: Option<&Path>) -> Result<(), Box<dyn std::e
             Err(ReadlineError::Interrupted | ReadlineError::Eof) => return Ok(()),
             Err(error) => return Err(error.into()),
         }
-        let response = run(&worker, source.clone(), true);
+        let response = match run(&worker, source.clone(), true) {
+            Response::Malformed => run(&worker, source.clone(), false),
+            response => response,
+        };
         if matches!(response, Response::Incomplete) {
             source.push('\n');
             continue;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::protocol::Response;
 use crate::bridge::check_syntax;
 use crate::driver::Driver;
 use crate::package::File;
@@ -15,13 +16,13 @@ fn chunk(source: &str) -> Arc<File> {
     Arc::new(File::new("console", "console", source.into()))
 }
 
-/// Runs an expression and shows its values, or else a statement. False if the source is unfinished.
-pub fn run(host: &Host, driver: &Driver, source: &str, more_may_follow: bool) -> Result<bool> {
+/// Runs an expression and shows its values, or else a statement.
+pub fn run(host: &Host, driver: &Driver, source: &str, more_may_follow: bool) -> Result<Response> {
     let (expression, statement) = (chunk(&format!("return {source}")), chunk(source));
     let errors = [&expression, &statement].map(|file| check_syntax(file));
     let ends_early = errors.iter().flatten().any(|error| error.message.ends_with("near '<eof>'"));
-    if more_may_follow && ends_early && errors.iter().all(Option::is_some) {
-        return Ok(false);
+    if more_may_follow && errors.iter().all(Option::is_some) {
+        return Ok(if ends_early { Response::Incomplete } else { Response::Malformed });
     }
     // The same mistake on the next line is a new one.
     host.core.stage.journal.forget(None);
@@ -40,7 +41,7 @@ pub fn run(host: &Host, driver: &Driver, source: &str, more_may_follow: bool) ->
         let shown: Vec<String> = values.iter().map(|value| host.show(value)).collect();
         host.core.stage.print(None, excerpt(&shown.join("\t"), LONGEST_SHOWN).as_bytes());
     }
-    Ok(true)
+    Ok(Response::Done)
 }
 
 /// The names that could finish the word at the end of `line`. Only names and indexes are evaluated, never a call.

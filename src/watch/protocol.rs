@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// With `more_may_follow`, unfinished Lua is answered with `Incomplete` and not with an error.
+    /// With `more_may_follow`, Lua that doesn't compile is answered with `Incomplete` or `Malformed`, and no error shows.
     Run {
         source: String,
         more_may_follow: bool,
@@ -24,6 +24,7 @@ pub enum Response {
     Began,
     Done,
     Incomplete,
+    Malformed,
     Completions(Vec<String>),
     Quit,
     Stuck(Option<Hold>),

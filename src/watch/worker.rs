@@ -85,8 +85,7 @@ pub fn work(mut plan: Plan) -> Result<()> {
                         evaluate::run(&session.host, &session.console, &source, more_may_follow)
                     }) {
                         _ if quit.get() => Response::Quit,
-                        Some(false) => Response::Incomplete,
-                        _ => Response::Done,
+                        response => response.unwrap_or(Response::Done),
                     },
                 )
             }

@@ -8,11 +8,24 @@ fn hooks_fire_in_the_games_order_for_each_generation() {
         'location_spawned', 'user_spawned', 'device_spawned', 'merchant_spawned', 'save_export', 'save_import'} do
         _G['on_' .. name] = function(...) print(name, select('#', ...)) end end";
     let scenario = "game.spawn_user{floor = 1} game.spawn_device{} game.tick() game.end_day() game.spawn_merchant{} game.load(game.save())";
-    let common = ["game_state_ready 0", "location_spawned 1", "user_spawned 1", "device_spawned 1", "game_tick 1", "game_host_eod 0"];
+    let common = [
+        "game_state_ready 0",
+        "location_spawned 1",
+        "user_spawned 1",
+        "device_spawned 1",
+        "game_tick 1",
+        "game_host_eod 0",
+    ];
     play(A, entry, scenario).prints(&[&["entry", "mod_load 0", "engine_load 0"][..], &common].concat());
     play(B, entry, scenario).prints(&[&["entry", "mod_load 0", "mods_loaded 0"][..], &common].concat());
-    play(C, entry, scenario)
-        .prints(&[&["entry", "mod_load 0", "mods_loaded 0"][..], &common, &["merchant_spawned 1", "save_export 1", "save_import 1"]].concat());
+    play(C, entry, scenario).prints(
+        &[
+            &["entry", "mod_load 0", "mods_loaded 0"][..],
+            &common,
+            &["merchant_spawned 1", "save_export 1", "save_import 1"],
+        ]
+        .concat(),
+    );
 }
 
 #[test]
@@ -27,12 +40,18 @@ fn globals_follow_the_generation() {
     play(A, entry, "").prints(&["nil"; 5]);
     play(B, entry, "").prints(&["function", "nil", "nil", "nil", "nil"]);
     play(C, entry, "").prints(&["function", "table", "table", "nil", "function"]);
-    play(B, "print(table.unpack, table.pack, jit.os, jit.arch, ModApiV1.get_game_world()) goto done ::done::", "").prints(&["nil nil Linux riscv64 nil"]);
+    play(
+        B,
+        "print(table.unpack, table.pack, jit.os, jit.arch, ModApiV1.get_game_world()) goto done ::done::",
+        "",
+    )
+    .prints(&["nil nil Linux riscv64 nil"]);
 }
 
 #[test]
 fn reloading_runs_the_load_hooks_again_but_not_the_ready_hook() {
-    let entry = "count = (count or 0) + 1 function on_mod_load() print(count, ModApiV1.has_mods_reloaded()) end
+    let entry =
+        "count = (count or 0) + 1 function on_mod_load() print(count, ModApiV1.has_mods_reloaded()) end
         function on_mods_loaded() print('all') end function on_game_state_ready() print('ready') end";
     play(B, entry, "game.reload()").prints(&["1 false", "all", "ready", "1 true", "all"]).warns(&[]);
 }
@@ -40,16 +59,28 @@ fn reloading_runs_the_load_hooks_again_but_not_the_ready_hook() {
 #[test]
 fn a_fourth_nested_call_is_dropped() {
     let entry = "function on_location_spawned(floor) print(floor.floor_num) ModApiV1.get_game_world().add_location('res://x') end";
-    play(B, entry, "game.spawn_location{floor_num = 1}").prints(&["1", "2", "3"]).warns(&["limit-exceeded"]).says("Too many VM calls");
+    play(B, entry, "game.spawn_location{floor_num = 1}")
+        .prints(&["1", "2", "3"])
+        .warns(&["limit-exceeded"])
+        .says("Too many VM calls");
 }
 
 #[test]
 fn writes_convert_by_the_declared_type() {
-    let write = |property: &str, values: &str| in_hook(B, &format!("for _, v in ipairs{{{values}}} do user.{property} = v print(user.{property}) end"));
+    let write = |property: &str, values: &str| {
+        in_hook(
+            B,
+            &format!("for _, v in ipairs{{{values}}} do user.{property} = v print(user.{property}) end"),
+        )
+    };
     write("daily_rate", "7.9, -7.9, true, '12'").prints(&["7", "-7", "1", "12"]).warns(&[]);
-    write("daily_rate", "'junk', 0/0, 1e300").prints(&["0", "-9.2233720368548e+18", "-9.2233720368548e+18"]).warns(&["bad-number"]);
+    write("daily_rate", "'junk', 0/0, 1e300")
+        .prints(&["0", "-9.2233720368548e+18", "-9.2233720368548e+18"])
+        .warns(&["bad-number"]);
     write("satiety_ratio", "1/0, false, '2.5'").prints(&["inf", "0", "2.5"]).warns(&[]);
-    write("is_active", "0, 0/0, false, 'yes'").prints(&["false", "true", "false", "false"]).warns(&["ignored-write"]);
+    write("is_active", "0, 0/0, false, 'yes'")
+        .prints(&["false", "true", "false", "false"])
+        .warns(&["ignored-write"]);
     write("username", "'x', 5, true").prints(&["x", "x", "x"]).warns(&["ignored-write"]);
     in_hook(B, "user.daily_rate = nil print(user.daily_rate)").prints(&["400"]).warns(&["ignored-write"]);
     in_hook(B, "user.location = 5 print(user.location ~= nil) user.location = {} print(user.location)")
@@ -61,16 +92,33 @@ fn writes_convert_by_the_declared_type() {
 
 #[test]
 fn unknown_members_are_silent_to_the_mod() {
-    in_hook(B, "print(user.dialy_rate, user[true]) user.nope = 1").prints(&["nil nil"]).warns(&["unknown-member"; 2]).says("`daily_rate`");
-    in_hook(B, "print(select(2, pcall(function() user[true] = 1 end)))").prints(&["entry.lua:1: GDObject.__newindex only supports string keys but got boolean"]);
-    in_hook(C, "print(user.location.surge_immunity)").warns(&["unknown-member"]).says("game 0.10.0, 0.10.11 and 0.12.7");
+    in_hook(B, "print(user.dialy_rate, user[true]) user.nope = 1")
+        .prints(&["nil nil"])
+        .warns(&["unknown-member"; 2])
+        .says("`daily_rate`");
+    in_hook(B, "print(select(2, pcall(function() user[true] = 1 end)))")
+        .prints(&["entry.lua:1: GDObject.__newindex only supports string keys but got boolean"]);
+    in_hook(C, "print(user.location.surge_immunity)")
+        .warns(&["unknown-member"])
+        .says("game 0.10.0, 0.10.11 and 0.12.7");
 }
 
 #[test]
 fn testing_for_a_member_of_another_version_or_class_is_no_mistake() {
     in_hook(B, "if user.is_producer then print('new') end").warns(&[]).notes(&["unknown-member"]);
-    in_hook(B, "for _, node in world.get_children():iter() do if node.floor_num then print(node.floor_num) end end").prints(&["0", "5"]).warns(&[]);
-    play(B, "function on_player_input(event) print(event.keycode) end", "game.input{class = 'InputEventMouseMotion'}").prints(&["nil"]).warns(&[]);
+    in_hook(
+        B,
+        "for _, node in world.get_children():iter() do if node.floor_num then print(node.floor_num) end end",
+    )
+    .prints(&["0", "5"])
+    .warns(&[]);
+    play(
+        B,
+        "function on_player_input(event) print(event.keycode) end",
+        "game.input{class = 'InputEventMouseMotion'}",
+    )
+    .prints(&["nil"])
+    .warns(&[]);
 }
 
 #[test]
@@ -88,19 +136,32 @@ fn unconvertible_values_vanish() {
     in_hook(B, "world.set_indexed('position:x', 2.5) world.set_indexed('modulate:a', 0.5) print(world.get_indexed('position:x'), world.get_indexed('modulate:a'))")
         .prints(&["2.5 0.5"])
         .warns(&[]);
-    in_hook(B, "print(create_node('Button', 'b').pressed)").prints(&["nil"]).warns(&["unconvertible-value"]).says(".connect(");
+    in_hook(B, "print(create_node('Button', 'b').pressed)")
+        .prints(&["nil"])
+        .warns(&["unconvertible-value"])
+        .says(".connect(");
 }
 
 #[test]
 fn a_script_method_drops_a_bad_call() {
-    let cash = |call: &str| in_hook(B, &format!("print(pcall(function() {call} end), world.player_cash_balance)"));
+    let cash =
+        |call: &str| in_hook(B, &format!("print(pcall(function() {call} end), world.player_cash_balance)"));
     cash("world.modify_player_cash(5, 'x', true)").prints(&["true 10005"]).warns(&[]);
-    for call in ["world:modify_player_cash(5, 'x', 1)", "world.modify_player_cash(5)", "world.modify_player_cash(5, 'x', '1')", "world.modify_player_cash(5, 'x', nil)"] {
+    for call in [
+        "world:modify_player_cash(5, 'x', 1)",
+        "world.modify_player_cash(5)",
+        "world.modify_player_cash(5, 'x', '1')",
+        "world.modify_player_cash(5, 'x', nil)",
+    ] {
         cash(call).prints(&["true 10000"]).warns(&["bad-call"]);
     }
     in_hook(B, "local p = world.propmod_controller.mods[1] print(p:get_proposal_name() == '', p.get_proposal_name())").prints(&["true Night Shift"]);
-    in_hook(B, "world:send_player_message('title') print(world.player_messages[0].content)").prints(&["title"]).warns(&["bad-call"]).says("moves one place");
-    in_hook(B, "print(select(2, pcall(world.get_name, 1, 2, 3, 4, 5, 6, 7, 8, 9)))").prints(&["GDCallable.__call Too many arguments"]);
+    in_hook(B, "world:send_player_message('title') print(world.player_messages[0].content)")
+        .prints(&["title"])
+        .warns(&["bad-call"])
+        .says("moves one place");
+    in_hook(B, "print(select(2, pcall(world.get_name, 1, 2, 3, 4, 5, 6, 7, 8, 9)))")
+        .prints(&["GDCallable.__call Too many arguments"]);
     in_hook(B, "print(select('#', ModApiV1.sanity()))").prints(&["1"]).notes(&[]);
 }
 
@@ -109,12 +170,18 @@ fn a_native_method_forces_a_bad_call() {
     in_hook(B, "print(user:get_class(), user.is_ancestor_of(user))").prints(&["Node false"]).warns(&[]);
     in_hook(B, "print(world:get_node('/root'))").prints(&["nil"]).warns(&["bad-call"]);
     in_hook(B, "user.set_name(5) print(user.name)").prints(&["5.0"]).warns(&["bad-call"]);
-    in_hook(B, "pcall(user.set_name) print('after')").prints(&[]).warns(&["bad-call"]).says("crashes the game");
+    in_hook(B, "pcall(user.set_name) print('after')")
+        .prints(&[])
+        .warns(&["bad-call"])
+        .says("crashes the game");
 }
 
 #[test]
 fn a_tail_call_is_reported_at_its_own_line() {
-    let played = in_hook(B, "local function restock(merchant)\n return merchant:restock()\nend\nrestock(world.device_merchants[0])");
+    let played = in_hook(
+        B,
+        "local function restock(merchant)\n return merchant:restock()\nend\nrestock(world.device_merchants[0])",
+    );
     assert_eq!(played.findings[0].line, Some(2));
 }
 
@@ -138,13 +205,18 @@ fn arrays_count_from_zero_and_need_a_colon() {
         .warns(&["bad-call"]);
     with_array(B, "print(type(a.lenght), a:lenght())").prints(&["function nil"]).warns(&["unknown-member"]);
     with_array(C, "print(a.lenght)").prints(&["nil"]).warns(&["unknown-member"]);
-    with_array(B, "a:append(true) a:reverse() print(a:pop_front(), a:slice(1)[0], a:duplicate():size())").prints(&["1 x 2"]);
+    with_array(B, "a:append(true) a:reverse() print(a:pop_front(), a:slice(1)[0], a:duplicate():size())")
+        .prints(&["1 x 2"]);
 }
 
 #[test]
 fn handles_die_with_their_hook_and_objects_dont() {
-    for (fetch, usage) in [("Array.create()", "#kept"), ("user.get_name", "kept()"), ("Dictionary.create()", "kept.x")] {
-        let entry = format!("local kept function on_user_spawned(user) kept = {fetch} end function on_game_tick() pcall(function() return {usage} end) print('after') end");
+    for (fetch, usage) in
+        [("Array.create()", "#kept"), ("user.get_name", "kept()"), ("Dictionary.create()", "kept.x")]
+    {
+        let entry = format!(
+            "local kept function on_user_spawned(user) kept = {fetch} end function on_game_tick() pcall(function() return {usage} end) print('after') end"
+        );
         play(C, &entry, "game.spawn_user{} game.tick()").prints(&[]).warns(&["stale-handle"]);
     }
     let entry = "local kept function on_user_spawned(user) kept = user end function on_game_tick() print(kept.daily_rate) end";
@@ -154,7 +226,9 @@ fn handles_die_with_their_hook_and_objects_dont() {
 #[test]
 fn a_freed_object_raises_or_faults() {
     let touch = |game, usage: &str| {
-        let entry = format!("local kept function on_user_spawned(u) kept = u end function on_game_tick() print(pcall(function() local _ = {usage} end)) end");
+        let entry = format!(
+            "local kept function on_user_spawned(u) kept = u end function on_game_tick() print(pcall(function() local _ = {usage} end)) end"
+        );
         play(game, &entry, "game.free(game.spawn_user{}) game.tick()").warns(&["freed-object"])
     };
     let error = "false entry.lua:1: Attempt to index object that is no longer valid.";
@@ -166,12 +240,20 @@ fn a_freed_object_raises_or_faults() {
 
 #[test]
 fn bans_raise_or_fault() {
-    in_hook(B, "print(pcall(function() return Engine.get_singleton end))").prints(&["false entry.lua:1: Banned property accessed: get_singleton"]).warns(&["banned-access"]);
-    in_hook(B, "print((pcall(function() return user.get_script end)))").prints(&["false"]).warns(&["banned-access"]);
+    in_hook(B, "print(pcall(function() return Engine.get_singleton end))")
+        .prints(&["false entry.lua:1: Banned property accessed: get_singleton"])
+        .warns(&["banned-access"]);
+    in_hook(B, "print((pcall(function() return user.get_script end)))")
+        .prints(&["false"])
+        .warns(&["banned-access"]);
     for class in ["OS", "DeviceUnit"] {
-        in_hook(B, &format!("pcall(create_node, '{class}', 'x') print('after')")).prints(&[]).warns(&["banned-access"]);
+        in_hook(B, &format!("pcall(create_node, '{class}', 'x') print('after')"))
+            .prints(&[])
+            .warns(&["banned-access"]);
     }
-    in_hook(B, "create_node('Label')").warns(&["lua-error"]).says("bad argument #2 to 'create_node' (string expected, got no value)");
+    in_hook(B, "create_node('Label')")
+        .warns(&["lua-error"])
+        .says("bad argument #2 to 'create_node' (string expected, got no value)");
 }
 
 #[test]
@@ -179,10 +261,19 @@ fn the_newest_bridge_has_dictionaries_and_vectors() {
     in_hook(C, "local d = Dictionary.create() d.a = 1 d.size = 9 d.gone = nil print(#d, d.a, d:size(), d:get('size'), d:keys()[2], d.missing)")
         .prints(&["3 1 3 9 gone nil"])
         .warns(&[]);
-    in_hook(C, "local v = Vector2.create() v.x = 3.9 v.y = 4 print(v, v:length())").prints(&["GDVector2(3, 4) 5"]).warns(&["ignored-write"]);
+    in_hook(C, "local v = Vector2.create() v.x = 3.9 v.y = 4 print(v, v:length())")
+        .prints(&["GDVector2(3, 4) 5"])
+        .warns(&["ignored-write"]);
     in_hook(C, "world.position.x = 5 user.location.position = world.position:clone() print(user.location.position.x)").prints(&["5"]).warns(&[]);
-    in_hook(C, "user.location.position = world.position").warns(&["lua-error"]).says("Can not convert userdata");
-    play(C, "function on_save_export(data) data.mine = data.given + 1 end", "assert(game.save{given = 1}.mine == 2)").warns(&[]);
+    in_hook(C, "user.location.position = world.position")
+        .warns(&["lua-error"])
+        .says("Can not convert userdata");
+    play(
+        C,
+        "function on_save_export(data) data.mine = data.given + 1 end",
+        "assert(game.save{given = 1}.mine == 2)",
+    )
+    .warns(&[]);
 }
 
 fn with_command(body: &str) -> String {
@@ -191,19 +282,27 @@ fn with_command(body: &str) -> String {
 
 #[test]
 fn a_callback_works_once_before_the_newest_bridge() {
-    let (entry, twice) = (with_command("console.register_cmd('go', function(...) print('ran', ...) end)"), "game.command('go', 'a') game.command('go')");
+    let (entry, twice) = (
+        with_command("console.register_cmd('go', function(...) print('ran', ...) end)"),
+        "game.command('go', 'a') game.command('go')",
+    );
     play(A, &entry, twice).prints(&["ran a"]).warns(&["one-shot-callback"]);
     play(B, &entry, twice).prints(&["ran a"]).warns(&["one-shot-callback"]);
     play(C, &entry, twice).prints(&["ran a", "ran"]).warns(&[]);
-    let renewing = with_command("local function arm() console.register_cmd('go', function() print('ran') arm() end) end arm()");
+    let renewing = with_command(
+        "local function arm() console.register_cmd('go', function() print('ran') arm() end) end arm()",
+    );
     play(B, &renewing, twice).prints(&["ran", "ran"]).warns(&[]);
-    let chaining = with_command("console.register_cmd('go', function() return function() print('its result') end end)");
+    let chaining =
+        with_command("console.register_cmd('go', function() return function() print('its result') end end)");
     play(B, &chaining, twice).prints(&["its result"]).warns(&[]);
 }
 
 #[test]
 fn a_function_cant_be_handed_over_twice() {
-    let entry = with_command("local function f() end console.register_cmd('a', f) pcall(console.register_cmd, 'b', f) print('after')");
+    let entry = with_command(
+        "local function f() end console.register_cmd('a', f) pcall(console.register_cmd, 'b', f) print('after')",
+    );
     play(C, &entry, "").prints(&[]).warns(&["one-shot-callback"]);
 }
 
@@ -218,7 +317,9 @@ fn a_callables_result_depends_on_the_generation() {
 fn pcall_returns_what_it_always_does() {
     in_hook(B, "print(pcall(function(...) return ... end, 1, nil, 3)) print(select('#', pcall(error))) print(type(select(2, pcall(error, {}))))")
         .prints(&["true 1 nil 3", "2", "table"]);
-    in_hook(B, "print(coroutine.wrap(function() return pcall(coroutine.yield, 'yielded') end)())").prints(&["yielded"]).warns(&[]);
+    in_hook(B, "print(coroutine.wrap(function() return pcall(coroutine.yield, 'yielded') end)())")
+        .prints(&["yielded"])
+        .warns(&[]);
     in_hook(B, "pcall(error, 'hidden')").warns(&["swallowed-error"]);
     in_hook(B, "print(select(2, pcall(error, 'shown')))").warns(&[]).notes(&["swallowed-error"]);
     in_hook(B, "pcall(error, 'same')\npcall(error, 'same')").warns(&["swallowed-error"; 2]);
@@ -238,11 +339,16 @@ fn require_reads_the_mods_folder_as_the_game_does() {
         play_in(&scratch, B, "")
     };
     run("print(require('a.b') == require('a.b'), require('bit') == bit, package.searchpath('c', package.path))").prints(&["loaded a.b", "true true mod://c/init.lua"]).warns(&[]);
-    run("print(select(2, pcall(require, 'x.y')))").prints(&["module 'x.y' not found:\n no file 'mod://x/y.lua'\n no file 'mod://x/y/init.lua'"]).warns(&["missing-module"]);
+    run("print(select(2, pcall(require, 'x.y')))")
+        .prints(&["module 'x.y' not found:\n no file 'mod://x/y.lua'\n no file 'mod://x/y/init.lua'"])
+        .warns(&["missing-module"]);
     run("print(select(2, pcall(require, 'c')))").prints(&["c:2: in module"]);
-    run("print((select(2, pcall(require, 'broken')):match('^[^\\n]*')))").prints(&["error loading module 'broken' from file 'mod://broken.lua':"]).warns(&["syntax-error"]);
+    run("print((select(2, pcall(require, 'broken')):match('^[^\\n]*')))")
+        .prints(&["error loading module 'broken' from file 'mod://broken.lua':"])
+        .warns(&["syntax-error"]);
     run("print(require('cut'))").prints(&["123"]).warns(&["truncated-module"]);
-    run("package.preload.p = function() end print((pcall(require, 'p')), (pcall(require, 'table.new')))").prints(&["false false"]);
+    run("package.preload.p = function() end print((pcall(require, 'p')), (pcall(require, 'table.new')))")
+        .prints(&["false false"]);
     run("require('A.B')").prints(&["loaded A.B"]).says("only on Windows");
 }
 
@@ -251,13 +357,21 @@ fn the_file_system_only_reads() {
     let entry = "local file = ModFileSystem.open('mod://data.txt', 1) print(file.get_length(), file.get_line(), file.eof_reached(), file.get_line(), file.eof_reached())
         print(ModFileSystem.open('mod://none', 1), ModFileSystem.open('mod://data.txt', 2))";
     let scratch = Scratch::with(&[("m/entry.lua", entry), ("m/data.txt", "one\r\ntwo")]);
-    play_in(&scratch, B, "").prints(&["8 one false two true", "nil nil"]).warns(&["banned-access"]).says("writing of files is not allowed!");
+    play_in(&scratch, B, "")
+        .prints(&["8 one false two true", "nil nil"])
+        .warns(&["banned-access"])
+        .says("writing of files is not allowed!");
 }
 
 #[test]
 fn the_hosts_gaps_are_never_the_mods_errors() {
-    in_hook(B, "print(user.get_manifest_roll('x'), world.loan_controller ~= nil)").prints(&["0 true"]).warns(&[]).notes(&["unmodelled"; 2]);
-    in_hook(B, "local found = world.lookup_domain('x')\nprint(found.name)").warns(&[]).notes(&["unmodelled"; 2]);
+    in_hook(B, "print(user.get_manifest_roll('x'), world.loan_controller ~= nil)")
+        .prints(&["0 true"])
+        .warns(&[])
+        .notes(&["unmodelled"; 2]);
+    in_hook(B, "local found = world.lookup_domain('x')\nprint(found.name)")
+        .warns(&[])
+        .notes(&["unmodelled"; 2]);
     in_hook(B, "world.lookup_domain('x')\nlocal mine\nprint(mine.name)").warns(&["lua-error"]);
     in_hook(B, "local node = create_node('GraphEdit', 'g') node.zoom = 2 node.arrange_nodes() print(node.get_class(), node.zoom)").prints(&["GraphEdit 2"]).warns(&[]);
 }
@@ -267,7 +381,8 @@ fn time_and_addresses_are_virtual() {
     let entry = "function on_game_tick() print(os.time(), os.clock(), os.date('%Y-%m-%d %H:%M:%S'), os.date('*t').yday) end";
     play(B, entry, "game.tick(1, 90)").prints(&["1767225690 190 2026-01-01 00:01:30 1"]);
     in_hook(B, "print(os.time{year = 2000, month = 14, day = 1, hour = 0})").prints(&["980985600"]);
-    in_hook(B, "local t = {} print(t, print, ('%s %p %d%%'):format(t, t, 3))").prints(&["table: 0x00000001 function: 0x00000002 table: 0x00000001 0x00000001 3%"]);
+    in_hook(B, "local t = {} print(t, print, ('%s %p %d%%'):format(t, t, 3))")
+        .prints(&["table: 0x00000001 function: 0x00000002 table: 0x00000001 0x00000001 3%"]);
 }
 
 #[test]
@@ -281,6 +396,8 @@ fn a_global_that_the_mod_sets_or_tests_is_no_mistake() {
 fn a_dead_hook_is_a_warning_only_if_it_does_work() {
     play(B, "function on_tick() total = 1 end", "").warns(&["dead-hook"]).says("use on_game_tick");
     play(B, "local function log(text) print('[m] ' .. text) end function on_engine_load() log('hi') ModApiV1.sanity() end", "").warns(&[]).notes(&["dead-hook"]);
-    play(B, "function on_click() total = 1 end function on_game_tick() on_click() end", "").warns(&[]).notes(&[]);
+    play(B, "function on_click() total = 1 end function on_game_tick() on_click() end", "")
+        .warns(&[])
+        .notes(&[]);
     play(B, "local function start() total = 1 end function on_engine_load() start() end function on_mods_loaded() start() end", "").warns(&[]);
 }

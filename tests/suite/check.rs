@@ -8,7 +8,9 @@ fn problems(scratch: &Scratch) -> Vec<String> {
 
 /// Checks a body that never runs, with `user` in scope. Its first line is line 1.
 fn unreached(body: &str) -> Vec<String> {
-    problems(&Scratch::of_mod(&format!("function on_user_spawned(user) if user.daily_rate < 0 then {body}\nend end")))
+    problems(&Scratch::of_mod(&format!(
+        "function on_user_spawned(user) if user.daily_rate < 0 then {body}\nend end"
+    )))
 }
 
 #[test]
@@ -23,13 +25,19 @@ fn types_are_followed_wherever_they_go() {
         "local ok, floor = pcall(function() return user.location end)\nprint(ok, floor.nope)",
         "local kept = {} table.insert(kept, user) for _, one in ipairs(kept) do\nprint(one.nope) end",
         "local state = {} state.console = user.get_node('/root/DebugLayer')\nstate.console.regster_cmd()",
-        "---@param device DeviceUnit\nlocal function unused(device) return device.nope end",
         "local all = ModApiV1.get_users()\nprint(all:length())",
     ] {
         assert_eq!(unreached(body), ["unknown-member@2"], "{body}");
     }
+    assert_eq!(
+        unreached("\n---@param device DeviceUnit\nlocal function unused(device) return device.nope end"),
+        ["unknown-member@3"]
+    );
     let scratch = Scratch::with(&[
-        ("m/entry.lua", "local lib = require('lib') function on_device_spawned(device) if device.price < 0 then lib:tune(device) end end"),
+        (
+            "m/entry.lua",
+            "local lib = require('lib') function on_device_spawned(device) if device.price < 0 then lib:tune(device) end end",
+        ),
         ("m/lib.lua", "local M = {}\nfunction M:tune(it) it.logic_controller.cpu_power = 1 end\nreturn M"),
     ]);
     assert_eq!(scratch.json(&["check"]).column("finding", "file"), ["lib.lua"]);
@@ -69,9 +77,21 @@ fn calls_bans_and_modules_are_judged_without_running() {
 
 #[test]
 fn foreign_syntax_gets_its_fix_and_the_rest_is_still_checked() {
-    for (line, fix) in [("if a != b then end", "~="), ("a += 1", "x = x + y"), ("a = b // 2", "math.floor"), ("while a do continue end", "goto")] {
-        let scratch = Scratch::with(&[("m/entry.lua", "function on_tick() count = 1 end"), ("m/lib.lua", line), ("z/entry.lua", "print(Mod.nope)")]);
-        assert_eq!(scratch.json(&["check"]).exits(1).shows(fix).problems(), ["dead-hook@1", "syntax-error@1", "unknown-member@1"]);
+    for (line, fix) in [
+        ("if a != b then end", "~="),
+        ("a += 1", "x = x + y"),
+        ("a = b // 2", "math.floor"),
+        ("while a do continue end", "goto"),
+    ] {
+        let scratch = Scratch::with(&[
+            ("m/entry.lua", "function on_tick() count = 1 end"),
+            ("m/lib.lua", line),
+            ("z/entry.lua", "print(Mod.nope)"),
+        ]);
+        assert_eq!(
+            scratch.json(&["check"]).exits(1).shows(fix).problems(),
+            ["dead-hook@1", "syntax-error@1", "unknown-member@1"]
+        );
     }
 }
 
@@ -79,13 +99,23 @@ fn foreign_syntax_gets_its_fix_and_the_rest_is_still_checked() {
 fn deep_source_is_refused_without_a_crash() {
     let nested = format!("x = {}1{}", "(".repeat(100_000), ")".repeat(100_000));
     Scratch::of_mod(&nested).run(&["check"]).exits(1).shows("200 levels");
-    Scratch::of_mod(&format!("x = 1{}", " + 1".repeat(100_000))).run(&["check"]).exits(0).shows("can't be analysed");
-    Scratch::of_mod(&format!("x = 1{}", " + 1".repeat(1_900))).run(&["check"]).exits(0).hides("can't be analysed");
+    Scratch::of_mod(&format!("x = 1{}", " + 1".repeat(100_000)))
+        .run(&["check"])
+        .exits(0)
+        .shows("can't be analysed");
+    Scratch::of_mod(&format!("x = 1{}", " + 1".repeat(1_900)))
+        .run(&["check"])
+        .exits(0)
+        .hides("can't be analysed");
 }
 
 fn with_block(entries: &str, code: &str, parameters: &str) -> Scratch {
     let entry = format!("{BLOCK_START}\nlocal config = {{\n{entries}\n}}\n{BLOCK_END}\n{code}");
-    Scratch::with(&[("m/entry.lua", &entry), ("m/mod.jsonc", "{}"), ("m/metadata.yaml", &format!("Parameters: [{parameters}]"))])
+    Scratch::with(&[
+        ("m/entry.lua", &entry),
+        ("m/mod.jsonc", "{}"),
+        ("m/metadata.yaml", &format!("Parameters: [{parameters}]")),
+    ])
 }
 
 #[test]
@@ -93,13 +123,18 @@ fn a_key_is_read_by_name_by_computed_name_or_with_the_whole_table() {
     let unread = |code: &str| problems(&with_block("enable_a = true,\nother = 1,", code, ""));
     assert_eq!(unread("config.other = 2"), ["config-unread@3", "config-unread@4"]);
     assert_eq!(unread("print(config['enable_' .. tostring(Mod)])"), ["config-unread@4"]);
-    assert_eq!(unread("local function get(from) return from.other end print(get(config))"), ["config-unread@3"]);
+    assert_eq!(
+        unread("local function get(from) return from.other end print(get(config))"),
+        ["config-unread@3"]
+    );
     assert_eq!(unread("for key in pairs(config) do print(key) end"), [""; 0]);
 }
 
 #[test]
 fn a_block_must_agree_with_its_parameters_and_suit_the_manager() {
-    let check = |entries: &str, parameters: &str| with_block(entries, "print(next(config))", parameters).json(&["check"]);
+    let check = |entries: &str, parameters: &str| {
+        with_block(entries, "print(next(config))", parameters).json(&["check"])
+    };
     assert_eq!(check("a = 2.0,", "{Name: a, Type: number, Default: 2}").problems(), [""; 0]);
     for (entries, parameters, cause) in [
         ("a = 3,", "{Name: a, Type: number, Default: 2}", "its default in metadata.yaml is 2"),
@@ -112,14 +147,25 @@ fn a_block_must_agree_with_its_parameters_and_suit_the_manager() {
         ("a = 1e3,", "", "for a string"),
         ("a = 1, b = 2,", "", "shares its line"),
     ] {
-        assert_eq!(check(entries, parameters).shows("config-mismatch").shows(cause).problems().len(), 1, "{entries}");
+        assert_eq!(
+            check(entries, parameters).shows("config-mismatch").shows(cause).problems().len(),
+            1,
+            "{entries}"
+        );
     }
-    Scratch::with(&[("m/entry.lua", ""), ("m/metadata.yaml", "Parameters: [{Name: a}]")]).run(&["check"]).shows("can save none");
+    Scratch::with(&[("m/entry.lua", ""), ("m/metadata.yaml", "Parameters: [{Name: a}]")])
+        .run(&["check"])
+        .shows("can save none");
 }
 
 #[test]
 fn an_incompatibility_must_name_an_id() {
-    let scratch = Scratch::with(&[("a/entry.lua", ""), ("a/mod.jsonc", "{\n\"incompatibilities\": {\"b\": \"*\"}}"), ("b/entry.lua", ""), ("b/mod.jsonc", "{\"id\": \"bee\"}")]);
+    let scratch = Scratch::with(&[
+        ("a/entry.lua", ""),
+        ("a/mod.jsonc", "{\n\"incompatibilities\": {\"b\": \"*\"}}"),
+        ("b/entry.lua", ""),
+        ("b/mod.jsonc", "{\"id\": \"bee\"}"),
+    ]);
     assert_eq!(scratch.json(&["check"]).shows("write `bee`").problems(), ["dependency@2"]);
 }
 
@@ -152,7 +198,10 @@ fn a_newer_version_shows_what_an_upgrade_breaks() {
     let scratch = Scratch::of_mod("function on_location_spawned(floor)\n  floor.surge_immunity = true\nend");
     assert_eq!(problems(&scratch), [""; 0]);
     let ran = Ran::of(scratch.command(&["check", "--game", "0.13.4"]).env("GITHUB_ACTIONS", "true"));
-    ran.exits(0).shows("2 |   floor.surge_immunity = true").shows("`power_immunity`").shows("::warning file=m/entry.lua,line=2,title=unknown-member::");
+    ran.exits(0)
+        .shows("2 |   floor.surge_immunity = true")
+        .shows("`power_immunity`")
+        .shows("::warning file=m/entry.lua,line=2,title=unknown-member::");
 }
 
 #[test]

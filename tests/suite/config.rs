@@ -10,7 +10,9 @@ const PARAMETERS: &str = "Parameters:
   - {Name: extra, Type: select, Default: a, Options: [a, b]}";
 
 fn entry(rate: &str, loud: &str) -> Vec<u8> {
-    let block = format!("{BLOCK_START}\r\nlocal config = {{\r\n  rate   = {rate}, -- was = 9.0\r\n  count = 3;\r\n  loud = {loud},\r\n  text = \"hi\"\r\n}}\r\n{BLOCK_END}\r\n");
+    let block = format!(
+        "{BLOCK_START}\r\nlocal config = {{\r\n  rate   = {rate}, -- was = 9.0\r\n  count = 3;\r\n  loud = {loud},\r\n  text = \"hi\"\r\n}}\r\n{BLOCK_END}\r\n"
+    );
     [&b"\xef\xbb\xbf-- caf\xe9\r\n"[..], block.as_bytes(), b"print(config.text, config.extra)"].concat()
 }
 
@@ -26,7 +28,11 @@ fn bytes(scratch: &Scratch) -> Vec<u8> {
 
 #[test]
 fn it_shows_each_parameter() {
-    configurable().run(&["config", "m"]).exits(0).shows("rate = 2  (default 2; 1 to 5)\n      How fast").shows("extra = (not in the block)");
+    configurable()
+        .run(&["config", "m"])
+        .exits(0)
+        .shows("rate = 2  (default 2; 1 to 5)\n      How fast")
+        .shows("extra = (not in the block)");
 }
 
 #[test]
@@ -41,7 +47,14 @@ fn an_edit_changes_only_the_values_bytes_and_reset_undoes_it() {
 #[test]
 fn a_bad_value_changes_nothing() {
     let scratch = configurable();
-    for (value, cause) in [("rate=6", "1 to 5"), ("rate=nan", "a number"), ("count=1.5", "whole"), ("loud=1", "true or false"), ("rat=2", "`rate`"), ("extra=c", "one of a, b")] {
+    for (value, cause) in [
+        ("rate=6", "1 to 5"),
+        ("rate=nan", "a number"),
+        ("count=1.5", "whole"),
+        ("loud=1", "true or false"),
+        ("rat=2", "`rate`"),
+        ("extra=c", "one of a, b"),
+    ] {
         scratch.run(&["config", "m", "text=changed", value]).refuses(cause);
     }
     assert_eq!(bytes(&scratch), entry("2.0", "false"));

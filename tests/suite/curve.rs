@@ -9,10 +9,19 @@ fn bundled() -> Scratch {
 #[test]
 fn it_measures_mods_together_and_compares_values() {
     let scratch = bundled();
-    let ran = scratch.json(&["curve", "m", "--floors", "5,0..1", "--base", "400,50", "--compare", "factor=1,2"]).exits(0);
-    assert_eq!(ran.column("point", "daily_rate").join(" "), "800 100 1034 130 1523 191 1200 150 1668 209 2646 331");
-    assert_eq!(ran.records("point")[6], serde_json::json!({"type": "point", "series": "factor=2", "floor": 0, "base": 400, "multiplier": 3.0, "daily_rate": 1200}));
-    scratch.write("plus/entry.lua", "function on_user_spawned(user) user.daily_rate = user.daily_rate + 1 end");
+    let ran = scratch
+        .json(&["curve", "m", "--floors", "5,0..1", "--base", "400,50", "--compare", "factor=1,2"])
+        .exits(0);
+    assert_eq!(
+        ran.column("point", "daily_rate").join(" "),
+        "800 100 1034 130 1523 191 1200 150 1668 209 2646 331"
+    );
+    assert_eq!(
+        ran.records("point")[6],
+        serde_json::json!({"type": "point", "series": "factor=2", "floor": 0, "base": 400, "multiplier": 3.0, "daily_rate": 1200})
+    );
+    scratch
+        .write("plus/entry.lua", "function on_user_spawned(user) user.daily_rate = user.daily_rate + 1 end");
     assert_eq!(scratch.json(&["curve", "--floors", "5"]).column("point", "daily_rate"), ["2647"]);
 }
 
@@ -28,7 +37,9 @@ fn each_building_block_has_its_shape() {
         ("scaling.clamp(floor, 0.5, 2)", "50 100 200"),
         ("1.1", "111 111 111"),
     ] {
-        let ran = Scratch::with(&[]).json(&["curve", "--expr", expression, "--floors", "0,1,4", "--base", "100"]).exits(0);
+        let ran = Scratch::with(&[])
+            .json(&["curve", "--expr", expression, "--floors", "0,1,4", "--base", "100"])
+            .exits(0);
         assert_eq!(ran.column("point", "daily_rate").join(" "), rates, "{expression}");
     }
 }
@@ -37,29 +48,48 @@ fn each_building_block_has_its_shape() {
 fn it_points_out_what_a_designer_would_miss() {
     let curve = |expression| Scratch::with(&[]).run(&["curve", "--expr", expression]).exits(0);
     curve("2 ^ floor").shows("flat at the cap of x20000 on floors 15 to 20").shows("(log scale)");
-    curve("3 - floor / 5").shows("falls on floors 1 to 20").shows("negative on floors 16 to 20").hides("log scale");
+    curve("3 - floor / 5")
+        .shows("falls on floors 1 to 20")
+        .shows("negative on floors 16 to 20")
+        .hides("log scale");
     curve("(floor - 2) ^ 0.5").shows("NaN or overflows on floors 0 to 1");
     curve("2").shows("is 16800, against 8400 with no mod (x2.00)").hides("falls");
 }
 
 #[test]
 fn a_random_curve_is_a_median_with_a_band() {
-    let ran = bundled().json(&["curve", "--set", "scaling_type=Randomised"]).exits(0).shows("median of 201").hides("falls");
+    let ran = bundled()
+        .json(&["curve", "--set", "scaling_type=Randomised"])
+        .exits(0)
+        .shows("median of 201")
+        .hides("falls");
     for point in ran.records("point") {
         let [low, median, high] = ["low", "daily_rate", "high"].map(|field| point[field].as_i64().unwrap());
-        assert!((400..650).contains(&low) && (950..1450).contains(&median) && (1750..=2000).contains(&high), "{point}");
+        assert!(
+            (400..650).contains(&low) && (950..1450).contains(&median) && (1750..=2000).contains(&high),
+            "{point}"
+        );
     }
 }
 
 #[test]
 fn names_stay_text_in_every_format() {
-    let scratch = Scratch::with(&[("m/entry.lua", ""), ("m/mod.jsonc", "{\"id\": \"=1+<script>|\\\"x\\\",*\"}")]);
-    let curve = |flags: &[&str]| scratch.run(&[&["curve", "m", "--floors", "0..1", "--expr", "2"], flags].concat()).exits(0);
-    curve(&["--format", "csv"]).shows("series,floor,base,multiplier,daily_rate\n\"'=1+<script>|\"\"x\"\",*\",0,400,1.0,400\n");
+    let scratch =
+        Scratch::with(&[("m/entry.lua", ""), ("m/mod.jsonc", "{\"id\": \"=1+<script>|\\\"x\\\",*\"}")]);
+    let curve = |flags: &[&str]| {
+        scratch.run(&[&["curve", "m", "--floors", "0..1", "--expr", "2"], flags].concat()).exits(0)
+    };
+    curve(&["--format", "csv"])
+        .shows("series,floor,base,multiplier,daily_rate\n\"'=1+<script>|\"\"x\"\",*\",0,400,1.0,400\n");
     assert!(curve(&["--format", "markdown"]).out.starts_with("| floor | =1+&lt;script&gt;\\|\"x\",\\*: base 400 | 2: base 400 |\n|---:|---:|---:|\n| 0 | 400 | 800 |"));
     curve(&["--svg", "c.svg", "--html", "c.html"]);
     for page in [scratch.read("c.svg"), scratch.read("c.html")] {
-        assert!(page.contains("&lt;script&gt;") && page.contains("floor 1: 800") && !page.contains("<script") && !page.contains("src="));
+        assert!(
+            page.contains("&lt;script&gt;")
+                && page.contains("floor 1: 800")
+                && !page.contains("<script")
+                && !page.contains("src=")
+        );
     }
 }
 

@@ -50,8 +50,14 @@ fn unknown_commands_and_buttons_name_the_known_ones() {
 #[test]
 fn stubs_calls_and_modules_reach_into_the_mod() {
     let scratch = Scratch::with(&[
-        ("m/entry.lua", "function ask(name) return ModApiV1.get_game_world().lookup_domain(name) end function apply(f, t) return f(t.n), {t} end"),
-        ("m/counter.lua", "local M = {count = 0} M.__index = M function M:add(n) self.count = self.count + n return self.count end function M.fail() error('no') end return M"),
+        (
+            "m/entry.lua",
+            "function ask(name) return ModApiV1.get_game_world().lookup_domain(name) end function apply(f, t) return f(t.n), {t} end",
+        ),
+        (
+            "m/counter.lua",
+            "local M = {count = 0} M.__index = M function M:add(n) self.count = self.count + n return self.count end function M.fail() error('no') end return M",
+        ),
     ]);
     spec(
         &scratch,

@@ -6,11 +6,16 @@ use crate::watch::Watch;
 const FILE: &str = "m/expand_prefabs.yaml";
 
 fn rule(value: &str) -> String {
-    format!("- prefab: Troll\n  type: destroy\n  spawn:\n    - prefab: Coins\n      data: int, stack, {value}\n")
+    format!(
+        "- prefab: Troll\n  type: destroy\n  spawn:\n    - prefab: Coins\n      data: int, stack, {value}\n"
+    )
 }
 
 fn with_rules(rules: &str) -> Scratch {
-    Scratch::with(&[("m/entry.lua", "require('towerhost.drops').register('Twice', function(text) return text * 2 end)"), (FILE, rules)])
+    Scratch::with(&[
+        ("m/entry.lua", "require('towerhost.drops').register('Twice', function(text) return text * 2 end)"),
+        (FILE, rules),
+    ])
 }
 
 #[test]
@@ -48,7 +53,9 @@ fn the_table_of_levels_by_players() {
     let scratch = with_rules(&rule("<PlayerReward_<x>:<y>:<z>:40:100:<int_level=1>:0.2:0.5>"));
     let stacks = scratch.json(&["drops", FILE, "--prefab", "Troll"]).exits(0).column("drop", "stack");
     assert_eq!(stacks.join(" "), "100 150 200 250 300 120 180 240 300 360 140 210 280 350 420");
-    scratch.run(&["drops", FILE, "--prefab", "Troll", "--levels", "3", "--format", "markdown"]).shows("| 3 | 200 | 240 | 280 |");
+    scratch
+        .run(&["drops", FILE, "--prefab", "Troll", "--levels", "3", "--format", "markdown"])
+        .shows("| 3 | 200 | 240 | 280 |");
     scratch.run(&["drops", FILE, "--prefab", "Boar"]).refuses("`Boar`");
 }
 
@@ -79,15 +86,22 @@ fn a_bad_rule_gives_its_file_and_line() {
     ] {
         let scratch = with_rules(&rules);
         for command in [&["drops", FILE, "--prefab", "Troll"][..], &["run", "m"]] {
-            assert_eq!(scratch.json(command).exits(1).shows(cause).shows("expand_prefabs.yaml").problems(), [format!("bad-rule@{line}")]);
+            assert_eq!(
+                scratch.json(command).exits(1).shows(cause).shows("expand_prefabs.yaml").problems(),
+                [format!("bad-rule@{line}")]
+            );
         }
     }
 }
 
 #[test]
 fn what_isnt_simulated_is_a_note_and_drops_nothing() {
-    for rules in [rule("1").replace("destroy", "create"), rule("1") + "  chance: 0.5\n", rule("<randi_1_5>")] {
-        let ran = with_rules(&rules).json(&["run", "-e", "print(#game.drops.destroy(game.drops.creature{prefab = 'Troll'}))"]).exits(0).shows("unmodelled");
+    for rules in [rule("1").replace("destroy", "create"), rule("1") + "  chance: 0.5\n", rule("<randi_1_5>")]
+    {
+        let ran = with_rules(&rules)
+            .json(&["run", "-e", "print(#game.drops.destroy(game.drops.creature{prefab = 'Troll'}))"])
+            .exits(0)
+            .shows("unmodelled");
         assert_eq!(ran.column("print", "text"), ["0"]);
     }
 }
@@ -95,8 +109,16 @@ fn what_isnt_simulated_is_a_note_and_drops_nothing() {
 #[test]
 fn rules_reload_and_the_last_good_ones_stay() {
     let scratch = with_rules(&rule("1"));
-    let (mut watch, stacks) = (Watch::start(&scratch, &[]), "(function() local all = '' for _, d in ipairs(game.drops.destroy(game.drops.creature{prefab = 'Troll'})) do all = all .. d.stack end return all end)()");
-    for (file, value, ok, expected) in [(FILE, "<Twice_1>", true, "2"), (FILE, "<Twice_", false, "2"), (FILE, "3", true, "3"), ("m/expand_prefabs_more.yaml", "4", true, "34")] {
+    let (mut watch, stacks) = (
+        Watch::start(&scratch, &[]),
+        "(function() local all = '' for _, d in ipairs(game.drops.destroy(game.drops.creature{prefab = 'Troll'})) do all = all .. d.stack end return all end)()",
+    );
+    for (file, value, ok, expected) in [
+        (FILE, "<Twice_1>", true, "2"),
+        (FILE, "<Twice_", false, "2"),
+        (FILE, "3", true, "3"),
+        ("m/expand_prefabs_more.yaml", "4", true, "34"),
+    ] {
         scratch.write(file, rule(value));
         assert_eq!(watch.next("reload")["ok"], ok);
         assert_eq!(watch.ask(stacks), expected);

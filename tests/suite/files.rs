@@ -4,7 +4,14 @@ use std::io::Write;
 
 use crate::support::Scratch;
 
-const ONE_USER: [&str; 6] = ["--quiet", "--set", "factor=1", "-e", "print(game.spawn_user{floor = 5, daily_rate = 400}.daily_rate)", "--deny-warnings"];
+const ONE_USER: [&str; 6] = [
+    "--quiet",
+    "--set",
+    "factor=1",
+    "-e",
+    "print(game.spawn_user{floor = 5, daily_rate = 400}.daily_rate)",
+    "--deny-warnings",
+];
 
 fn bundled() -> Scratch {
     Scratch::of_bundled("floor-reward-scaling")
@@ -13,7 +20,10 @@ fn bundled() -> Scratch {
 #[track_caller]
 fn gives_the_clean_result(scratch: &Scratch, path: &str) {
     let ran = scratch.json(&[&["run", path], &ONE_USER[..]].concat()).exits(0);
-    assert_eq!([ran.column("start", "mods"), ran.column("print", "text")].concat(), ["[\"floor-reward-scaling\"]", "1523"]);
+    assert_eq!(
+        [ran.column("start", "mods"), ran.column("print", "text")].concat(),
+        ["[\"floor-reward-scaling\"]", "1523"]
+    );
     scratch.run(&["run", path, "--set", "factor=6"]).refuses("1 to 5");
 }
 
@@ -39,7 +49,11 @@ fn a_bom_crlf_and_utf16_manifests_change_nothing() {
 #[test]
 fn loose_manifests_and_other_letter_case_change_nothing() {
     let scratch = bundled();
-    scratch.edit("m/mod.jsonc", "\"links\": {},", "/* block */ \"links\": {\"a\": \"https://example.com\",}, // line");
+    scratch.edit(
+        "m/mod.jsonc",
+        "\"links\": {},",
+        "/* block */ \"links\": {\"a\": \"https://example.com\",}, // line",
+    );
     scratch.edit("m/metadata.yaml", "Max: 5.0", "max: \"5\"");
     scratch.edit("m/metadata.yaml", "Type: number", "Type: Number");
     std::fs::rename(scratch.path("m/entry.lua"), scratch.path("m/Entry.LUA")).unwrap();
@@ -64,13 +78,25 @@ fn a_bad_manifest_has_a_line_and_column_and_only_jsonc_skips_the_mod() {
         ("m/mod.jsonc", "{\"id\": \"m\"}\n  \"tail\": 1}", "line 2, column 3", false),
         ("m/mod.jsonc", "{\n'id': 1}", "line 2, column 1", false),
         ("m/mod.jsonc", "{\n\"dependencies\": []}", "line 2", false),
-        ("m/metadata.yaml", "Parameters:\n  - Name: a\n    Type: number\n    Type: boolean\n", "line 4, column 5", true),
+        (
+            "m/metadata.yaml",
+            "Parameters:\n  - Name: a\n    Type: number\n    Type: boolean\n",
+            "line 4, column 5",
+            true,
+        ),
     ] {
-        let ran = Scratch::with(&[("m/entry.lua", "print('ran')"), (name, text)]).json(&["run"]).exits(1).shows("bad-manifest").shows(place);
+        let ran = Scratch::with(&[("m/entry.lua", "print('ran')"), (name, text)])
+            .json(&["run"])
+            .exits(1)
+            .shows("bad-manifest")
+            .shows(place);
         assert_eq!(ran.records("print").len(), usize::from(loads));
     }
     let typos = "{\"Dependencies\": {},\n\"incompatibilities\": {\"x\": \">=1.0.0 garbage\"}}";
-    assert_eq!(Scratch::with(&[("m/entry.lua", ""), ("m/mod.jsonc", typos)]).json(&["run"]).problems(), ["bad-manifest@1", "bad-manifest@2"]);
+    assert_eq!(
+        Scratch::with(&[("m/entry.lua", ""), ("m/mod.jsonc", typos)]).json(&["run"]).problems(),
+        ["bad-manifest@1", "bad-manifest@2"]
+    );
 }
 
 fn zip(scratch: &Scratch, entries: impl IntoIterator<Item = (String, Vec<u8>)>) {
@@ -86,7 +112,11 @@ fn zip(scratch: &Scratch, entries: impl IntoIterator<Item = (String, Vec<u8>)>) 
 fn a_zip_runs_directly_however_it_was_made() {
     let scratch = bundled();
     for prefix in ["", "m/", "outer\\m\\"] {
-        zip(&scratch, ["entry.lua", "mod.jsonc", "metadata.yaml"].map(|name| (format!("{prefix}{name}"), scratch.read(&format!("m/{name}")).into())));
+        zip(
+            &scratch,
+            ["entry.lua", "mod.jsonc", "metadata.yaml"]
+                .map(|name| (format!("{prefix}{name}"), scratch.read(&format!("m/{name}")).into())),
+        );
         gives_the_clean_result(&scratch, "release.zip");
     }
 }

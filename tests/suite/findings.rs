@@ -7,29 +7,68 @@ fn each_code_has_a_wrong_and_a_right_fixture_and_an_entry() {
     let manual = std::fs::read_to_string(project("docs/findings.md")).unwrap();
     let codes: Vec<&str> = manual.lines().filter_map(|line| line.strip_prefix("### ")).collect();
     let declared = std::fs::read_to_string(project("src/finding.rs")).unwrap();
-    let declared = declared.lines().filter_map(|line| line.split_once(" = \"")?.1.split_once("\", ")).map(|(code, _)| code);
+    let declared = declared
+        .lines()
+        .filter(|line| line.ends_with(';'))
+        .filter_map(|line| line.split_once(" = \"")?.1.split_once("\", "))
+        .map(|(code, _)| code);
     assert_eq!(declared.filter(|code| !codes.contains(code)).collect::<Vec<_>>(), [""; 0]);
 
     for code in codes {
         let folder = project("tests/fixtures/findings").join(code);
-        let check = |side: &str| Scratch::with(&[]).json(&["check", folder.join(side).to_str().unwrap(), "--game", "0.10.11", "--max-instructions", "1000000"]);
+        let check = |side: &str| {
+            Scratch::with(&[]).json(&[
+                "check",
+                folder.join(side).to_str().unwrap(),
+                "--game",
+                "0.10.11",
+                "--max-instructions",
+                "1000000",
+            ])
+        };
         let play = |side: &str| {
             let scenario = folder.join("scenario.lua");
             match scenario.exists() {
-                true => Scratch::with(&[]).json(&["run", folder.join(side).to_str().unwrap(), "--scenario", scenario.to_str().unwrap()]),
+                true => Scratch::with(&[]).json(&[
+                    "run",
+                    folder.join(side).to_str().unwrap(),
+                    "--scenario",
+                    scenario.to_str().unwrap(),
+                ]),
                 false => check(side),
             }
         };
         let (wrong, right) = (play("wrong"), play("right"));
-        assert!(wrong.records("finding").iter().any(|finding| finding["code"] == code && finding["help"].is_string()), "{code}: {}", wrong.out);
-        assert!(right.problems().is_empty() && !right.column("finding", "code").contains(&code.to_owned()), "{code}: {}", right.out);
+        assert!(
+            wrong
+                .records("finding")
+                .iter()
+                .any(|finding| finding["code"] == code && finding["help"].is_string()),
+            "{code}: {}",
+            wrong.out
+        );
+        assert!(
+            right.problems().is_empty() && !right.column("finding", "code").contains(&code.to_owned()),
+            "{code}: {}",
+            right.out
+        );
 
         let entry = manual.split("### ").find(|entry| entry.starts_with(&format!("{code}\n"))).unwrap();
-        let all_text = |side: &str| folder.join(side).read_dir().unwrap().map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect::<String>();
-        let (shown_wrong, shown_right) = entry.split_once(" wrong\n").and_then(|(_, rest)| rest.split_once(" right\n")).expect(code);
+        let all_text = |side: &str| {
+            folder
+                .join(side)
+                .read_dir()
+                .unwrap()
+                .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap())
+                .collect::<String>()
+        };
+        let (shown_wrong, shown_right) =
+            entry.split_once(" wrong\n").and_then(|(_, rest)| rest.split_once(" right\n")).expect(code);
         for (side, shown) in [("wrong", shown_wrong), ("right", shown_right)] {
             let example = shown.lines().take_while(|line| !line.is_empty() && !line.starts_with("```"));
-            example.for_each(|line| assert!(all_text(side).contains(line.trim()), "{code}: the {side} fixture lacks `{line}`"));
+            example.for_each(|line| {
+                assert!(all_text(side).contains(line.trim()), "{code}: the {side} fixture lacks `{line}`")
+            });
         }
     }
 }

@@ -17,8 +17,12 @@ fn words(text: &'static str) -> impl Strategy<Value = &'static str> + Clone {
 }
 
 fn bridge_operation() -> impl Strategy<Value = String> {
-    let target = words("user world Mod node array dict vec kept world.position world.users user.location Engine ModFileSystem Mod.get_tree()");
-    let value = words("nil true 0 -1 2.5 0/0 1/0 -2^63 1e300 '' 'x' '/root' '..' 'position:x' 'free' 'call' '\\255' {} print function()end user world node array dict vec Mod kept");
+    let target = words(
+        "user world Mod node array dict vec kept world.position world.users user.location Engine ModFileSystem Mod.get_tree()",
+    );
+    let value = words(
+        "nil true 0 -1 2.5 0/0 1/0 -2^63 1e300 '' 'x' '/root' '..' 'position:x' 'free' 'call' '\\255' {} print function()end user world node array dict vec Mod kept",
+    );
     let member = words(
         "daily_rate name position location visible users value x get set call callv connect emit_signal add_child reparent move_child get_child free queue_free \
          get_node find_children set_indexed get_indexed modify_player_cash add_location append insert slice resize sort erase keys open call_deferred create_timer \
@@ -36,15 +40,21 @@ fn bridge_operation() -> impl Strategy<Value = String> {
 }
 
 fn scaling_call() -> impl Strategy<Value = String> {
-    let name = words("logarithmic linear exponential power sigmoid piecewise steps soft_cap clamp apply randomised player_reward");
+    let name = words(
+        "logarithmic linear exponential power sigmoid piecewise steps soft_cap clamp apply randomised player_reward",
+    );
     let odd = words("nil '2' true 0/0 1/0 -1/0 1e308 -1e308 -2 0 {} {{1,2}} {{0,1},{3,2.5},{9,-4}} {{2,1},{2,3}} {{1}} {1,2}").prop_map(String::from);
     let argument = prop_oneof![2 => odd, 4 => (0..30).prop_map(|n: i32| n.to_string()), 3 => (-5.0..60.0).prop_map(|n: f64| format!("{n:?}"))];
-    (name, prop::collection::vec(argument, 5)).prop_map(|(name, arguments)| format!("scaling.{name}, {}", arguments.join(", ")))
+    (name, prop::collection::vec(argument, 5))
+        .prop_map(|(name, arguments)| format!("scaling.{name}, {}", arguments.join(", ")))
 }
 
 /// A text with stretches cut out of it and pieces put in.
 fn mangled(text: String, pieces: &'static str) -> impl Strategy<Value = Vec<u8>> {
-    let piece = prop_oneof![words(pieces).prop_map(|piece| piece.replace("NL", "\n").into_bytes()), prop::collection::vec(any::<u8>(), 0..3)];
+    let piece = prop_oneof![
+        words(pieces).prop_map(|piece| piece.replace("NL", "\n").into_bytes()),
+        prop::collection::vec(any::<u8>(), 0..3)
+    ];
     prop::collection::vec((0..text.len(), 0..12_usize, piece), 0..5).prop_map(move |edits| {
         edits.into_iter().fold(text.clone().into_bytes(), |mut bytes, (at, length, piece)| {
             bytes.splice(at.min(bytes.len())..(at + length).min(bytes.len()), piece);
@@ -162,5 +172,8 @@ fn the_twin_is_ascii_and_both_refuse_by_name() {
     assert!(std::fs::read(project("lua/towerhost/scaling.lua")).unwrap().is_ascii());
     let host = Scratch::of_mod("").load(Host::builder());
     let refusal = host.run_scenario("s", "return select(2, pcall(function() local _ = require('towerhost.scaling').logarithmic(-2, 1) end))").unwrap();
-    assert_eq!(refusal, [Value::from("s:1: bad argument #1 to 'logarithmic' (floor must be a finite number above -2)")]);
+    assert_eq!(
+        refusal,
+        [Value::from("s:1: bad argument #1 to 'logarithmic' (floor must be a finite number above -2)")]
+    );
 }

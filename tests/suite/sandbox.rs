@@ -8,7 +8,12 @@ use crate::support::{B, C, Scratch, in_hook, play, play_in};
 
 fn beside_a_healthy_mod(body: &str) -> Scratch {
     Scratch::with(&[
-        ("bad/entry.lua", &format!("local function spin() while true do end end function on_game_tick() {body} print('went on') end")),
+        (
+            "bad/entry.lua",
+            &format!(
+                "local function spin() while true do end end function on_game_tick() {body} print('went on') end"
+            ),
+        ),
         ("good/entry.lua", "function on_game_tick() print('healthy') end"),
     ])
 }
@@ -17,7 +22,10 @@ fn beside_a_healthy_mod(body: &str) -> Scratch {
 fn ends(body: &str, code: &str, cause: &str) {
     let played = play_in(&beside_a_healthy_mod(body), C, "game.tick()").prints(&["healthy"]).says(cause);
     let finding = played.findings.iter().find(|finding| finding.code.name() == code).expect(code);
-    assert_eq!((finding.mod_id.as_deref(), finding.hook.as_deref(), finding.line), (Some("bad"), Some("on_game_tick"), Some(1)));
+    assert_eq!(
+        (finding.mod_id.as_deref(), finding.hook.as_deref(), finding.line),
+        (Some("bad"), Some("on_game_tick"), Some(1))
+    );
 }
 
 macro_rules! runaways {
@@ -54,15 +62,24 @@ runaways! {
 #[test]
 fn lua_recursion_is_the_stack_overflow_that_the_game_gives() {
     ends("local function f() return 1 + f() end f()", "lua-error", "stack overflow");
-    let played = play_in(&beside_a_healthy_mod("local function f() table.sort({1, 2}, f) end f()"), C, "game.tick()").prints(&["healthy"]);
+    let played =
+        play_in(&beside_a_healthy_mod("local function f() table.sort({1, 2}, f) end f()"), C, "game.tick()")
+            .prints(&["healthy"]);
     assert_eq!(played.findings.len(), 1);
-    let played = play_in(&beside_a_healthy_mod("local function f() local ok, e = pcall(f) error(e, 0) end f()"), C, "game.tick()").prints(&["healthy"]);
+    let played = play_in(
+        &beside_a_healthy_mod("local function f() local ok, e = pcall(f) error(e, 0) end f()"),
+        C,
+        "game.tick()",
+    )
+    .prints(&["healthy"]);
     assert!(played.findings.iter().any(|finding| finding.severity == towerhost::Severity::Error));
 }
 
 #[test]
 fn output_has_a_limit() {
-    let played = play_in(&beside_a_healthy_mod("while true do print('x') end"), C, "game.tick()").warns(&["limit-exceeded"]).says("output");
+    let played = play_in(&beside_a_healthy_mod("while true do print('x') end"), C, "game.tick()")
+        .warns(&["limit-exceeded"])
+        .says("output");
     assert_eq!(played.logs.last().unwrap(), "healthy");
 }
 
@@ -87,7 +104,9 @@ fn small_budget() -> Limits {
 
 #[test]
 fn the_instruction_limit_is_deterministic_and_three_strikes_switch_a_mod_off() {
-    let scratch = Scratch::of_mod("count = 0 function on_game_tick() print(count) while true do count = count + 1 end end");
+    let scratch = Scratch::of_mod(
+        "count = 0 function on_game_tick() print(count) while true do count = count + 1 end end",
+    );
     let run = || {
         let host = scratch.load(Host::builder().limits(small_budget()));
         host.tick(10, None).unwrap();
@@ -105,7 +124,8 @@ fn the_instruction_limit_is_deterministic_and_three_strikes_switch_a_mod_off() {
 fn slow_library_calls_end_at_the_time_limit() {
     let mut limits = Limits::default();
     limits.time = Duration::from_millis(300);
-    let host = beside_a_healthy_mod("local s = ('x'):rep(1e6) while true do s:upper() end").load(Host::builder().limits(limits));
+    let host = beside_a_healthy_mod("local s = ('x'):rep(1e6) while true do s:upper() end")
+        .load(Host::builder().limits(limits));
     host.tick(2, None).unwrap();
     assert_eq!(host.logs(), ["healthy"; 2]);
     assert!(host.findings()[0].message.contains("0.3 s"), "{:?}", host.findings());
@@ -116,19 +136,27 @@ pub const ENDLESS_MATCH: &str = "string.find(('a'):rep(200), ('.-'):rep(20) .. '
 #[test]
 fn a_pathological_pattern_ends_the_run_and_names_its_hook() {
     let ran = beside_a_healthy_mod(ENDLESS_MATCH).json(&["run", "--max-seconds", "0.2"]).exits(1);
-    assert_eq!([ran.column("finding", "mod"), ran.column("finding", "hook")].concat(), ["bad", "on_game_tick"]);
+    assert_eq!(
+        [ran.column("finding", "mod"), ran.column("finding", "hook")].concat(),
+        ["bad", "on_game_tick"]
+    );
     assert_eq!(ran.column("summary", "errors"), ["1"]);
 }
 
 #[test]
 fn a_large_live_heap_is_a_warning_and_garbage_is_not() {
     play(B, "function on_game_tick() kept = ('x'):rep(2e6) end", "game.tick()").warns(&["heap-budget"]);
-    play(B, "function on_game_tick() local t = {} for i = 1, 1e5 do t[i] = {} end end", "game.tick(3)").warns(&[]);
+    play(B, "function on_game_tick() local t = {} for i = 1, 1e5 do t[i] = {} end end", "game.tick(3)")
+        .warns(&[]);
 }
 
 #[test]
 fn the_system_is_out_of_reach() {
-    let scratch = Scratch::with(&[("secret.lua", "return 'secret'"), ("other/entry.lua", ""), ("other/secret.txt", "secret")]);
+    let scratch = Scratch::with(&[
+        ("secret.lua", "return 'secret'"),
+        ("other/entry.lua", ""),
+        ("other/secret.txt", "secret"),
+    ]);
     let outside = scratch.path("secret.lua").to_string_lossy().replace('\\', "/");
     let attempts = format!(
         "local path = '{outside}' local function refused(f, ...) local ok, result = pcall(f, ...) print(not ok or not result or result == -1) end
@@ -157,7 +185,10 @@ fn bytecode_is_no_entry_file() {
 #[test]
 fn a_mods_text_stays_text() {
     let scratch = Scratch::with(&[
-        ("m/entry.lua", "print('\\27[2J\\r\\194\\155\\255\\n::error::forged') function on_user_spawned(u) u.username = '\\27]0;x\\7' error('\\27[1m\\n::error::x') end -- \x1b[5m"),
+        (
+            "m/entry.lua",
+            "print('\\27[2J\\r\\194\\155\\255\\n::error::forged') function on_user_spawned(u) u.username = '\\27]0;x\\7' error('\\27[1m\\n::error::x') end -- \x1b[5m",
+        ),
         ("m/mod.jsonc", "{\"id\": \"\\u001b[31m\"}"),
     ]);
     for arguments in [&["run"][..], &["check"], &["run", "--format", "json"], &["curve"]] {

@@ -14,8 +14,16 @@ fn a_new_mod_goes_all_the_way_to_the_game_without_a_warning() {
     for command in ["check", "test", "curve", "pack"] {
         scratch.run(&[command, "My Mod", "--deny-warnings"]).exits(0);
     }
-    assert_eq!(names_in(&scratch, "my-mod-0.1.0.zip"), ["entry.lua", "metadata.yaml", "mod.jsonc", "towerhost/scaling.lua"].map(|name| format!("my-mod/{name}")));
-    scratch.run(&["run", "--as-game", "--deny-warnings", "my-mod-0.1.0.zip"]).exits(0).shows("floor 10 pays 800 a day").hides("note");
+    assert_eq!(
+        names_in(&scratch, "my-mod-0.1.0.zip"),
+        ["entry.lua", "metadata.yaml", "mod.jsonc", "towerhost/scaling.lua"]
+            .map(|name| format!("my-mod/{name}"))
+    );
+    scratch
+        .run(&["run", "--as-game", "--deny-warnings", "my-mod-0.1.0.zip"])
+        .exits(0)
+        .shows("floor 10 pays 800 a day")
+        .hides("note");
     scratch.run(&["check", "--as-game", "--deny-warnings", "my-mod-0.1.0.zip"]).exits(0);
     scratch.run(&["run", "--as-game", "My Mod"]).exits(1).shows("missing-module");
 }
@@ -32,7 +40,16 @@ fn the_packed_mod_gives_the_same_rates_as_the_game_would_run_it() {
     let scratch = Scratch::of_bundled("floor-reward-scaling");
     scratch.run(&["pack", "m", "--out", "packed.zip"]).exits(0);
     let rates = |target: &[&str]| {
-        let flags = ["--floors", "0..200", "--base", "400,50", "--samples", "3", "--compare", "scaling_type=Logarithmic,Linear,Exponential,Randomised"];
+        let flags = [
+            "--floors",
+            "0..200",
+            "--base",
+            "400,50",
+            "--samples",
+            "3",
+            "--compare",
+            "scaling_type=Logarithmic,Linear,Exponential,Randomised",
+        ];
         scratch.json(&[&["curve"], target, &flags].concat()).exits(0).records("point")
     };
     assert_eq!(rates(&["packed.zip", "--as-game"]), rates(&["m"]));
@@ -40,18 +57,35 @@ fn the_packed_mod_gives_the_same_rates_as_the_game_would_run_it() {
 
 #[test]
 fn packing_is_reproducible_and_leaves_out_what_isnt_the_mods() {
-    let scratch = Scratch::with(&[("m/entry.lua", ""), ("m/data/a.txt", "a"), ("m/spec/a_spec.lua", ""), ("m/entry.lua~", ""), ("m/.git/HEAD", "")]);
+    let scratch = Scratch::with(&[
+        ("m/entry.lua", ""),
+        ("m/data/a.txt", "a"),
+        ("m/spec/a_spec.lua", ""),
+        ("m/entry.lua~", ""),
+        ("m/.git/HEAD", ""),
+    ]);
     scratch.run(&["pack", "m", "--out", "m/first.zip"]).exits(0);
-    std::fs::File::options().write(true).open(scratch.path("m/entry.lua")).unwrap().set_modified(std::time::SystemTime::UNIX_EPOCH).unwrap();
+    std::fs::File::options()
+        .write(true)
+        .open(scratch.path("m/entry.lua"))
+        .unwrap()
+        .set_modified(std::time::SystemTime::UNIX_EPOCH)
+        .unwrap();
     scratch.run(&["pack", "m", "--out", "second.zip"]).exits(0);
-    assert_eq!(std::fs::read(scratch.path("m/first.zip")).unwrap(), std::fs::read(scratch.path("second.zip")).unwrap());
+    assert_eq!(
+        std::fs::read(scratch.path("m/first.zip")).unwrap(),
+        std::fs::read(scratch.path("second.zip")).unwrap()
+    );
     assert_eq!(names_in(&scratch, "second.zip"), ["m/data/a.txt", "m/entry.lua"]);
     scratch.run(&["pack", "m", "--out", "m/entry.lua"]).refuses("own files");
 }
 
 #[test]
 fn pack_refuses_errors_and_modules_without_a_twin() {
-    for (entry, cause) in [("function on_game_tick() error('x') end", "lua-error"), ("require('towerhost.drops') -- towerhost: allow(host-only)", "no Lua twin")] {
+    for (entry, cause) in [
+        ("function on_game_tick() error('x') end", "lua-error"),
+        ("require('towerhost.drops') -- towerhost: allow(host-only)", "no Lua twin"),
+    ] {
         let scratch = Scratch::with(&[("m/entry.lua", entry), ("out.zip", "old")]);
         scratch.run(&["pack", "m", "--out", "out.zip"]).exits(1).shows(cause);
         assert_eq!(scratch.read("out.zip"), "old");

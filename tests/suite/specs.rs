@@ -20,10 +20,17 @@ fn every_bundled_mod_has_specs_that_pass_on_every_game_version() {
 fn breaking_the_formula_fails_with_a_message_that_points_to_it() {
     let scratch = Scratch::of_bundled("floor-reward-scaling");
     scratch.edit("m/entry.lua", "scaling.linear(floor,", "scaling.linear(floor == 5 and 6 or floor,");
-    let ran = scratch.run(&["test", "m"]).exits(1).shows("floor_5: expected 4400, got 5200").hides("floor_10:").shows("rates_spec.lua:26");
+    let ran = scratch
+        .run(&["test", "m"])
+        .exits(1)
+        .shows("floor_5: expected 4400, got 5200")
+        .hides("floor_10:")
+        .shows("rates_spec.lua:27");
     let ran = ran.shows("| floor 5: 400 -> 5200").shows("7 passed, 1 failed");
     assert_eq!(ran.out.matches("rerun: towerhost test m --filter=").count(), 2);
-    scratch.run(&["test", "m", "--filter=the daily rate follows the Linear curve at factor 2"]).shows("0 passed, 1 failed");
+    scratch
+        .run(&["test", "m", "--filter=the daily rate follows the Linear curve at factor 2"])
+        .shows("0 passed, 1 failed");
 }
 
 #[test]
@@ -67,7 +74,10 @@ fn blocks_run_in_busteds_order() {
             it('two', say('two')) pending('three') it('four', function() pending() error('unreached') end)
         end)";
     let ran = with_spec(source).json(&["test"]).exits(0);
-    assert_eq!(ran.column("print", "text").join(", "), "setup, before, inner before, one, finally, inner after, after, before, two, after, before, after, teardown");
+    assert_eq!(
+        ran.column("print", "text").join(", "),
+        "setup, before, inner before, one, finally, inner after, after, before, two, after, before, after, teardown"
+    );
     assert_eq!(ran.column("test", "name"), ["outer inner one", "outer two", "outer three", "outer four"]);
     assert_eq!(ran.column("test", "status"), ["passed", "passed", "skipped", "skipped"]);
 }
@@ -89,7 +99,10 @@ fn nothing_leaks_from_test_to_test() {
 fn an_error_in_the_mod_fails_a_test_unless_it_is_expected() {
     let scratch = with_spec("it('unaware', function() game.tick() end) it('aware', function() game.tick() assert.finding('lua-error', 'boom') end)
         it('a', function() game.end_day() end) it('b', function() game.end_day() end) it('clean', function() assert.no.findings() end)");
-    scratch.write("m/entry.lua", "function on_game_tick() error('boom') end function on_game_host_eod() return Mod.nope end");
+    scratch.write(
+        "m/entry.lua",
+        "function on_game_tick() error('boom') end function on_game_host_eod() return Mod.nope end",
+    );
     let ran = scratch.json(&["test"]).exits(1);
     assert_eq!(ran.column("test", "status"), ["failed", "passed", "passed", "passed", "passed"]);
     assert_eq!(ran.problems(), ["lua-error@1", "unknown-member@1"]);
@@ -101,19 +114,36 @@ fn an_error_in_the_mod_fails_a_test_unless_it_is_expected() {
 fn a_broken_file_fails_with_its_place_and_the_others_run_in_order() {
     let scratch = with_spec("\nit(");
     scratch.write("m/spec/b_spec.lua", "describe('x', function()\n\n error('outside') end)");
-    scratch.write("m/spec/c_spec.lua", "it('loops', function()\n\n\n while true do end end) it('next', function() end)");
-    scratch.write("m/spec/d_spec.lua", format!("\n\n\n\nit('stuck', function() {} end)", crate::sandbox::ENDLESS_MATCH));
-    scratch.write("m/spec/deep/e_spec.lua", "local helper = require('helper') it('fine', function() assert(helper) end)");
+    scratch.write(
+        "m/spec/c_spec.lua",
+        "it('loops', function()\n\n\n while true do end end) it('next', function() end)",
+    );
+    scratch.write(
+        "m/spec/d_spec.lua",
+        format!("\n\n\n\nit('stuck', function() {} end)", crate::sandbox::ENDLESS_MATCH),
+    );
+    scratch.write(
+        "m/spec/deep/e_spec.lua",
+        "local helper = require('helper') it('fine', function() assert(helper) end)",
+    );
     scratch.write("m/spec/helper.lua", "return true");
     let ran = scratch.json(&["test", "--max-script-instructions", "1000000", "--max-seconds", "1"]).exits(1);
-    assert_eq!(ran.column("test", "name"), ["spec/a_spec.lua", "spec/b_spec.lua", "loops", "next", "stuck", "fine"]);
+    assert_eq!(
+        ran.column("test", "name"),
+        ["spec/a_spec.lua", "spec/b_spec.lua", "loops", "next", "stuck", "fine"]
+    );
     assert_eq!(ran.column("test", "line"), ["2", "3", "4", "4", "5", "1"]);
-    assert_eq!(scratch.json(&["test", "--bail", "--max-seconds", "1"]).exits(1).column("test", "name"), ["spec/a_spec.lua"]);
+    assert_eq!(
+        scratch.json(&["test", "--bail", "--max-seconds", "1"]).exits(1).column("test", "name"),
+        ["spec/a_spec.lua"]
+    );
 }
 
 #[test]
 fn tests_are_chosen_by_name_and_tag_and_none_is_no_success() {
-    let scratch = with_spec("describe('x #slow', function() it('a', function() end) it('b #net', function() end) end) it('c #slowest', function() end)");
+    let scratch = with_spec(
+        "describe('x #slow', function() it('a', function() end) it('b #net', function() end) end) it('c #slowest', function() end)",
+    );
     let names = |flags: &[&str]| scratch.json(&[&["test"], flags].concat()).column("test", "name");
     assert_eq!(names(&["--tags", "slow", "--exclude-tags", "net"]), ["x #slow a"]);
     scratch.run(&["test", "--filter", "zzz"]).refuses("no test");
@@ -132,8 +162,11 @@ const SNAPSHOT: &str = "towerhost snapshots, format 1
 
 #[test]
 fn snapshots_are_written_compared_and_updated() {
-    let scratch = with_spec("it('a', function() assert.snapshot({text = 'x\\n', list = {1, 0.5}}) assert.snapshot(game.spawn_user{floor = 2}, 'the user') end)");
-    let (file, in_ci) = ("m/spec/__snapshots__/a_spec.snap", || Ran::of(scratch.command(&["test"]).env("CI", "true")));
+    let scratch = with_spec(
+        "it('a', function() assert.snapshot({text = 'x\\n', list = {1, 0.5}}) assert.snapshot(game.spawn_user{floor = 2}, 'the user') end)",
+    );
+    let (file, in_ci) =
+        ("m/spec/__snapshots__/a_spec.snap", || Ran::of(scratch.command(&["test"]).env("CI", "true")));
     in_ci().exits(1).shows("no snapshot");
     scratch.run(&["test"]).exits(0).shows("2 snapshots written");
     assert_eq!(scratch.read(file), SNAPSHOT);
@@ -150,12 +183,25 @@ fn snapshots_are_written_compared_and_updated() {
 
 #[test]
 fn names_stay_text_in_junit_and_annotations() {
-    let scratch = with_spec("it('<a> & \"b\"\\27,\\n::warning::c', function() error('100%\\nsure ]]>') end) pending('p')");
-    let ran = Ran::of(scratch.command(&["test", "--junit", "out.xml"]).env("GITHUB_ACTIONS", "true")).exits(1);
+    let scratch = with_spec(
+        "it('<a> & \"b\"\\27,\\n::warning::c', function() error('100%\\nsure ]]>') end) pending('p')",
+    );
+    let ran =
+        Ran::of(scratch.command(&["test", "--junit", "out.xml"]).env("GITHUB_ACTIONS", "true")).exits(1);
     let commands: Vec<_> = ran.out.lines().filter(|line| line.trim_start().starts_with("::")).collect();
-    assert_eq!(commands, ["::error file=m/spec/a_spec.lua,line=1,title=<a> & \"b\"\\x1b%2C%0A%3A%3Awarning%3A%3Ac::100%25%0Asure ]]>"]);
+    assert_eq!(
+        commands,
+        [
+            "::error file=m/spec/a_spec.lua,line=1,title=<a> & \"b\"\\x1b%2C%0A%3A%3Awarning%3A%3Ac::100%25%0Asure ]]>"
+        ]
+    );
     let xml = scratch.read("out.xml");
-    assert!(xml.contains("name=\"&lt;a&gt; &amp; &quot;b&quot;\\x1b,\\n::warning::c\"") && xml.contains("<skipped") && !xml.contains("]]>"), "{xml}");
+    assert!(
+        xml.contains("name=\"&lt;a&gt; &amp; &quot;b&quot;\\x1b,\\n::warning::c\"")
+            && xml.contains("<skipped")
+            && !xml.contains("]]>"),
+        "{xml}"
+    );
 }
 
 #[test]
@@ -165,6 +211,10 @@ fn coverage_counts_functions_and_files_that_never_ran() {
     scratch.write("m/unused.lua", "-- comment\nreturn 1\n");
     let ran = scratch.json(&["test", "--coverage", "--lcov", "out.info"]).exits(0);
     assert_eq!(ran.column("coverage", "uncovered"), ["[3,4,5]", "[6]", "[2]"]);
-    assert!(scratch.read("out.info").contains("DA:4,1\nDA:6,0\nDA:9,1\nLF:6\nLH:5\nend_of_record"), "{}", scratch.read("out.info"));
+    assert!(
+        scratch.read("out.info").contains("DA:4,1\nDA:6,0\nDA:9,1\nLF:6\nLH:5\nend_of_record"),
+        "{}",
+        scratch.read("out.info")
+    );
     scratch.run(&["test", "--coverage"]).shows("3-5");
 }

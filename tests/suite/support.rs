@@ -42,7 +42,11 @@ impl Scratch {
     pub fn copy(&self, from: &Path, to: &str) {
         for entry in from.read_dir().unwrap().map(Result::unwrap) {
             let to = format!("{to}/{}", entry.file_name().to_string_lossy());
-            if entry.path().is_dir() { self.copy(&entry.path(), &to) } else { self.write(&to, std::fs::read(entry.path()).unwrap()) }
+            if entry.path().is_dir() {
+                self.copy(&entry.path(), &to)
+            } else {
+                self.write(&to, std::fs::read(entry.path()).unwrap())
+            }
         }
     }
 
@@ -70,8 +74,14 @@ impl Scratch {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_towerhost"));
-        command.args(arguments).current_dir(self.0.path()).env("XDG_DATA_HOME", self.path(".data")).env("APPDATA", self.path(".data"));
-        ["CI", "GITHUB_ACTIONS", "RUST_LOG", "CLICOLOR_FORCE", "NO_COLOR"].iter().fold(&mut command, Command::env_remove);
+        command
+            .args(arguments)
+            .current_dir(self.0.path())
+            .env("XDG_DATA_HOME", self.path(".data"))
+            .env("APPDATA", self.path(".data"));
+        ["CI", "GITHUB_ACTIONS", "RUST_LOG", "CLICOLOR_FORCE", "NO_COLOR"]
+            .iter()
+            .fold(&mut command, Command::env_remove);
         command
     }
 
@@ -95,7 +105,11 @@ impl Ran {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).expect("output is UTF-8");
-        Self { status: output.status.code().expect("no signal ended it"), out: text(output.stdout), err: text(output.stderr) }
+        Self {
+            status: output.status.code().expect("no signal ended it"),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     #[track_caller]
@@ -106,7 +120,12 @@ impl Ran {
 
     #[track_caller]
     pub fn shows(self, text: &str) -> Self {
-        assert!(self.out.replace('\\', "/").contains(&text.replace('\\', "/")), "no `{text}` in:\n{}{}", self.out, self.err);
+        assert!(
+            self.out.replace('\\', "/").contains(&text.replace('\\', "/")),
+            "no `{text}` in:\n{}{}",
+            self.out,
+            self.err
+        );
         self
     }
 
@@ -119,15 +138,25 @@ impl Ran {
     /// Exit status 2, with one line that holds `cause`.
     #[track_caller]
     pub fn refuses(self, cause: &str) {
-        assert!(self.status == 2 && self.err.lines().count() == 1 && self.err.contains(cause), "expected `{cause}`: {self:#?}");
+        assert!(
+            self.status == 2 && self.err.lines().count() == 1 && self.err.contains(cause),
+            "expected `{cause}`: {self:#?}"
+        );
     }
 
     pub fn records(&self, kind: &str) -> Vec<Json> {
-        self.out.lines().map(|line| serde_json::from_str::<Json>(line).expect(line)).filter(|record| record["type"] == kind).collect()
+        self.out
+            .lines()
+            .map(|line| serde_json::from_str::<Json>(line).expect(line))
+            .filter(|record| record["type"] == kind)
+            .collect()
     }
 
     pub fn column(&self, kind: &str, field: &str) -> Vec<String> {
-        self.records(kind).iter().map(|record| record[field].as_str().map_or_else(|| record[field].to_string(), Into::into)).collect()
+        self.records(kind)
+            .iter()
+            .map(|record| record[field].as_str().map_or_else(|| record[field].to_string(), Into::into))
+            .collect()
     }
 
     /// Each error and warning as `code@line`.
@@ -169,7 +198,12 @@ impl Played {
     /// Tabs in the log are compared as spaces.
     #[track_caller]
     pub fn prints(self, expected: &[&str]) -> Self {
-        assert_eq!(self.logs.iter().map(|line| line.replace('\t', " ")).collect::<Vec<_>>(), expected, "{:#?}", self.findings);
+        assert_eq!(
+            self.logs.iter().map(|line| line.replace('\t', " ")).collect::<Vec<_>>(),
+            expected,
+            "{:#?}",
+            self.findings
+        );
         self
     }
 
@@ -177,21 +211,33 @@ impl Played {
     #[track_caller]
     pub fn warns(self, expected: &[&str]) -> Self {
         let serious = self.findings.iter().filter(|finding| finding.severity > Severity::Note);
-        assert_eq!(serious.map(|finding| finding.code.name()).collect::<Vec<_>>(), expected, "{:#?}", self.findings);
+        assert_eq!(
+            serious.map(|finding| finding.code.name()).collect::<Vec<_>>(),
+            expected,
+            "{:#?}",
+            self.findings
+        );
         self
     }
 
     #[track_caller]
     pub fn notes(self, expected: &[&str]) -> Self {
         let notes = self.findings.iter().filter(|finding| finding.severity == Severity::Note);
-        assert_eq!(notes.map(|finding| finding.code.name()).collect::<Vec<_>>(), expected, "{:#?}", self.findings);
+        assert_eq!(
+            notes.map(|finding| finding.code.name()).collect::<Vec<_>>(),
+            expected,
+            "{:#?}",
+            self.findings
+        );
         self
     }
 
     /// Some finding's message or help holds `text`.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        let holds = |finding: &Finding| finding.message.contains(text) || finding.help.as_ref().is_some_and(|help| help.contains(text));
+        let holds = |finding: &Finding| {
+            finding.message.contains(text) || finding.help.as_ref().is_some_and(|help| help.contains(text))
+        };
         assert!(self.findings.iter().any(holds), "no `{text}` in {:#?}", self.findings);
         self
     }

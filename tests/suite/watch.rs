@@ -21,9 +21,20 @@ pub struct Watch {
 
 impl Watch {
     pub fn spawn(scratch: &Scratch, arguments: &[&str]) -> Self {
-        let mut child = scratch.command(arguments).args(["--format", "json"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = scratch
+            .command(arguments)
+            .args(["--format", "json"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (output, (sender, records)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
-        std::thread::spawn(move || output.lines().map_while(Result::ok).for_each(|line| _ = sender.send(serde_json::from_str(&line).expect(&line))));
+        std::thread::spawn(move || {
+            output
+                .lines()
+                .map_while(Result::ok)
+                .for_each(|line| _ = sender.send(serde_json::from_str(&line).expect(&line)))
+        });
         Self { child, records }
     }
 
@@ -42,7 +53,11 @@ impl Watch {
     pub fn until(&self, wanted: impl Fn(&Json) -> bool) -> Vec<Json> {
         let mut seen = Vec::new();
         while seen.last().is_none_or(|last| !wanted(last)) {
-            seen.push(self.records.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("nothing more came after {seen:#?}")));
+            seen.push(
+                self.records
+                    .recv_timeout(PATIENCE)
+                    .unwrap_or_else(|_| panic!("nothing more came after {seen:#?}")),
+            );
         }
         seen
     }
@@ -55,12 +70,16 @@ impl Watch {
     #[track_caller]
     pub fn ask(&mut self, expression: &str) -> String {
         self.send(&format!("print('=' .. tostring({expression}))"));
-        let answer = self.until(|record| record["mod"].is_null() && record["text"].as_str().is_some_and(|text| text.starts_with('=')));
+        let answer = self.until(|record| {
+            record["mod"].is_null() && record["text"].as_str().is_some_and(|text| text.starts_with('='))
+        });
         answer.last().unwrap()["text"].as_str().unwrap()[1..].to_owned()
     }
 
     fn reloads_until_quiet(&self) -> usize {
-        std::iter::from_fn(|| self.records.recv_timeout(QUIET).ok()).filter(|record| record["type"] == "reload").count()
+        std::iter::from_fn(|| self.records.recv_timeout(QUIET).ok())
+            .filter(|record| record["type"] == "reload")
+            .count()
     }
 }
 
@@ -86,7 +105,10 @@ fn editing_the_factor_gives_the_next_user_the_new_rate() {
     assert_eq!(watch.next("reload"), json!({"type": "reload", "mod": "floor-reward-scaling", "ok": true}));
     let floor_5 = &watch.next("diff")["changes"][5];
     assert_eq!(json!([floor_5["floor"], floor_5["from"], floor_5["to"]]), json!([5, 2646, 3769]));
-    assert_eq!([watch.ask(NEW_RATE), watch.ask("game.world.users[1].daily_rate"), watch.ask("#game.world.users")], ["3769", "2646", "2"]);
+    assert_eq!(
+        [watch.ask(NEW_RATE), watch.ask("game.world.users[1].daily_rate"), watch.ask("#game.world.users")],
+        ["3769", "2646", "2"]
+    );
 }
 
 #[test]
@@ -110,7 +132,9 @@ fn each_way_of_saving_reloads_once() {
             assert_eq!(watch.next("reload")["mod"], "m");
             assert_eq!((watch.reloads_until_quiet(), watch.ask(NEW_RATE)), (0, rate.to_string()));
         }
-        ["m/README.md", "m/.entry.lua.swp", "m/entry.lua~", "m/.git/x.lua", "m/output.log"].iter().for_each(|name| scratch.write(name, "x"));
+        ["m/README.md", "m/.entry.lua.swp", "m/entry.lua~", "m/.git/x.lua", "m/output.log"]
+            .iter()
+            .for_each(|name| scratch.write(name, "x"));
         assert_eq!(watch.reloads_until_quiet(), 0);
     }
 }
@@ -136,12 +160,23 @@ fn the_last_of_a_burst_wins_and_a_slow_write_ends_whole() {
 
 #[test]
 fn a_bad_save_keeps_the_last_good_version() {
-    let scratch = Scratch::with(&[("m/entry.lua", "require('rate')"), ("m/rate.lua", &sets_rate(1)), ("m/mod.jsonc", "{}")]);
+    let scratch = Scratch::with(&[
+        ("m/entry.lua", "require('rate')"),
+        ("m/rate.lua", &sets_rate(1)),
+        ("m/mod.jsonc", "{}"),
+    ]);
     let mut watch = Watch::start(&scratch, &[]);
-    for (name, bad, code) in [("m/rate.lua", "function (", "syntax-error"), ("m/entry.lua", "error('no')", "lua-error"), ("m/mod.jsonc", "{", "bad-manifest")] {
+    for (name, bad, code) in [
+        ("m/rate.lua", "function (", "syntax-error"),
+        ("m/entry.lua", "error('no')", "lua-error"),
+        ("m/mod.jsonc", "{", "bad-manifest"),
+    ] {
         let good = scratch.read(name);
         scratch.write(name, bad);
-        assert_eq!([&watch.next("finding")["code"], &watch.next("reload")["ok"]], [&json!(code), &json!(false)]);
+        assert_eq!(
+            [&watch.next("finding")["code"], &watch.next("reload")["ok"]],
+            [&json!(code), &json!(false)]
+        );
         assert_eq!(watch.ask(NEW_RATE), "1");
         scratch.write(name, good);
         assert_eq!([&watch.next("reload")["ok"], &watch.next("diff")["changes"]], [&json!(true), &json!([])]);
@@ -157,14 +192,21 @@ fn a_fresh_state_leaves_nothing_of_the_old() {
     scratch.write("m/entry.lua", format!("{setup} function on_tick() x = 1 end"));
     assert!(watch.next("notice")["text"].as_str().unwrap().contains("only in on_game_state_ready"));
     assert_eq!(watch.next("diff")["came"][0]["code"], "dead-hook");
-    assert_eq!([watch.ask("game.find('Mine')"), watch.ask("pcall(game.command, 'go')"), watch.ask(NEW_RATE)], ["nil", "false", "400"]);
+    assert_eq!(
+        [watch.ask("game.find('Mine')"), watch.ask("pcall(game.command, 'go')"), watch.ask(NEW_RATE)],
+        ["nil", "false", "400"]
+    );
     watch.send("game.reload()");
     assert!(watch.until(|record| record["type"] == "diff").iter().all(|record| record["type"] != "notice"));
 }
 
 #[test]
 fn folders_and_the_scenario_come_and_go() {
-    let scratch = Scratch::with(&[("mods/a/entry.lua", ""), ("elsewhere/entry.lua", &sets_rate(7)), ("tower.lua", "first = game.spawn_user{}")]);
+    let scratch = Scratch::with(&[
+        ("mods/a/entry.lua", ""),
+        ("elsewhere/entry.lua", &sets_rate(7)),
+        ("tower.lua", "first = game.spawn_user{}"),
+    ]);
     let mut watch = Watch::start(&scratch, &["mods", "--scenario", "tower.lua"]);
     assert_eq!(watch.ask("first.username"), "user1");
     scratch.write("mods/b/entry.lua", sets_rate(5));
@@ -192,9 +234,24 @@ fn folders_and_the_scenario_come_and_go() {
 fn piped_input_takes_mistakes_and_several_lines_and_outlives_its_end() {
     let scratch = Scratch::of_mod("");
     let mut watch = Watch::start(&scratch, &[]);
-    ["error('oops')", "game.spawn_user{", "for i = 1, 2 do", "  total = i", "end", "game.spawn_user{floor = 2}"].iter().for_each(|line| watch.send(line));
-    assert_eq!([&watch.next("finding")["code"], &watch.next("finding")["code"]], ["lua-error", "syntax-error"]);
-    assert_eq!(watch.next("print")["text"], "LogicControllerUser {username = \"user1\", daily_rate = 100, floor = 2}");
+    [
+        "error('oops')",
+        "game.spawn_user{",
+        "for i = 1, 2 do",
+        "  total = i",
+        "end",
+        "game.spawn_user{floor = 2}",
+    ]
+    .iter()
+    .for_each(|line| watch.send(line));
+    assert_eq!(
+        [&watch.next("finding")["code"], &watch.next("finding")["code"]],
+        ["lua-error", "syntax-error"]
+    );
+    assert_eq!(
+        watch.next("print")["text"],
+        "LogicControllerUser {username = \"user1\", daily_rate = 100, floor = 2}"
+    );
     assert_eq!(watch.ask("total"), "2");
     drop(watch.child.stdin.take());
     scratch.write("m/entry.lua", "-- saved");
@@ -212,7 +269,10 @@ fn a_stuck_mod_gets_a_fresh_world_and_its_next_save_is_taken() {
     let mut watch = Watch::start(&scratch, &["--max-seconds", "1"]);
     watch.ask(NEW_RATE);
     scratch.write("m/entry.lua", crate::sandbox::ENDLESS_MATCH);
-    assert_eq!([&watch.next("finding")["code"], &watch.next("start")["mods"]], [&json!("limit-exceeded"), &json!(["other"])]);
+    assert_eq!(
+        [&watch.next("finding")["code"], &watch.next("start")["mods"]],
+        [&json!("limit-exceeded"), &json!(["other"])]
+    );
     assert_eq!([watch.ask("#game.world.users"), watch.ask(NEW_RATE)], ["0", "3"]);
     scratch.write("m/entry.lua", "print('back')");
     assert_eq!(watch.next("print")["text"], "back");
@@ -220,8 +280,13 @@ fn a_stuck_mod_gets_a_fresh_world_and_its_next_save_is_taken() {
 
 #[test]
 fn check_test_and_curve_run_again_on_a_save() {
-    for (command, field, before, after) in [("check", "warnings", 0, 1), ("test", "failed", 0, 1), ("curve", "warnings", 0, 1)] {
-        let scratch = Scratch::with(&[("m/entry.lua", &sets_rate(1)), ("m/spec/a_spec.lua", &format!("it('a', function() assert({NEW_RATE} == 1) end)"))]);
+    for (command, field, before, after) in
+        [("check", "warnings", 0, 1), ("test", "failed", 0, 1), ("curve", "warnings", 0, 1)]
+    {
+        let scratch = Scratch::with(&[
+            ("m/entry.lua", &sets_rate(1)),
+            ("m/spec/a_spec.lua", &format!("it('a', function() assert({NEW_RATE} == 1) end)")),
+        ]);
         let watch = Watch::spawn(&scratch, &[command, "m", "--watch"]);
         assert_eq!(watch.next("summary")[field], before);
         scratch.write("m/entry.lua", "function on_user_spawned(user) user.dialy_rate = 1 end");
@@ -238,21 +303,35 @@ fn the_console_edits_completes_and_takes_f11_on_a_terminal() {
 
     for leave in ["\x04", "\x15\x03"] {
         let (scratch, terminal) = (Scratch::of_mod(&sets_rate(9)), nix::pty::openpty(None, None).unwrap());
-        let (before, end) = (tcgetattr(&terminal.slave).unwrap().local_flags, || terminal.slave.try_clone().unwrap());
-        let child = scratch.command(&["watch"]).env("TERM", "xterm").env("NO_COLOR", "1").stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
+        let (before, end) =
+            (tcgetattr(&terminal.slave).unwrap().local_flags, || terminal.slave.try_clone().unwrap());
+        let child = scratch
+            .command(&["watch"])
+            .env("TERM", "xterm")
+            .env("NO_COLOR", "1")
+            .stdin(end())
+            .stdout(end())
+            .stderr(end())
+            .spawn()
+            .unwrap();
         let mut watch = Watch { child, records: mpsc::channel().1 };
         let (mut keyboard, (sender, screen)) = (std::fs::File::from(terminal.master), mpsc::channel());
         let reader = BufReader::new(keyboard.try_clone().unwrap());
-        std::thread::spawn(move || reader.bytes().map_while(Result::ok).try_for_each(|byte| sender.send(byte)));
-        let mut type_and_see = |keys: &str, expected: &[&str]| {
-            keyboard.write_all(keys.as_bytes()).unwrap();
-            for text in expected {
-                let mut seen = Vec::new();
-                while !seen.ends_with(text.as_bytes()) {
-                    seen.push(screen.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no `{text}` in {:?}", String::from_utf8_lossy(&seen))));
+        std::thread::spawn(move || {
+            reader.bytes().map_while(Result::ok).try_for_each(|byte| sender.send(byte))
+        });
+        let mut type_and_see =
+            |keys: &str, expected: &[&str]| {
+                keyboard.write_all(keys.as_bytes()).unwrap();
+                for text in expected {
+                    let mut seen = Vec::new();
+                    while !seen.ends_with(text.as_bytes()) {
+                        seen.push(screen.recv_timeout(PATIENCE).unwrap_or_else(|_| {
+                            panic!("no `{text}` in {:?}", String::from_utf8_lossy(&seen))
+                        }));
+                    }
                 }
-            }
-        };
+            };
         // The editor turns bracketed paste on once it is reading keys.
         const READING: &str = "\x1b[?2004h";
         type_and_see("", &[READING]);

@@ -8,7 +8,12 @@ use crate::support::{A, B, C, Scratch, in_hook, play, play_in};
 fn cash_moves_by_transactions_and_each_day_pays_the_rates() {
     let entry = "function on_game_host_eod() local w = ModApiV1.get_game_world() w.modify_player_cash(-50.9, 'fee', 3)
         local last = w.player_transactions[-1] print(w.player_cash_balance, w.n_days, w.player_transaction_count, last.amount, last.details, last.category) end";
-    play(B, entry, "game.spawn_user{daily_rate = 400} game.free(game.spawn_user{daily_rate = 9}) game.end_day()").prints(&["10350 1 2 -50 fee 3"]);
+    play(
+        B,
+        entry,
+        "game.spawn_user{daily_rate = 400} game.free(game.spawn_user{daily_rate = 9}) game.end_day()",
+    )
+    .prints(&["10350 1 2 -50 fee 3"]);
 }
 
 #[test]
@@ -31,7 +36,11 @@ fn builders_add_floors_on_top() {
 fn controllers_merchants_and_proposals_have_state() {
     in_hook(B, "local logic = user.logic_controller logic.networkctl.set_network_address('@a') logic.networkctl.set_dhcp_mode('boot_dhcp')
         print(logic.network_address, logic.networkctl.is_dhcp_enabled, logic.networkctl.host_controller.installed_nbw)").prints(&["@a true 25"]).notes(&[]);
-    play(B, "", "local d = game.spawn_device{} assert(d.logic_controller.power.is_powered) d.power_controller.break_circuit() assert(not d.logic_controller.power.is_powered)");
+    play(
+        B,
+        "",
+        "local d = game.spawn_device{} assert(d.logic_controller.power.is_powered) d.power_controller.break_circuit() assert(not d.logic_controller.power.is_powered)",
+    );
     in_hook(B, "local shop = ModApiV1.get_merchants()[0] print(shop.listings[0].stock) shop.restock() print(shop.listings[0].stock)").prints(&["2", "5"]);
     in_hook(B, "local p = world.propmod_controller p.proposals_per_batch = 50 p.reroll_proposals() print(p.current_proposal_count)
         p.mods[3].submit_and_apply() print(p.mods[4].can_be_proposed)").prints(&["3", "true"]);
@@ -52,7 +61,9 @@ fn mods_share_one_tree_and_no_globals() {
         print(#panel.find_children('*'), #panel.find_children('*', 'Label', true, false), panel.get_child(1).name:sub(1, 7))
         panel.queue_free() print(panel.is_queued_for_deletion()) end";
     let scratch = Scratch::with(&[("a/entry.lua", builder), ("b/entry.lua", user)]);
-    play_in(&scratch, B, "assert(game.find('Shared') == nil)").prints(&["/root/Shared nil", "0 2 @Label@", "true"]).warns(&[]);
+    play_in(&scratch, B, "assert(game.find('Shared') == nil)")
+        .prints(&["/root/Shared nil", "0 2 @Label@", "true"])
+        .warns(&[]);
 }
 
 #[test]
@@ -63,13 +74,18 @@ fn buttons_dialogs_and_timers_fire_their_signals() {
         add('ConfirmationDialog', 'confirmed').popup_centered() add('Timer', 'timeout').start(0.5) add('LineEdit', 'text_submitted')";
     let scenario = "game.click('Go') game.click('On') game.click('Off') game.click('OK') assert(not game.find('ConfirmationDialog').visible)
         game.emit(game.find('LineEdit'), 'text_submitted', 'hi') game.tick(60)";
-    play(C, entry, scenario).prints(&["pressed", "toggled true", "confirmed", "text_submitted hi", "timeout", "timeout"]).warns(&[]).notes(&[]);
+    play(C, entry, scenario)
+        .prints(&["pressed", "toggled true", "confirmed", "text_submitted hi", "timeout", "timeout"])
+        .warns(&[])
+        .notes(&[]);
 }
 
 #[test]
 fn keys_go_down_then_up_with_their_modifiers() {
     let entry = "function on_player_input(e) print(e:get_class(), e:is_pressed(), e:get_keycode(), e:is_shift_pressed(), e:is_echo(), e:as_text()) end";
-    play(B, entry, "game.press('shift+m')").prints(&["InputEventKey true 77 true false Shift+M", "InputEventKey false 77 true false Shift+M"]).notes(&[]);
+    play(B, entry, "game.press('shift+m')")
+        .prints(&["InputEventKey true 77 true false Shift+M", "InputEventKey false 77 true false Shift+M"])
+        .notes(&[]);
 }
 
 #[test]
@@ -85,7 +101,12 @@ fn manifest(id: &str, rest: &str) -> String {
 #[test]
 fn load_order_follows_manifests_after_the_first_generation() {
     let scratch = Scratch::with(&[]);
-    for (id, rest) in [("a", "\"dependencies\": {\"c\": \"^1.0.0\"}"), ("b", "\"load_after\": [\"a\"]"), ("c", ""), ("d", "\"load_before\": [\"c\"]")] {
+    for (id, rest) in [
+        ("a", "\"dependencies\": {\"c\": \"^1.0.0\"}"),
+        ("b", "\"load_after\": [\"a\"]"),
+        ("c", ""),
+        ("d", "\"load_before\": [\"c\"]"),
+    ] {
         scratch.write(&format!("{id}/entry.lua"), "");
         scratch.write(&format!("{id}/mod.jsonc"), manifest(id, rest));
     }
@@ -96,7 +117,7 @@ fn load_order_follows_manifests_after_the_first_generation() {
     scratch.write("c/mod.jsonc", manifest("c", "\"load_after\": [\"b\"]"));
     play_in(&scratch, B, "").warns(&["dependency"]).says("cycle: a -> c -> b -> a");
     scratch.write("c/mod.jsonc", manifest("b", ""));
-    play_in(&scratch, B, "").warns(&["dependency"; 2]).says("duplicate id `b`").says("needs c ^1.0.0");
+    play_in(&scratch, B, "").warns(&["dependency"; 2]).says("duplicate id `b`").says("`c` is a mod's folder");
 }
 
 /// Calls every method of the API table that needs no object, so that no behaviour can panic on plain arguments.
@@ -114,7 +135,10 @@ fn every_declared_member_can_be_used() {
         };
         match row[..] {
             ["field", class, name, _] => _ = host.get(host.create(class, &[]).unwrap(), name).unwrap(),
-            ["method", class, name, parameters, _] if let Some(arguments) = parameters.split_terminator(',').map(plain).collect::<Option<Vec<_>>>() => {
+            ["method", class, name, parameters, _]
+                if let Some(arguments) =
+                    parameters.split_terminator(',').map(plain).collect::<Option<Vec<_>>>() =>
+            {
                 host.call(host.create(class, &[]).unwrap(), name, &arguments).unwrap();
             }
             _ => continue,

@@ -27,7 +27,8 @@ fn no_block(package: &Package, missing: &str) -> Option<Finding> {
         script.text.lines().any(|line| line.trim_start().to_lowercase().starts_with("default"))
     };
     let text = &package.entry.text;
-    let has_marker = text.contains("local config") && [START, END].iter().any(|marker| text.to_uppercase().contains(marker));
+    let has_marker = text.contains("local config")
+        && [START, END].iter().any(|marker| text.to_uppercase().contains(marker));
     let offer = match package.parameters().len() {
         0 if package.files.get(UI_SCRIPT).is_some_and(|script| offers_settings(&script)) => {
             format!("{UI_SCRIPT} offers settings")

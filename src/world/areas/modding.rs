@@ -26,6 +26,12 @@ impl World {
         [node, api, file_system]
     }
 
+    /// Frees a mod's node, and all that leads into its state.
+    pub fn remove_mod(&mut self, node: Id, owner: Owner) {
+        self.get(node, "manifest").object().into_iter().chain([node]).for_each(|object| self.free(object));
+        self.retire(owner);
+    }
+
     pub fn mark_reloaded(&mut self) {
         self.put(self.roots.loader, "has_reloaded", true);
     }
