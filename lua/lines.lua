@@ -1,6 +1,6 @@
 -- Lists the line of each instruction in a compiled chunk, for coverage. It runs in no mod's state.
 
----@type { funcinfo: fun(func: any, pc: integer?): table, funck: fun(func: any, index: integer): any }
+---@type { funcinfo: (fun(func: any, pc: integer?): table), funck: fun(func: any, index: integer): any }
 local util = require("jit.util")
 
 ---@type integer[], any[]

@@ -7,13 +7,14 @@
 ---@field located fun(text: string): string The message of a Rust error, with the position that Lua would give it.
 ---@field missing fun(name: string, message: string) Reports a module that require didn't find.
 ---@field search fun(name: string, path: string): function|string The one module searcher.
+---@field searchpath function package.searchpath, within the mod's folder.
 ---@field banned fun(name: string) Reports a function that is of no use in the game.
 ---@field unmodelled fun(name: string) Reports a function that does nothing here.
 local internals = ...
 local caught, failed, located = internals.caught, internals.failed, internals.located
 local missing, search, banned, unmodelled = internals.missing, internals.search, internals.banned, internals.unmodelled
 
-local globals = _G
+local globals = _G --[[@as table]]
 local error, ipairs, rawget, select, type, unpack = error, ipairs, rawget, select, type, unpack
 local getmetatable, setmetatable, setfenv, print = getmetatable, setmetatable, setfenv, print
 local raw_load, raw_tostring, raw_xpcall = load, tostring, xpcall
@@ -118,7 +119,7 @@ end
 -- A chain of coroutines with native bodies would run no instruction for the limits to count.
 for _, name in ipairs({ "create", "wrap" }) do
     local start = coroutine[name]
-    coroutine[name] = function(body)
+    globals.coroutine[name] = function(body)
         if type(body) ~= "function" then return start(body) end
         return start(function(...) return body(...) end)
     end
@@ -147,6 +148,7 @@ end
 globals.loadstring = globals.load
 
 local LOADING = {}
+---@type table<string, any>
 local loaded = { _G = globals }
 local package = {
     loaded = loaded,
@@ -154,7 +156,7 @@ local package = {
     path = "mod://?.lua;mod://?/init.lua",
     cpath = "",
     config = "/\n;\n?\n!\n-\n",
-    searchpath = rawget(internals, "searchpath"),
+    searchpath = internals.searchpath,
     seeall = function(module) setmetatable(module, { __index = globals }) end,
 }
 package.loaders = { function(name) return search(name, package.path) end }

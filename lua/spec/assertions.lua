@@ -4,7 +4,7 @@ local compare = require("spec.compare")
 local spies = require("spec.spies")
 local show = compare.show
 
----@type { snapshot: fun(value: any, name: string?): string?, expect: fun(code: string) }
+---@type { snapshot: (fun(value: any, name: string?): string?), expect: fun(code: string) }
 local runner = ...
 
 ---A check says whether it holds and, only when asked, what was expected and what there was.

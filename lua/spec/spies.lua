@@ -19,7 +19,7 @@ local function pack(...)
 end
 
 ---@param ... any
----@return any
+---@return any ...
 function Spy:__call(...)
     self.calls[#self.calls + 1] = pack(...)
     local results = self.callback and pack(self.callback(...)) or pack()
@@ -87,7 +87,8 @@ local function new_stub(owner, key, ...)
     end
     local set_behaviour = type((...)) == "function" and stub.invokes or stub.returns
     set_behaviour(...)
-    return owner == nil and stub or replace(owner, key, stub)
+    if owner == nil then return stub end
+    return replace(owner, key, stub)
 end
 
 spies.stub = setmetatable({ new = new_stub }, { __call = function(_, ...) return new_stub(...) end })

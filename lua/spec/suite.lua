@@ -42,6 +42,7 @@ local function add_test(name, body)
     tests[#tests + 1] = { name = tostring(name), line = caller and caller.currentline or 0, groups = { unpack(open) }, body = body }
 end
 
+---@type table<string, any>
 local globals = { spy = spies.spy, stub = spies.stub, mock = spies.mock, match = spies.match, assert = require("spec.assertions") }
 
 ---@param name string

@@ -1,7 +1,7 @@
 ---@meta towerhost.drops
 -- Editor types for party rewards. The real game has no such module.
 
----@alias towerhost.Reward fun(x: number, y: number, z: number, radius: number, base: number, level: integer, player_bonus: number, level_bonus: number): integer
+---@alias towerhost.Reward fun(x: number, y: number, z: number, radius: number, base: number, level: integer, per_player: number, per_level: number): integer
 
 ---@class towerhost.drops
 ---@field PlayerReward towerhost.Reward Counts the players within the radius.

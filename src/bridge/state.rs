@@ -43,6 +43,9 @@ pub struct Place {
 /// Places from the innermost call outward, each with its function's name.
 pub type Trace = Vec<(Place, Option<String>)>;
 
+/// What was judged: where, under which code, and about what.
+type Question = (Option<Place>, Code, Vec<u8>);
+
 /// The Lua functions that the prelude hands back.
 pub struct Prelude {
     pub on_error: Ref,
@@ -75,7 +78,7 @@ pub struct State {
     pub(super) foreign: RefCell<Vec<Function>>,
     /// The files that it has loaded, by their chunk names.
     chunks: RefCell<Vec<(String, Arc<File>)>>,
-    judged: RefCell<FxHashSet<(Option<Place>, Code, Vec<u8>)>>,
+    judged: RefCell<FxHashSet<Question>>,
 }
 
 impl State {

@@ -27,7 +27,7 @@ const GAME: &[(&str, Call)] = &[
     ("end_day", |host, _| none(host.end_day()?)),
     ("save", |host, given| one(host.core.exchange_save(Hook::SAVE_EXPORT, &given.table(0))?)),
     ("load", |host, given| one(host.core.exchange_save(Hook::SAVE_IMPORT, &given.table(0))?)),
-    ("reload", |host, _| none(drop(host.reload()?))),
+    ("reload", |host, _| host.reload().map(|_| Vec::new())),
     ("restart", restart),
     ("stub", stub),
     ("calls", calls),

@@ -77,7 +77,8 @@ impl Contests {
         });
         let (table, metatable) =
             (lua.create_table_from([("Id", arena.id.as_str()), ("Name", name)])?, lua.create_table()?);
-        let calls: [(_, _, fn(&ArenaHandle, &Arguments) -> _); 4] = [
+        type Call<R> = fn(&ArenaHandle, &Arguments) -> R;
+        let calls: [(_, _, Call<_>); 4] = [
             (&table, "start", ArenaHandle::start),
             (&table, "finish", ArenaHandle::finish),
             (&table, "collect", |arena, _| Ok(arena.scene()?.collect(&arena.id).into())),

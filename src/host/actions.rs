@@ -211,12 +211,20 @@ impl Host {
         if frames > MOST_FRAMES || !delta.is_finite() || delta < 0.0 {
             refuse!("a tick is at most {MOST_FRAMES} frames, each of zero or more seconds");
         }
-        (0..frames).try_for_each(|_| self.core.step(|world| Ok(world.tick(delta))))
+        (0..frames).try_for_each(|_| {
+            self.core.step(|world| {
+                world.tick(delta);
+                Ok(())
+            })
+        })
     }
 
     /// Pays each user's daily rate and ends the day.
     pub fn end_day(&self) -> Result<()> {
-        self.core.step(|world| Ok(world.end_day()))
+        self.core.step(|world| {
+            world.end_day();
+            Ok(())
+        })
     }
 
     /// Presses a key and lets it go, with a name such as `"f4"` or `"shift+m"`.
@@ -259,7 +267,10 @@ impl Host {
         self.core.step(|world| {
             let buttons = world.buttons();
             match buttons.iter().filter(|(_, known)| known == text).map(|(button, _)| *button).max() {
-                Some(button) => Ok(world.click(button)),
+                Some(button) => {
+                    world.click(button);
+                    Ok(())
+                }
                 None => refuse!(
                     "no button says `{text}`; {}",
                     choices(text, buttons.iter().map(|(_, known)| known.as_str()))

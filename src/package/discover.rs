@@ -82,7 +82,8 @@ impl Collection {
         for inner in subfolders(outer).unwrap_or_default() {
             let unzipped = folder_name(outer).starts_with(&folder_name(&inner));
             let before = self.packages.len();
-            if (unzipped || !beside_mods) && self.add_folder(&inner)? && unzipped {
+            let is_added = (unzipped || !beside_mods) && self.add_folder(&inner)?;
+            if is_added && unzipped {
                 let message = format!(
                     "the mod is one folder too deep, inside `{}`, where the game won't find it",
                     folder_name(outer)

@@ -11,7 +11,9 @@ const FLUSH_AT: usize = 16 << 10;
 
 static PENDING: Mutex<String> = Mutex::new(String::new());
 static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| std::io::stdout().is_terminal());
-static DIVERTED: OnceLock<Box<dyn Fn(&str) + Send + Sync>> = OnceLock::new();
+static DIVERTED: OnceLock<Receiver> = OnceLock::new();
+
+type Receiver = Box<dyn Fn(&str) + Send + Sync>;
 
 fn pending() -> MutexGuard<'static, String> {
     PENDING.lock().unwrap_or_else(PoisonError::into_inner)

@@ -268,7 +268,8 @@ impl<'a> Runner<'a> {
 
 /// What the spec library asks of the runner.
 fn callbacks(host: &Host, current: &Rc<RefCell<Current>>, snapshots: &Rc<RefCell<Snapshots>>) -> Value {
-    let with_current = |body: Box<dyn Fn(&mut Current, &[Value]) -> Result<Value>>| {
+    type Body = Box<dyn Fn(&mut Current, &[Value]) -> Result<Value>>;
+    let with_current = |body: Body| {
         let current = current.clone();
         Value::Function(Function::new(move |arguments| Ok(vec![body(&mut current.borrow_mut(), arguments)?])))
     };

@@ -45,7 +45,7 @@ impl World {
                 .map_or(UNDEFINED_INT, |it| it as i64)
                 .into(),
             (Type::Float, _) => number(&value).into(),
-            (Type::String, _) => self.to_text(&value).into(),
+            (Type::String, _) => self.text_of(&value).into(),
             (Type::Opaque(ty @ "Vector2i"), Variant::Vector2(x, y)) => Variant::Opaque(
                 Opaque { ty, parts: vec![("x", x.trunc().into()), ("y", y.trunc().into())] }.into(),
             ),
@@ -127,7 +127,7 @@ impl World {
     }
 
     /// Godot's `str()`. Containers show their size alone.
-    pub fn to_text(&mut self, value: &Variant) -> String {
+    pub fn text_of(&mut self, value: &Variant) -> String {
         let float = |number: f64| text::number(number) + if number.fract() == 0.0 { ".0" } else { "" };
         match value {
             Variant::Nil => "<null>".into(),

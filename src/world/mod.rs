@@ -1,5 +1,6 @@
 //! The simulated game: objects in an arena, their tree, signals and clock. It knows no Lua and calls no one;
 //! what other code must do next comes out as [`Effect`]s.
+#![allow(clippy::unit_arg, reason = "a void method's `()` converts to nil, as it does in Godot")]
 
 mod accessors;
 mod areas;

@@ -106,10 +106,8 @@ impl<'a> Stack<'a> {
     fn grow(&self) -> *mut ffi::lua_State {
         if self.room.get() == 0 {
             // SAFETY: this reports failure and doesn't raise.
-            assert!(
-                unsafe { ffi::lua_checkstack(self.thread, ffi::LUA_MINSTACK) } != 0,
-                "the Lua stack is full"
-            );
+            let has_grown = unsafe { ffi::lua_checkstack(self.thread, ffi::LUA_MINSTACK) } != 0;
+            assert!(has_grown, "the Lua stack is full");
             self.room.set(ROOM);
         }
         self.room.set(self.room.get() - 1);

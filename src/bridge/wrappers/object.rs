@@ -129,7 +129,7 @@ fn new_index(stack: &mut Stack, state: &State) -> Reply {
 fn to_string(stack: &mut Stack, state: &State) -> Reply {
     let resolve = if state.game().generation() == Generation::C { receiver } else { as_argument };
     let id = resolve(stack, state, Kind::Object.expect(stack, 0)?)?;
-    let text = state.act(stack, None, |world| world.to_text(&id.into()))?;
+    let text = state.act(stack, None, |world| world.text_of(&id.into()))?;
     stack.push_bytes(format!("GDObject: '{text}'"));
     Ok(1)
 }

@@ -109,9 +109,9 @@ fn to_string(stack: &mut Stack, state: &State) -> Reply {
         Some((id, field)) => state.act(stack, None, |world| {
             format!(
                 "GDPropertyProxy: '{}'['{}']: {}",
-                world.to_text(&id.into()),
+                world.text_of(&id.into()),
                 field.name,
-                world.to_text(&vector)
+                world.text_of(&vector)
             )
         })?,
         None => format!("GDVector2({x}, {y})"),

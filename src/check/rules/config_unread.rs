@@ -32,8 +32,8 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
         return Vec::new();
     }
     let mut reads = Vec::new();
-    analysis.each_node(|_, node| match node {
-        Node::Expr(Expr { kind: ExprKind::Index(table, key), .. }) => {
+    analysis.each_node(|_, node| {
+        if let Node::Expr(Expr { kind: ExprKind::Index(table, key), .. }) = node {
             // A value that wasn't followed could be the block after all, so a read of the name anywhere counts.
             let shape = analysis.types.shape(table);
             reads.extend(
@@ -41,7 +41,6 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
                     .filter(|(.., exact)| shape == config || (*exact && shape == Shape::Unknown)),
             );
         }
-        _ => {}
     });
     let is_read = |key: &str| {
         reads.iter().any(

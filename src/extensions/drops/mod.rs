@@ -22,12 +22,17 @@ const MOST_FUNCTIONS: usize = 1_000;
 pub struct Drops {
     field: Rc<RefCell<Field>>,
     /// Each mod's rules, in load order.
-    rules: Rc<RefCell<Vec<(Context, Rc<[Rule]>)>>>,
+    rules: Rc<RefCell<Vec<ModRules>>>,
     ignores_rule_files: bool,
 }
 
+type ModRules = (Context, Rc<[Rule]>);
+
 /// A prefab, and the size of its stack.
 pub type Stack = (String, i64);
+
+#[cfg(feature = "cli")]
+type Preview = (Vec<Vec<Stack>>, Vec<Finding>);
 
 /// For tabulating one rule file, whatever the mods hold.
 #[cfg(feature = "cli")]
@@ -43,7 +48,7 @@ impl Drops {
         text: &str,
         prefab: &str,
         cases: &[(i64, usize)],
-    ) -> Result<(Vec<Vec<Stack>>, Vec<Finding>), Box<Finding>> {
+    ) -> Result<Preview, Box<Finding>> {
         let mut field = self.field.borrow().clone();
         let (rules, mut notes) = rules::parse(name, text, &field)?;
         let dropped = cases.iter().map(|&(level, players)| {

@@ -77,7 +77,7 @@ pub fn register(behaviours: &mut Behaviours) {
         .method("mod_log", |world, _, arguments| {
             world.effects.push(Effect::Log(arguments.text(0).to_owned()))
         })
-        .method("str_", |world, _, arguments| world.to_text(arguments.at(0)))
+        .method("str_", |world, _, arguments| world.text_of(arguments.at(0)))
         .method("instance_from_id_", |world, _, arguments| {
             world.id(u32::try_from(arguments.at(0).int()).ok()?).filter(|id| !world.is_freed(*id))
         })

@@ -118,7 +118,7 @@ pub fn register(behaviours: &mut Behaviours) {
                 || world.engine_class_name(this) == arguments.text(0)
         })
         .method("get_instance_id", |_, this, _| i64::from(this.number()))
-        .method("to_string", |world, this, _| world.to_text(&this.into()))
+        .method("to_string", |world, this, _| world.text_of(&this.into()))
         .method("tr", |_, _, arguments| arguments.value(0))
         .method("free", |world, this, _| world.free(this))
         .method("is_queued_for_deletion", |world, this, _| world.entity(this).queued)

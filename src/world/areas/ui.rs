@@ -39,7 +39,7 @@ pub fn register(behaviours: &mut Behaviours) {
     behaviours.class("GameWorld").method("send_player_message", |world, this, arguments| {
         let message = world.create("GameMessage");
         for (property, index) in [("title", 0), ("content", 1)] {
-            let text = world.to_text(arguments.at(index));
+            let text = world.text_of(arguments.at(index));
             world.put(message, property, text);
         }
         world.get(this, "player_messages");
