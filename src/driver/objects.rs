@@ -53,7 +53,10 @@ fn spawn(stack: &mut Stack, state: &State, kind: Spawn) -> Reply {
     match stack.get(0) {
         Lua::Nil => {}
         Lua::Table if stack.len() == 1 => stack.each_pair(0, |stack, key| {
-            let value = plain::read(stack, state, key + 1)?;
+            let value = match stack.get(key + 1) {
+                Lua::Number(number) => Value::number(number),
+                _ => plain::read(stack, state, key + 1)?,
+            };
             let Lua::String(name) = stack.get(key) else {
                 return raise("give properties by name, as in {floor = 5}");
             };
@@ -62,8 +65,9 @@ fn spawn(stack: &mut Stack, state: &State, kind: Spawn) -> Reply {
                     .as_i64()
                     .ok_or_else(|| Exit::Error(format!("a floor is a whole number, not {value}").into()))?;
             } else {
-                let field = class
-                    .field(name)
+                let member = state.stage.world.borrow_mut().member_of(class, name);
+                let field = member
+                    .filter(|member| member.field_type().is_some())
                     .map_or_else(|| class.expect_field(&String::from_utf8_lossy(name)), Ok)?;
                 properties.push((field, value));
             }

@@ -29,7 +29,7 @@ pub use properties::Found;
 pub use variant::{Array, Callable, Dictionary, Variant};
 pub use weight::held_bytes;
 
-use crate::api::{Hook, Member};
+use crate::api::{Class, Hook, Member};
 use crate::random::Stream;
 use crate::{Finding, Game};
 
@@ -87,6 +87,8 @@ pub struct World {
     listened: rustc_hash::FxHashSet<Id>,
     calls: VecDeque<RecordedCall>,
     nested_calls: call::Nesting,
+    /// The member that was last asked for, and the class that was asked.
+    recent_member: Option<(&'static Class, &'static Member)>,
     random: Stream,
 }
 
@@ -111,6 +113,7 @@ impl World {
             listened: rustc_hash::FxHashSet::default(),
             calls: VecDeque::new(),
             nested_calls: call::Nesting::default(),
+            recent_member: None,
             // No mod id holds a slash.
             random: Stream::new(seed, "/world", 0),
         };

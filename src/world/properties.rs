@@ -2,7 +2,7 @@
 
 use super::behaviours::{BEHAVIOURS, Property};
 use super::{Callable, Effect, Id, Variant, World};
-use crate::api::{Kind, Member, Type};
+use crate::api::{Class, Kind, Member, Type};
 use crate::{Code, Finding};
 
 /// What a name means on an object.
@@ -17,6 +17,17 @@ impl World {
     /// A declared property by name; nil if this game version lacks it.
     pub fn get(&mut self, id: Id, name: &str) -> Variant {
         self.class(id).field(name).map_or(Variant::Nil, |field| self.read(id, field))
+    }
+
+    /// [`Class::member`], which remembers its last answer: a million spawns ask the same question.
+    #[inline]
+    pub fn member_of(&mut self, class: &'static Class, name: &[u8]) -> Option<&'static Member> {
+        match self.recent_member {
+            Some((asked, member)) if std::ptr::eq(asked, class) && member.name.as_bytes() == name => {
+                Some(member)
+            }
+            _ => class.member(name).inspect(|member| self.recent_member = Some((class, member))),
+        }
     }
 
     pub fn stored(&self, id: Id, field: &'static Member) -> Option<&Variant> {
@@ -160,7 +171,7 @@ impl World {
     /// A mod's write, with Godot's conversions and refusals. False if the object has no such member.
     pub fn write(&mut self, id: Id, name: &[u8], value: Variant) -> bool {
         let class = self.class(id);
-        match class.member(name) {
+        match self.member_of(class, name) {
             Some(field @ Member { kind: Kind::Field(ty), .. }) => {
                 if let Some(value) = self.convert_for_write(field, *ty, value) {
                     self.change(id, field, value);

@@ -54,6 +54,7 @@ impl Stack<'_> {
         raise(format!("bad argument #{} to '{name}' ({problem})", slot + 1))
     }
 
+    #[cold]
     pub fn wrong_type<T>(&self, slot: Slot, expected: &str) -> Result<T, Exit> {
         let given = if slot < self.len() { self.get(slot).type_name() } else { "no value" };
         self.bad_argument(slot, &format!("{expected} expected, got {given}"))

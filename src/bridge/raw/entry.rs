@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use mlua::ffi;
 
 use super::vm::Context;
-use super::{Ref, Stack};
+use super::{Ref, Stack, layout};
 use crate::bridge::State;
 
 /// A function for Lua, in safe Rust. It returns how many values on top of the stack are its results.
@@ -85,10 +85,12 @@ pub(super) unsafe extern "C-unwind" fn on_call(thread: *mut ffi::lua_State) -> c
     // SAFETY: Lua calls this with a live thread, and the frame holds nothing to drop.
     let Some(context) = (unsafe { Context::of(thread) }) else { unsafe { stop(thread) } };
     let next = guarded(context, || {
-        // SAFETY: only `Stack::push_native` makes closures of this function, with a `Native` as upvalue 1, and
-        // no Lua code can reach upvalues.
+        // SAFETY: only `Stack::push_native` makes closures of this function, with a `Native`'s address as
+        // upvalue 1, and no Lua code can reach upvalues.
         let native = unsafe {
-            std::mem::transmute::<*mut _, Native>(ffi::lua_touserdata(thread, ffi::lua_upvalueindex(1)))
+            std::mem::transmute::<*const (), Native>(std::ptr::with_exposed_provenance(
+                layout::first_upvalue(thread) as i64 as usize,
+            ))
         };
         let mut stack = Stack::of_call(thread, context);
         let (arguments, meter) = (stack.len(), &context.state.meter);

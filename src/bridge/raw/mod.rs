@@ -12,10 +12,14 @@
 //!    that allocator out before the context goes. A native that runs after that finds none, and raises.
 #![allow(unsafe_code)]
 
+mod code;
 mod entry;
+mod layout;
 mod stack;
+mod values;
 mod vm;
 
 pub use entry::{Exit, Native, Reply};
-pub use stack::{Frame, Lua, Ref, Slot, Stack, Wrapper};
+pub use stack::Stack;
+pub use values::{Frame, Lua, Ref, Slot, Wrapper};
 pub use vm::Vm;

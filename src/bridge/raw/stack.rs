@@ -1,72 +1,35 @@
 //! A safe view of a Lua stack. Nothing here raises a Lua error (invariant 1); misuse panics instead.
 
 use std::cell::Cell;
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{CStr, c_int};
 
 use mlua::ffi;
 
-use super::Native;
 use super::entry::on_call;
+use super::layout::{self, WRAPPER_BLOCK};
 use super::vm::Context;
-
-/// A position on the stack, from 0. One past the top reads as nil.
-pub type Slot = usize;
-
-/// A value that the registry keeps for as long as the state lives.
-#[derive(Clone, Copy)]
-pub struct Ref(c_int);
-
-/// All that a bridge userdata holds. Its users check the numbers, so any bit pattern is safe.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(C)]
-pub struct Wrapper {
-    pub tag: u32,
-    pub first: u32,
-    pub second: u32,
-}
-
-/// A value on the stack. Strings are borrowed, which is why whatever pops needs `&mut`.
-#[derive(Clone, Copy)]
-pub enum Lua<'a> {
-    Nil,
-    Bool(bool),
-    Number(f64),
-    String(&'a [u8]),
-    Table,
-    Function,
-    Wrapper(Wrapper),
-    /// Foreign userdata, a thread or cdata, by the name of its type.
-    Other(&'static str),
-}
-
-pub struct Frame<'a> {
-    /// The chunk's name, starting with `@` or `=` unless it is the source itself.
-    pub source: &'a [u8],
-    pub line: Option<u32>,
-    pub defined_at: u32,
-    pub name: Option<&'a [u8]>,
-}
+use super::{Lua, Native, Ref, Slot, Wrapper};
 
 /// The slots that Lua promises a C function, and that are asked for at a time.
 const ROOM: u32 = 16;
 const TRANSFER: &CStr = c"towerhost.transfer";
 
-/// Every unsafe block here relies on this: `thread` is live and is ours to use above `base`, `len` counts the
+/// Every unsafe block that uses it relies on this: `thread` is live and is ours to use above `base`, `len` counts the
 /// values there, and at least `room` more fit.
 pub struct Stack<'a> {
-    thread: *mut ffi::lua_State,
-    context: &'a Context,
-    base: c_int,
-    len: Cell<usize>,
-    room: Cell<u32>,
+    pub(super) thread: *mut ffi::lua_State,
+    pub(super) context: &'a Context,
+    pub(super) base: c_int,
+    pub(super) len: Cell<usize>,
+    pub(super) room: Cell<u32>,
     in_native: bool,
 }
 
 impl<'a> Stack<'a> {
     fn new(thread: *mut ffi::lua_State, context: &'a Context, in_native: bool) -> Self {
         // SAFETY: the callers' threads are live.
-        let top = unsafe { ffi::lua_gettop(thread) };
-        let (base, len, room) = if in_native { (0, top as usize, ROOM) } else { (top, 0, 0) };
+        let top = unsafe { layout::height(thread) };
+        let (base, len, room) = if in_native { (0, top, ROOM) } else { (top as c_int, 0, 0) };
         Self { thread, context, base, len: Cell::new(len), room: Cell::new(room), in_native }
     }
 
@@ -91,7 +54,7 @@ impl<'a> Stack<'a> {
         self.len() - 1
     }
 
-    fn index(&self, slot: Slot) -> c_int {
+    pub(super) fn index(&self, slot: Slot) -> c_int {
         assert!(slot < self.len(), "slot {slot} is past the top of the Lua stack");
         self.base + slot as c_int + 1
     }
@@ -103,7 +66,7 @@ impl<'a> Stack<'a> {
 
     /// Accounts for one more value, and gives the thread to push it on. A few spare slots stay free for temporaries.
     #[inline]
-    fn grow(&self) -> *mut ffi::lua_State {
+    pub(super) fn grow(&self) -> *mut ffi::lua_State {
         if self.room.get() == 0 {
             // SAFETY: this reports failure and doesn't raise.
             let has_grown = unsafe { ffi::lua_checkstack(self.thread, ffi::LUA_MINSTACK) } != 0;
@@ -135,29 +98,27 @@ impl<'a> Stack<'a> {
         unsafe { ffi::lua_remove(self.shrink(1), index) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, slot: Slot) -> Lua<'_> {
         if slot >= self.len() {
             return Lua::Nil;
         }
+        // SAFETY: the slot is in use, and a string stays on the stack while `self` is borrowed.
+        unsafe { layout::peek(self.thread, self.base as usize + slot) }
+            .unwrap_or_else(|| self.get_other(slot))
+    }
+
+    fn get_other(&self, slot: Slot) -> Lua<'static> {
         let (thread, index) = (self.thread, self.index(slot));
-        // SAFETY: the index is valid, and each reader matches the type, so none converts in place. A string lives
-        // while it is on the stack. A userdata is read only if it has a wrapper's size.
+        // SAFETY: the index is valid, and each reader matches the type.
         unsafe {
             match ffi::lua_type(thread, index) {
                 ffi::LUA_TNIL => Lua::Nil,
                 ffi::LUA_TBOOLEAN => Lua::Bool(ffi::lua_toboolean(thread, index) != 0),
+                // On Arm, LuaJIT has integers beside its doubles.
                 ffi::LUA_TNUMBER => Lua::Number(ffi::lua_tonumber(thread, index)),
-                ffi::LUA_TSTRING => {
-                    let mut length = 0;
-                    let start = ffi::lua_tolstring(thread, index, &raw mut length);
-                    Lua::String(std::slice::from_raw_parts(start.cast(), length))
-                }
                 ffi::LUA_TTABLE => Lua::Table,
                 ffi::LUA_TFUNCTION => Lua::Function,
-                ffi::LUA_TUSERDATA if ffi::lua_objlen(thread, index) == WRAPPER_BLOCK => {
-                    Lua::Wrapper(ffi::lua_touserdata(thread, index).cast::<Wrapper>().read())
-                }
                 ffi::LUA_TUSERDATA | ffi::LUA_TLIGHTUSERDATA => Lua::Other("userdata"),
                 ffi::LUA_TTHREAD => Lua::Other("thread"),
                 _ => Lua::Other("cdata"),
@@ -244,9 +205,11 @@ impl<'a> Stack<'a> {
     /// A native that carries the value in `bound`, if there is one, for [`push_bound`](Self::push_bound).
     pub fn push_native(&self, native: Native, bound: Option<Slot>) {
         let bound = bound.map(|slot| self.index(slot));
+        // A double holds any address exactly.
+        let address = (native as *const ()).expose_provenance() as f64;
         // SAFETY: there is room for the closure and one temporary, which the closure takes as upvalues.
         unsafe {
-            ffi::lua_pushlightuserdata(self.grow(), native as *mut c_void);
+            ffi::lua_pushnumber(self.grow(), address);
             bound.into_iter().for_each(|index| ffi::lua_pushvalue(self.thread, index));
             ffi::lua_pushcclosure(self.thread, on_call, 1 + c_int::from(bound.is_some()));
         }
@@ -328,120 +291,5 @@ impl<'a> Stack<'a> {
         }
         self.len.set(key);
         Ok(())
-    }
-
-    /// Compiles source text, never bytecode, and pushes the function.
-    pub fn load_text(&mut self, source: &[u8], name: &str) -> Result<(), String> {
-        match source.first() {
-            Some(0x1b) => {
-                Err(format!("{}:1: this is LuaJIT bytecode, which towerhost doesn't load", &name[1..]))
-            }
-            _ => self.load(source, name),
-        }
-    }
-
-    /// Compiles source text and keeps its bytecode in `cache`, or loads what an earlier call kept there.
-    pub fn load_cached(
-        &mut self,
-        source: impl FnOnce() -> Vec<u8>,
-        name: &str,
-        cache: &crate::package::Compiled,
-    ) -> Result<(), String> {
-        unsafe extern "C-unwind" fn append(
-            _: *mut ffi::lua_State,
-            part: *const c_void,
-            size: usize,
-            to: *mut c_void,
-        ) -> c_int {
-            // SAFETY: Lua passes `size` readable bytes, and the vector that it was given below.
-            unsafe {
-                (*to.cast::<Vec<u8>>()).extend_from_slice(std::slice::from_raw_parts(part.cast(), size))
-            };
-            0
-        }
-        if let Some((_, bytecode)) = cache.get().filter(|(cached, _)| cached == name) {
-            return self.load(bytecode, name);
-        }
-        self.load_text(&source(), name)?;
-        let mut bytecode = Vec::new();
-        // SAFETY: a Lua function is on top, and dumping it can only fail for want of memory.
-        unsafe { ffi::lua_dump(self.thread, append, (&raw mut bytecode).cast(), 0) };
-        // Loading reorders a constant table's keys, so the first run must load the bytecode as later ones do.
-        self.truncate(self.top());
-        let loaded = self.load(&bytecode, name);
-        cache.get_or_init(|| (name.to_owned(), bytecode));
-        loaded
-    }
-
-    fn load(&mut self, code: &[u8], name: &str) -> Result<(), String> {
-        let name = std::ffi::CString::new(name.replace('\0', "")).unwrap_or_default();
-        // SAFETY: there is room for the function or the message, and loading is protected. Bytecode comes only from
-        // `load_cached`: LuaJIT refuses any that follows a BOM or a `#` line.
-        let status =
-            unsafe { ffi::luaL_loadbuffer(self.grow(), code.as_ptr().cast(), code.len(), name.as_ptr()) };
-        match self.get(self.top()) {
-            Lua::String(message) if status != ffi::LUA_OK => {
-                let message = String::from_utf8_lossy(message).into_owned();
-                self.truncate(self.top());
-                Err(message)
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Calls the function in `function` with all that is above it, and leaves its results in their place.
-    pub fn call(&mut self, function: Slot, handler: Option<Slot>) -> Result<(), super::Exit> {
-        let arguments = self.index(self.top()) - self.index(function);
-        let handler = handler.filter(|slot| *slot < function).map_or(0, |slot| self.index(slot));
-        self.context.in_rust.set(false);
-        // SAFETY: the function and its arguments are on the stack, and the call is protected.
-        let (status, top) = unsafe {
-            (ffi::lua_pcall(self.thread, arguments, ffi::LUA_MULTRET, handler), ffi::lua_gettop(self.thread))
-        };
-        self.context.in_rust.set(true);
-        self.len.set((top - self.base) as usize);
-        self.room.set(0);
-        if status == ffi::LUA_OK { Ok(()) } else { Err(super::Exit::Failed) }
-    }
-
-    /// The function that is running `level` calls out; level 0 is the innermost. Finding its name is the slow part.
-    pub fn frame(&self, level: usize, with_name: bool) -> Option<Frame<'_>> {
-        let options = if with_name { c"Sln" } else { c"Sl" };
-        // SAFETY: all zeroes is a valid record. These options push and allocate nothing, and the strings belong to
-        // functions that are still running.
-        unsafe {
-            let mut record: ffi::lua_Debug = std::mem::zeroed();
-            if ffi::lua_getstack(self.thread, c_int::try_from(level).ok()?, &raw mut record) == 0
-                || ffi::lua_getinfo(self.thread, options.as_ptr(), &raw mut record) == 0
-            {
-                return None;
-            }
-            let bytes =
-                |text: *const std::ffi::c_char| (!text.is_null()).then(|| CStr::from_ptr(text).to_bytes());
-            Some(Frame {
-                source: bytes(record.source).unwrap_or_default(),
-                line: u32::try_from(record.currentline).ok(),
-                defined_at: u32::try_from(record.linedefined).unwrap_or(0),
-                name: bytes(record.name),
-            })
-        }
-    }
-}
-
-/// One byte more than a wrapper needs, a size that no other userdata is likely to have.
-const WRAPPER_BLOCK: usize = size_of::<Wrapper>() + 1;
-
-impl Lua<'_> {
-    pub fn type_name(self) -> &'static str {
-        match self {
-            Self::Nil => "nil",
-            Self::Bool(_) => "boolean",
-            Self::Number(_) => "number",
-            Self::String(_) => "string",
-            Self::Table => "table",
-            Self::Function => "function",
-            Self::Wrapper(_) => "userdata",
-            Self::Other(name) => name,
-        }
     }
 }

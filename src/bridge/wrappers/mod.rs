@@ -51,7 +51,7 @@ impl Kind {
     }
 
     /// The wrapper in a slot, or the error that the bridge gives for anything else.
-    #[inline]
+    #[inline(always)]
     pub fn expect(self, stack: &Stack, slot: Slot) -> Result<Wrapper, Exit> {
         match stack.get(slot) {
             Lua::Wrapper(wrapper) if Self::of(wrapper) == Some(self) => Ok(wrapper),

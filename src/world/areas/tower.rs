@@ -1,6 +1,6 @@
 //! Floors, their builders, and the users who live on them.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use crate::api::{Class, Hook, Member};
 use crate::world::behaviours::Behaviours;
@@ -11,7 +11,7 @@ const FLOOR_SCENES: [&str; 2] = ["res://floors/apartments.tscn", "res://floors/o
 
 #[derive(Default)]
 pub struct Tower {
-    floors: BTreeMap<i64, Id>,
+    floors: FxHashMap<i64, Id>,
     /// In the order of spawning, and so of ids. Freed users stay, which keeps the others' numbers.
     users: Vec<Id>,
     /// Each user's daily rate before any mod changed it.
@@ -63,7 +63,8 @@ impl World {
     }
 
     fn build_next_floor(&mut self, scene: Variant) {
-        let top = self.tower.floors.last_key_value().map_or(-1, |(number, _)| *number);
+        let top = self.tower.floors.keys().copied().max().unwrap_or(-1);
+        self.work += self.tower.floors.len();
         let (floor, _) = self.floor(top.saturating_add(1));
         self.put(floor, "scene_file_path", scene);
         self.announce(floor, "floor_num", Variant::Nil, top.saturating_add(1).into());
