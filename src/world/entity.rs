@@ -3,6 +3,8 @@
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::signals::Connection;
 use super::{Dictionary, Variant, World};
 use crate::api::{Class, Member};
@@ -30,12 +32,22 @@ impl Default for Id {
 
 pub(super) struct Entity {
     pub class: &'static Class,
-    pub properties: Vec<(&'static Member, Variant)>,
+    /// Most objects keep two, and there can be millions.
+    pub properties: SmallVec<[(&'static Member, Variant); 2]>,
     pub parent: Option<Id>,
     pub freed: bool,
     pub queued: bool,
     pub extra: Option<Box<Extra>>,
 }
+
+/// The entities, in pages so that growing copies none of them.
+#[derive(Default)]
+pub(super) struct Entities {
+    pages: Vec<Vec<Entity>>,
+    len: usize,
+}
+
+const PAGE: usize = 4096;
 
 /// What few objects have.
 #[derive(Default)]
@@ -67,17 +79,23 @@ impl World {
         id
     }
 
+    #[inline]
     pub fn create_of(&mut self, class: &'static Class) -> Id {
         self.work += 100;
-        self.entities.push(Entity {
+        let Entities { pages, len } = &mut self.entities;
+        if *len == pages.len() * PAGE {
+            pages.push(Vec::with_capacity(if pages.is_empty() { 32 } else { PAGE }));
+        }
+        pages[*len / PAGE].push(Entity {
             class,
-            properties: Vec::new(),
+            properties: SmallVec::new(),
             parent: None,
             freed: false,
             queued: false,
             extra: None,
         });
-        Id(NonZeroU32::new(self.entities.len() as u32).expect("one was just pushed"))
+        *len += 1;
+        Id(NonZeroU32::new(*len as u32).expect("one was just pushed"))
     }
 
     /// Creates an object that counts against the acting mod's limit.
@@ -98,12 +116,12 @@ impl World {
     }
 
     pub fn is_full(&self) -> bool {
-        self.entities.len() >= Self::MOST_OBJECTS
+        self.entities.len >= Self::MOST_OBJECTS
     }
 
     /// The object of that number, freed or not.
     pub fn id(&self, number: u32) -> Option<Id> {
-        NonZeroU32::new(number).filter(|_| number as usize <= self.entities.len()).map(Id)
+        NonZeroU32::new(number).filter(|_| number as usize <= self.entities.len).map(Id)
     }
 
     pub fn class(&self, id: Id) -> &'static Class {
@@ -125,11 +143,13 @@ impl World {
     }
 
     pub(super) fn entity(&self, id: Id) -> &Entity {
-        &self.entities[id.number() as usize - 1]
+        let index = id.number() as usize - 1;
+        &self.entities.pages[index / PAGE][index % PAGE]
     }
 
     pub(super) fn entity_mut(&mut self, id: Id) -> &mut Entity {
-        &mut self.entities[id.number() as usize - 1]
+        let index = id.number() as usize - 1;
+        &mut self.entities.pages[index / PAGE][index % PAGE]
     }
 
     pub(super) fn extra(&self, id: Id) -> Option<&Extra> {
@@ -158,7 +178,7 @@ impl World {
     /// Empties one object's slot.
     pub(super) fn release(&mut self, id: Id) {
         let entity = self.entity_mut(id);
-        (entity.freed, entity.parent, entity.properties) = (true, None, Vec::new());
+        (entity.freed, entity.parent, entity.properties) = (true, None, SmallVec::new());
         let creator = entity.extra.take().and_then(|extra| extra.creator);
         if let Some((_, count)) = self.created.iter_mut().find(|(owner, _)| Some(*owner) == creator) {
             *count -= 1;

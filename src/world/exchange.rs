@@ -53,6 +53,7 @@ impl World {
     }
 
     /// The object behind a handle, freed or not.
+    #[inline]
     pub fn known(&self, number: u32, epoch: u32) -> Result<Id> {
         match self.id(number).filter(|_| epoch == self.epoch) {
             Some(id) => Ok(id),
@@ -62,6 +63,7 @@ impl World {
         }
     }
 
+    #[inline]
     pub fn live(&self, number: u32, epoch: u32) -> Result<Id> {
         match self.known(number, epoch)? {
             id if self.is_freed(id) => refuse!("{} has been freed", self.handle(id)),

@@ -23,7 +23,7 @@ use std::collections::VecDeque;
 pub use areas::frames::FRAME;
 use areas::{frames::Clock, scene::Roots, tower::Tower, ui::Screen};
 pub use call::CallStyle;
-use entity::Entity;
+use entity::Entities;
 pub use entity::{Id, Owner};
 pub use properties::Found;
 pub use variant::{Array, Callable, Dictionary, Variant};
@@ -80,7 +80,7 @@ pub struct World {
     pub clock: Clock,
     pub screen: Screen,
     tower: Tower,
-    entities: Vec<Entity>,
+    entities: Entities,
     /// How many live objects each mod state has created.
     created: Vec<(Owner, usize)>,
     /// The objects that have had connections.
@@ -108,7 +108,7 @@ impl World {
             clock: Clock::default(),
             screen: Screen::default(),
             tower: Tower::default(),
-            entities: Vec::with_capacity(32),
+            entities: Entities::default(),
             created: Vec::new(),
             listened: rustc_hash::FxHashSet::default(),
             calls: VecDeque::new(),

@@ -23,9 +23,7 @@ impl World {
     #[inline]
     pub fn member_of(&mut self, class: &'static Class, name: &[u8]) -> Option<&'static Member> {
         match self.recent_member {
-            Some((asked, member)) if std::ptr::eq(asked, class) && member.name.as_bytes() == name => {
-                Some(member)
-            }
+            Some((asked, member)) if std::ptr::eq(asked, class) && is_named(member, name) => Some(member),
             _ => class.member(name).inspect(|member| self.recent_member = Some((class, member))),
         }
     }
@@ -41,11 +39,7 @@ impl World {
     /// Few properties are stored, so comparing their names is quicker than looking the name up in the class.
     #[inline]
     pub fn stored_by_name(&self, id: Id, name: &[u8]) -> Option<&Variant> {
-        self.entity(id)
-            .properties
-            .iter()
-            .find(|(field, _)| field.name.as_bytes() == name)
-            .map(|(_, value)| value)
+        self.entity(id).properties.iter().find(|(field, _)| is_named(field, name)).map(|(_, value)| value)
     }
 
     pub fn read(&mut self, id: Id, field: &'static Member) -> Variant {
@@ -120,15 +114,12 @@ impl World {
     }
 
     /// Sets a property with no conversion, record or reaction: for building things.
+    #[inline(always)]
     pub fn store(&mut self, id: Id, field: &'static Member, value: Variant) {
         let properties = &mut self.entity_mut(id).properties;
         match properties.iter_mut().find(|(known, _)| std::ptr::eq(*known, field)) {
             Some((_, slot)) => *slot = value,
-            None => {
-                // Most objects keep two properties, and there can be millions.
-                properties.reserve_exact(if properties.is_empty() { 2 } else { 1 });
-                properties.push((field, value));
-            }
+            None => properties.push((field, value)),
         }
     }
 
@@ -146,11 +137,22 @@ impl World {
         }
     }
 
+    #[inline]
     pub fn change(&mut self, id: Id, field: &'static Member, value: Variant) {
         let reaction = if field.script { None } else { BEHAVIOURS.after_write(field) };
         if reaction.is_none() && !(self.reports_changes && self.actor.is_some()) {
             return self.store(id, field, value);
         }
+        self.change_and_tell(id, field, value, reaction);
+    }
+
+    fn change_and_tell(
+        &mut self,
+        id: Id,
+        field: &'static Member,
+        value: Variant,
+        reaction: Option<fn(&mut Self, Id)>,
+    ) {
         // Reading the old value is the host's own doing, so its notes aren't the mod's.
         let effects = self.effects.len();
         let before = self.read(id, field);
@@ -197,6 +199,19 @@ impl World {
             array.edit(|items| items.push(item.into()));
         }
     }
+}
+
+/// Most names fit in two overlapping words, which are quicker to compare than `memcmp` is to call.
+#[inline(always)]
+fn is_named(member: &Member, name: &[u8]) -> bool {
+    let own = member.name.as_bytes();
+    own.len() == name.len()
+        && match own.len() {
+            8..=16 => {
+                own.first_chunk::<8>() == name.first_chunk() && own.last_chunk::<8>() == name.last_chunk()
+            }
+            _ => own == name,
+        }
 }
 
 /// `Class.member`.

@@ -25,14 +25,14 @@ pub enum Exit {
     Format,
 }
 
-/// What a trampoline does once all Rust values are gone.
+/// What a trampoline does once all Rust values are gone. Fields of one size let it stay in registers.
 #[derive(Clone, Copy)]
 enum Next {
-    Return(c_int),
+    Return(usize),
     Raise,
     Stop,
     /// The function to call is on top of this many arguments.
-    Call(c_int),
+    Call(usize),
     Forward(ffi::lua_CFunction),
 }
 
@@ -72,7 +72,7 @@ fn leave(stack: &mut Stack, context: &Context, exit: Exit, arguments: usize) -> 
         Exit::Delegate(function) => {
             stack.truncate(arguments);
             stack.push_ref(function);
-            Next::Call(arguments as c_int)
+            Next::Call(arguments)
         }
         Exit::Failed | Exit::Format => {
             context.state.remember_where_stopped(stack);
@@ -89,7 +89,7 @@ pub(super) unsafe extern "C-unwind" fn on_call(thread: *mut ffi::lua_State) -> c
         // upvalue 1, and no Lua code can reach upvalues.
         let native = unsafe {
             std::mem::transmute::<*const (), Native>(std::ptr::with_exposed_provenance(
-                layout::first_upvalue(thread) as i64 as usize,
+                layout::first_upvalue(thread) as usize,
             ))
         };
         let mut stack = Stack::of_call(thread, context);
@@ -97,7 +97,7 @@ pub(super) unsafe extern "C-unwind" fn on_call(thread: *mut ffi::lua_State) -> c
         let reply = if meter.admit_call() { native(&mut stack, &context.state) } else { Err(Exit::Failed) };
         match (reply, context.format) {
             _ if meter.is_stopped() => leave(&mut stack, context, Exit::Failed, arguments),
-            (Ok(results), _) => Next::Return(results.min(stack.len()) as c_int),
+            (Ok(results), _) => Next::Return(results.min(stack.len())),
             (Err(Exit::Format), Some(format)) => Next::Forward(format),
             (Err(exit), _) => leave(&mut stack, context, exit, arguments),
         }
@@ -106,13 +106,13 @@ pub(super) unsafe extern "C-unwind" fn on_call(thread: *mut ffi::lua_State) -> c
     // stack, and `string.format` uses only its arguments, so it runs as well in this frame as in its own.
     unsafe {
         match next {
-            Next::Return(results) => results,
+            Next::Return(results) => results as c_int,
             Next::Raise => ffi::lua_error(thread),
             Next::Stop => stop(thread),
             Next::Forward(function) => function(thread),
             Next::Call(arguments) => {
                 ffi::lua_insert(thread, 1);
-                ffi::lua_call(thread, arguments, ffi::LUA_MULTRET);
+                ffi::lua_call(thread, arguments as c_int, ffi::LUA_MULTRET);
                 ffi::lua_gettop(thread)
             }
         }

@@ -59,6 +59,7 @@ impl<'a> Stack<'a> {
         self.base + slot as c_int + 1
     }
 
+    #[inline]
     fn table(&self, slot: Slot) -> c_int {
         assert!(matches!(self.get(slot), Lua::Table), "slot {slot} holds no table");
         self.index(slot)
@@ -84,10 +85,11 @@ impl<'a> Stack<'a> {
         self.thread
     }
 
+    #[inline]
     pub fn truncate(&mut self, len: usize) {
         // SAFETY: the new top is between `base` and the old top.
         unsafe {
-            ffi::lua_settop(self.shrink(self.len().saturating_sub(len)), self.base + self.len() as c_int)
+            layout::lower_to(self.shrink(self.len().saturating_sub(len)), self.base as usize + self.len())
         }
     }
 
@@ -105,25 +107,6 @@ impl<'a> Stack<'a> {
         }
         // SAFETY: the slot is in use, and a string stays on the stack while `self` is borrowed.
         unsafe { layout::peek(self.thread, self.base as usize + slot) }
-            .unwrap_or_else(|| self.get_other(slot))
-    }
-
-    fn get_other(&self, slot: Slot) -> Lua<'static> {
-        let (thread, index) = (self.thread, self.index(slot));
-        // SAFETY: the index is valid, and each reader matches the type.
-        unsafe {
-            match ffi::lua_type(thread, index) {
-                ffi::LUA_TNIL => Lua::Nil,
-                ffi::LUA_TBOOLEAN => Lua::Bool(ffi::lua_toboolean(thread, index) != 0),
-                // On Arm, LuaJIT has integers beside its doubles.
-                ffi::LUA_TNUMBER => Lua::Number(ffi::lua_tonumber(thread, index)),
-                ffi::LUA_TTABLE => Lua::Table,
-                ffi::LUA_TFUNCTION => Lua::Function,
-                ffi::LUA_TUSERDATA | ffi::LUA_TLIGHTUSERDATA => Lua::Other("userdata"),
-                ffi::LUA_TTHREAD => Lua::Other("thread"),
-                _ => Lua::Other("cdata"),
-            }
-        }
     }
 
     /// What tells one table or function from another while both live.
@@ -147,6 +130,7 @@ impl<'a> Stack<'a> {
         unsafe { ffi::lua_pushnumber(self.grow(), value) }
     }
 
+    #[inline]
     pub fn push_bytes(&self, bytes: impl AsRef<[u8]>) {
         let bytes = bytes.as_ref();
         assert!(bytes.len() < 1 << 30, "the string is too long for Lua");
@@ -185,13 +169,15 @@ impl<'a> Stack<'a> {
     }
 
     /// `metatable` must keep a table that no Lua code can reach, so that no wrapper ever gets a `__gc`.
+    #[inline]
     pub fn push_wrapper(&self, wrapper: Wrapper, metatable: Ref) {
         // SAFETY: there is room for the block and the temporary. The block is large enough and aligned, and the
         // metatable is checked to be a table.
         unsafe {
             ffi::lua_newuserdata(self.grow(), WRAPPER_BLOCK).cast::<Wrapper>().write(wrapper);
             ffi::lua_rawgeti_(self.thread, ffi::LUA_REGISTRYINDEX, metatable.0);
-            assert!(ffi::lua_type(self.thread, -1) == ffi::LUA_TTABLE, "a wrapper's metatable is a table");
+            let pushed = layout::peek(self.thread, self.base as usize + self.len());
+            assert!(matches!(pushed, Lua::Table), "a wrapper's metatable is a table");
             ffi::lua_setmetatable(self.thread, -2);
         }
     }
@@ -205,8 +191,8 @@ impl<'a> Stack<'a> {
     /// A native that carries the value in `bound`, if there is one, for [`push_bound`](Self::push_bound).
     pub fn push_native(&self, native: Native, bound: Option<Slot>) {
         let bound = bound.map(|slot| self.index(slot));
-        // A double holds any address exactly.
-        let address = (native as *const ()).expose_provenance() as f64;
+        // An address has few enough bits to pass for a tiny double.
+        let address = f64::from_bits((native as *const ()).expose_provenance() as u64);
         // SAFETY: there is room for the closure and one temporary, which the closure takes as upvalues.
         unsafe {
             ffi::lua_pushnumber(self.grow(), address);

@@ -8,6 +8,7 @@ mod object;
 mod vector;
 
 use std::cell::OnceCell;
+use std::convert::Infallible;
 
 use super::raw::{Lua, Ref};
 use super::state::Place;
@@ -55,7 +56,8 @@ impl Kind {
     pub fn expect(self, stack: &Stack, slot: Slot) -> Result<Wrapper, Exit> {
         match stack.get(slot) {
             Lua::Wrapper(wrapper) if Self::of(wrapper) == Some(self) => Ok(wrapper),
-            _ => stack.wrong_type(slot, self.type_name()),
+            // Asking for no `Wrapper` here lets the one above stay in registers.
+            _ => stack.wrong_type::<Infallible>(slot, self.type_name()).map(|never| match never {}),
         }
     }
 }

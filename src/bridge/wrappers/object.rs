@@ -38,18 +38,24 @@ pub fn as_argument(stack: &Stack, state: &State, wrapper: Wrapper) -> Result<Id,
 
 fn index(stack: &mut Stack, state: &State) -> Reply {
     let wrapper = Kind::Object.expect(stack, 0)?;
-    // The common case, a stored number or object, needs nothing but a look.
+    // The common case, a stored int or object, needs nothing but a look.
     if let (Lua::String(name), world) = (stack.get(1), state.stage.world.borrow())
         && let Some(id) = alive(&world, wrapper)
         && let Some(value) = world.stored_by_name(id, name)
-        && matches!(
-            value,
-            Variant::Bool(_) | Variant::Int(_) | Variant::Float(_) | Variant::Text(_) | Variant::Object(_)
-        )
+        && let Variant::Int(_) | Variant::Object(_) = value
     {
         state.bridge_calls.set(state.bridge_calls.get() + 1);
-        return Ok(state.push_variant(stack, value, false));
+        match value.object() {
+            Some(object) => state.push_object(stack, object.number(), world.epoch, false),
+            None => stack.push_number(value.int() as f64),
+        }
+        return Ok(1);
     }
+    look_up(stack, state, wrapper)
+}
+
+#[inline(never)]
+fn look_up(stack: &Stack, state: &State, wrapper: Wrapper) -> Reply {
     let id = receiver(stack, state, wrapper)?;
     let class = state.stage.world.borrow().class(id);
     let Ok(name) = stack.text(1) else { return Ok(0) };
