@@ -1,0 +1,59 @@
+name: build
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  lint:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: dtolnay/rust-toolchain@1.95.0
+        with:
+          components: clippy, rustfmt
+      - uses: mamba-org/setup-micromamba@v2
+      - uses: Swatinem/rust-cache@v2
+      - run: .ci/run
+
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-22.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    env:
+      # LuaJIT's makefile refuses to build on macOS without it.
+      MACOSX_DEPLOYMENT_TARGET: "11.0"
+    steps:
+      - uses: actions/checkout@v4
+      - uses: dtolnay/rust-toolchain@1.95.0
+      - uses: Swatinem/rust-cache@v2
+      - run: cargo test --locked
+      - run: cargo install --locked --path . --root dist
+      - name: Archive the binary
+        shell: bash
+        run: cp LICENSE dist/bin && cd dist/bin && 7z a "../../towerhost-$RUNNER_OS-$RUNNER_ARCH.zip" .
+      - uses: actions/upload-artifact@v4
+        with:
+          name: towerhost-${{ runner.os }}
+          path: towerhost-*.zip
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: [lint, build]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes towerhost-*.zip
+        env:
+          GH_TOKEN: ${{ github.token }}
