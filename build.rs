@@ -7,9 +7,9 @@ const REPEATABLE: &str = "-DLUAJIT_SECURITY_STRID=0 -DLUAJIT_SECURITY_PRNG=0";
 fn main() {
     println!("cargo:rerun-if-changed=build.rs");
     // LuaJIT's makefile reads TARGET_CFLAGS; MSVC reads CL.
-    for variable in ["TARGET_CFLAGS", "CL"] {
+    for (variable, flags) in [("TARGET_CFLAGS", format!("{REPEATABLE} -O3")), ("CL", REPEATABLE.into())] {
         // SAFETY: a build script has one thread, so nothing reads the environment meanwhile.
-        unsafe { std::env::set_var(variable, REPEATABLE) };
+        unsafe { std::env::set_var(variable, flags) };
     }
     let built = luajit_src::Build::new().debug(false).build();
     println!("cargo:rustc-link-search=native={}", built.lib_dir().display());

@@ -126,7 +126,7 @@ end
 function scaling.exponential(floor, factor)
     check("exponential", 1, "floor", floor)
     check("exponential", 2, "factor", factor, DOMAINS.not_negative)
-    local result = factor ^ floor
+    local result = math.pow(factor, floor)
     check_result("exponential", floor, result)
     return result
 end
@@ -140,7 +140,7 @@ function scaling.power(floor, factor, exponent)
     check("power", 1, "floor", floor)
     check("power", 2, "factor", factor)
     check("power", 3, "exponent", exponent)
-    local result = 1 + floor ^ exponent * factor
+    local result = 1 + math.pow(floor, exponent) * factor
     check_result("power", floor, result)
     return result
 end

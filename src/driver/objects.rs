@@ -1,5 +1,7 @@
 //! Game objects as a script sees them, and the driver calls that run millions of times.
 
+use smallvec::SmallVec;
+
 use super::host_of;
 use crate::api::Member;
 use crate::bridge::{Exit, Kind, Lua, Native, Reply, Stack, State, plain, raise};
@@ -48,8 +50,8 @@ fn game_field(stack: &mut Stack, state: &State) -> Reply {
 }
 
 fn spawn(stack: &mut Stack, state: &State, kind: Spawn) -> Reply {
-    let class = kind.class(&mut state.stage.world.borrow_mut());
-    let (mut floor, mut properties) = (0, Vec::<(&'static Member, Value)>::new());
+    let class = kind.class(&state.stage.world.borrow());
+    let (mut floor, mut properties) = (0, SmallVec::<[(&'static Member, Value); 2]>::new());
     match stack.get(0) {
         Lua::Nil => {}
         Lua::Table if stack.len() == 1 => stack.each_pair(0, |stack, key| {
@@ -91,13 +93,13 @@ fn object(stack: &Stack, state: &State, slot: usize) -> Result<Object, Exit> {
 fn index(stack: &mut Stack, state: &State) -> Reply {
     let wrapper = Kind::Object.expect(stack, 0)?;
     let mut world = state.stage.world.borrow_mut();
-    let id = world.live(wrapper.first, wrapper.second)?;
     if let Lua::String(name) = stack.get(1)
-        && let Some(Variant::Int(number)) = world.stored_by_name(id, name)
+        && let Some(Variant::Int(number)) = world.glance(wrapper.first, wrapper.second, name)
     {
         stack.push_number(*number as f64);
         return Ok(1);
     }
+    let id = world.live(wrapper.first, wrapper.second)?;
     let name = stack.text(1)?;
     if world.class(id).expect_member(&name)?.signature().is_some() {
         let bound = stack.push_table(2);

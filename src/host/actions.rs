@@ -18,7 +18,7 @@ pub enum Spawn {
 }
 
 impl Spawn {
-    pub fn class(self, world: &mut World) -> &'static Class {
+    pub fn class(self, world: &World) -> &'static Class {
         match self {
             Self::User => world.user_class(),
             Self::Device => world.game.class_or_unlisted("DeviceUnit"),
@@ -118,7 +118,7 @@ fn import_all(world: &mut World, values: &[Value]) -> Result<Vec<Variant>> {
 #[allow(clippy::missing_errors_doc, reason = "said once, above")]
 impl Host {
     fn spawn(&self, kind: Spawn, floor: i64, properties: &[(&str, Value)]) -> Result<Object> {
-        let class = kind.class(&mut self.core.stage.world.borrow_mut());
+        let class = kind.class(&self.core.stage.world.borrow());
         let fields: Result<Vec<_>> =
             properties.iter().map(|(name, value)| Ok((class.expect_field(name)?, value.clone()))).collect();
         self.core.spawn(kind, floor, &fields?)

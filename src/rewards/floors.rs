@@ -1,5 +1,7 @@
 //! Multipliers by floor. `lua/towerhost/scaling.lua` is their twin: keep each operation in the same order there.
 
+use pxfm::{f_exp, f_log2, f_pow};
+
 /// Keeps a rate far from the end of the game's integers.
 pub const MAX_MULTIPLIER: f64 = 20_000.0;
 
@@ -7,7 +9,7 @@ pub const MAX_MULTIPLIER: f64 = 20_000.0;
 pub type Point = (f64, f64);
 
 pub fn logarithmic(floor: f64, factor: f64) -> f64 {
-    1.0 + (floor + 2.0).log2() * factor
+    1.0 + f_log2(floor + 2.0) * factor
 }
 
 pub fn linear(floor: f64, factor: f64) -> f64 {
@@ -15,11 +17,11 @@ pub fn linear(floor: f64, factor: f64) -> f64 {
 }
 
 pub fn exponential(floor: f64, factor: f64) -> f64 {
-    factor.powf(floor)
+    f_pow(factor, floor)
 }
 
 pub fn power(floor: f64, factor: f64, exponent: f64) -> f64 {
-    1.0 + floor.powf(exponent) * factor
+    1.0 + f_pow(floor, exponent) * factor
 }
 
 /// `unit` is a random number from 0 to 1.
@@ -28,7 +30,7 @@ pub fn between(min: f64, max: f64, unit: f64) -> f64 {
 }
 
 pub fn sigmoid(floor: f64, low: f64, high: f64, midpoint: f64, steepness: f64) -> f64 {
-    low + (high - low) / (1.0 + ((midpoint - floor) * steepness).exp())
+    low + (high - low) / (1.0 + f_exp((midpoint - floor) * steepness))
 }
 
 /// Straight lines through points in rising order, of which there is at least one, and flat beyond both ends.
@@ -49,7 +51,7 @@ pub fn steps(floor: f64, points: &[Point]) -> f64 {
 
 /// Unchanged up to `knee`, then bending smoothly toward `cap`.
 pub fn soft_cap(value: f64, knee: f64, cap: f64) -> f64 {
-    if value <= knee { value } else { cap - (cap - knee) * ((knee - value) / (cap - knee)).exp() }
+    if value <= knee { value } else { cap - (cap - knee) * f_exp((knee - value) / (cap - knee)) }
 }
 
 /// In plain doubles, as in the game: 100 x 1.1 is just over 110, and so becomes 111.

@@ -49,6 +49,14 @@ pub(super) struct Entities {
 
 const PAGE: usize = 4096;
 
+impl Entities {
+    #[inline(always)]
+    pub fn get(&self, number: u32) -> Option<&Entity> {
+        let index = number.wrapping_sub(1) as usize;
+        self.pages.get(index / PAGE)?.get(index % PAGE)
+    }
+}
+
 /// What few objects have.
 #[derive(Default)]
 pub(super) struct Extra {
@@ -143,8 +151,7 @@ impl World {
     }
 
     pub(super) fn entity(&self, id: Id) -> &Entity {
-        let index = id.number() as usize - 1;
-        &self.entities.pages[index / PAGE][index % PAGE]
+        self.entities.get(id.number()).expect("an id is of this world")
     }
 
     pub(super) fn entity_mut(&mut self, id: Id) -> &mut Entity {

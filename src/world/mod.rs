@@ -107,7 +107,7 @@ impl World {
             roots: Roots::default(),
             clock: Clock::default(),
             screen: Screen::default(),
-            tower: Tower::default(),
+            tower: Tower::new(game),
             entities: Entities::default(),
             created: Vec::new(),
             listened: rustc_hash::FxHashSet::default(),

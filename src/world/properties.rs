@@ -36,10 +36,12 @@ impl World {
             .map(|(_, value)| value)
     }
 
-    /// Few properties are stored, so comparing their names is quicker than looking the name up in the class.
-    #[inline]
-    pub fn stored_by_name(&self, id: Id, name: &[u8]) -> Option<&Variant> {
-        self.entity(id).properties.iter().find(|(field, _)| is_named(field, name)).map(|(_, value)| value)
+    /// A stored property of the object behind a handle; a freed object has none. Few are stored, so comparing their
+    /// names is quicker than looking the name up in the class.
+    #[inline(always)]
+    pub fn glance(&self, number: u32, epoch: u32, name: &[u8]) -> Option<&Variant> {
+        let entity = self.entities.get(number).filter(|entity| epoch == self.epoch && !entity.freed)?;
+        entity.properties.iter().find(|(field, _)| is_named(field, name)).map(|(_, value)| value)
     }
 
     pub fn read(&mut self, id: Id, field: &'static Member) -> Variant {
@@ -194,6 +196,7 @@ impl World {
     }
 
     /// Adds to an Array property, if anyone has asked for it yet. Until then its first value is worked out anew.
+    #[inline]
     pub(super) fn append_if_stored(&mut self, id: Id, field: Option<&'static Member>, item: Id) {
         if let Some(Variant::Array(array)) = field.and_then(|field| self.stored(id, field)) {
             array.edit(|items| items.push(item.into()));

@@ -8,13 +8,13 @@ pub fn call((x, y): (f32, f32), method: &str, arguments: Arguments) -> Option<Va
     let (other_x, other_y) = if let Variant::Vector2(x, y) = *arguments.at(0) { (x, y) } else { (0.0, 0.0) };
     let number = |value: f32| Variant::Float(value.into());
     let each = |change: fn(f32) -> f32| Variant::Vector2(change(x), change(y));
-    let length = x.hypot(y);
+    let length = (x * x + y * y).sqrt();
     Some(match method {
         "length" => number(length),
         "length_squared" => number(x * x + y * y),
-        "angle" => number(y.atan2(x)),
+        "angle" => number(pxfm::f_atan2f(y, x)),
         "dot" => number(x * other_x + y * other_y),
-        "distance_to" => number((other_x - x).hypot(other_y - y)),
+        "distance_to" => number(((other_x - x).powi(2) + (other_y - y).powi(2)).sqrt()),
         "normalized" if length == 0.0 => Variant::Vector2(0.0, 0.0),
         "normalized" => Variant::Vector2(x / length, y / length),
         "lerp" => {

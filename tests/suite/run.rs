@@ -64,6 +64,24 @@ fn the_random_stream_never_changes() {
     assert_eq!(ran.column("print", "text"), ["547626\t120299", "492404"]);
 }
 
+/// The digits come from 60-digit arithmetic. glibc's `pow` misses the first, and MinGW's library most of them.
+#[test]
+fn maths_gives_the_same_digits_on_every_system() {
+    let mut cases = vec![
+        ("math.pow(2126, 1.3)", "21175.430006196537"),
+        ("math.log(20, 2)", "4.3219280948873626"),
+        ("math.log(8, '2')", "3"),
+        ("math.exp(0.35)", "1.4190675485932571"),
+        ("math.log10(11)", "1.0413926851582251"),
+    ];
+    if cfg!(not(target_env = "msvc")) {
+        cases.extend([("tonumber(2126) ^ 1.3", "21175.430006196537"), ("1.1 ^ 50", "117.39085287969579")]);
+    }
+    let script: String = cases.iter().map(|(call, _)| format!("print(('%.17g'):format({call})) ")).collect();
+    let printed = Scratch::of_mod(&script).json(&["run", "m", "-e", ""]).exits(0).records("print");
+    assert!(printed.iter().map(|it| &it["text"]).eq(cases.iter().map(|(_, digits)| digits)), "{printed:?}");
+}
+
 #[test]
 fn the_game_version_is_the_newest_that_most_mods_accept() {
     let asks = |range: &str| {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value as Json;
-use towerhost::{Builder, Finding, Game, Host, Severity};
+use towerhost::{Builder, Finding, Game, Host, Limits, Severity};
 
 pub const A: &str = "0.10.0";
 pub const B: &str = "0.10.11";
@@ -180,7 +180,10 @@ pub fn play(game: &str, entry: &str, scenario: &str) -> Played {
 
 #[track_caller]
 pub fn play_in(scratch: &Scratch, game: &str, scenario: &str) -> Played {
-    let host = scratch.load(Host::builder().game(Game::named(game).unwrap()));
+    // A busy machine mustn't decide which limit ends a hook.
+    let mut limits = Limits::default();
+    limits.time = std::time::Duration::from_secs(600);
+    let host = scratch.load(Host::builder().game(Game::named(game).unwrap()).limits(limits));
     if let Err(error) = host.run_scenario("scenario", scenario) {
         panic!("{error:#?}\n{:#?}\n{:#?}", host.logs(), host.findings());
     }

@@ -1,4 +1,4 @@
-//! `print`, `string.format`, `math.random`, and the natives behind the prelude's error handling.
+//! `print`, `string.format`, and the natives behind the prelude's error handling.
 
 use std::io::Write;
 
@@ -6,7 +6,6 @@ use crate::bridge::raw::Lua;
 use crate::bridge::{Exit, Native, Reply, Stack, State};
 use crate::diagnosis;
 
-pub const MATH: &[(&str, Native)] = &[("random", random), ("randomseed", randomseed)];
 pub const INTERNALS: &[(&str, Native)] = &[
     ("caught", caught),
     ("failed", failed),
@@ -51,22 +50,6 @@ pub fn format(stack: &mut Stack, state: &State) -> Reply {
         return Err(Exit::Delegate(state.prelude().format_any));
     }
     Err(Exit::Format)
-}
-
-/// As in LuaJIT, the bounds are neither rounded nor checked.
-fn random(stack: &mut Stack, state: &State) -> Reply {
-    let unit = state.random.borrow_mut().unit();
-    stack.push_number(match stack.len() {
-        0 => unit,
-        1 => (unit * stack.number(0)?).floor() + 1.0,
-        _ => (unit * (stack.number(1)? - stack.number(0)? + 1.0)).floor() + stack.number(0)?,
-    });
-    Ok(1)
-}
-
-fn randomseed(stack: &mut Stack, state: &State) -> Reply {
-    state.reseed(if stack.len() == 0 { 0 } else { stack.number(0)?.to_bits() });
-    Ok(0)
 }
 
 fn caught(stack: &mut Stack, state: &State) -> Reply {

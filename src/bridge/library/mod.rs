@@ -2,6 +2,7 @@
 
 mod base;
 mod debug;
+mod math;
 mod modules;
 mod time;
 
@@ -18,7 +19,7 @@ pub fn open(stack: &mut Stack, state: &State) -> Result<(), Exit> {
         stack.set_natives(stack.push_table(16), natives);
         stack.set_field(globals, name);
     }
-    stack.set_natives(stack.push_field(globals, "math"), base::MATH);
+    stack.set_natives(stack.push_field(globals, "math"), math::MATH);
 
     let source = || include_bytes!("../../../lua/sandbox.lua").to_vec();
     stack.load_cached(source, PRELUDE_NAME, &COMPILED).map_err(|message| Exit::Error(message.into()))?;
@@ -71,8 +72,12 @@ impl Stack<'_> {
         }
     }
 
+    #[inline]
     pub fn number(&self, slot: Slot) -> Result<f64, Exit> {
-        self.as_number(slot).map_or_else(|| self.wrong_type(slot, "number"), Ok)
+        match self.get(slot) {
+            Lua::Number(number) => Ok(number),
+            _ => self.as_number(slot).map_or_else(|| self.wrong_type(slot, "number"), Ok),
+        }
     }
 
     /// A string, or a number as text.

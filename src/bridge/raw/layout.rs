@@ -3,6 +3,8 @@
 //! The records mirror `lj_obj.h` of the LuaJIT that `Cargo.toml` pins, with 64-bit references. The test below
 //! holds them to the C API.
 
+use std::ffi::c_void;
+
 use mlua::ffi;
 
 use super::{Lua, Wrapper};
@@ -28,10 +30,16 @@ const INTEGER: i64 = !13;
 
 #[repr(C)]
 struct Thread {
-    header: [u64; 4],
+    header: [u64; 2],
+    allocator: *const Allocator,
+    list: u64,
     base: *const i64,
     top: *const i64,
 }
+
+/// How the record that a state's threads share begins.
+#[repr(C)]
+struct Allocator(ffi::lua_Alloc, *mut c_void);
 
 /// Its bytes follow it.
 #[repr(C)]
@@ -70,6 +78,17 @@ pub unsafe fn first_upvalue(thread: *mut ffi::lua_State) -> u64 {
 
 fn address(bits: i64) -> usize {
     bits as usize & ((1 << ADDRESS_BITS) - 1)
+}
+
+/// As `lua_getallocf`.
+///
+/// # Safety
+/// `thread` is live.
+#[inline(always)]
+pub unsafe fn allocator(thread: *mut ffi::lua_State) -> (ffi::lua_Alloc, *mut c_void) {
+    // SAFETY: the shared record outlives each thread.
+    let Allocator(function, data) = unsafe { (*thread.cast::<Thread>()).allocator.read() };
+    (function, data)
 }
 
 /// As `lua_gettop`.
@@ -167,6 +186,9 @@ mod tests {
             let rest: Vec<_> =
                 (12..height(thread)).map(|position| peek(thread, position).type_name()).collect();
             assert_eq!(rest, ["userdata", "userdata", "nil", "table", "thread", "function"]);
+            let ((function, data), mut expected) = (allocator(thread), std::ptr::null_mut());
+            assert!(std::ptr::fn_addr_eq(function, ffi::lua_getallocf(thread, &raw mut expected)));
+            assert_eq!(data, expected);
             lower_to(thread, 2);
             assert_eq!(ffi::lua_gettop(thread), 2);
             ffi::lua_close(thread);

@@ -1,5 +1,6 @@
 //! Owning a Lua state: its context, its allocator and its hook.
 
+use std::alloc::{self, Layout};
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::ptr::{self, NonNull};
@@ -61,7 +62,7 @@ impl Vm {
             format,
             inner,
         })));
-        // SAFETY: `allocate` passes every block to the old allocator, and `drop` restores that before freeing the context.
+        // SAFETY: `allocate` can take over the old allocator's blocks, and `drop` restores that before freeing the context.
         unsafe { ffi::lua_setallocf(main, allocate, context.as_ptr().cast()) };
         let vm = Self { context, lua };
         vm.rearm();
@@ -116,12 +117,10 @@ impl Context {
     /// `thread` is a live Lua thread, and the result isn't kept past the current call from Lua.
     #[inline]
     pub unsafe fn of<'a>(thread: *mut ffi::lua_State) -> Option<&'a Self> {
-        let mut data = ptr::null_mut();
         // SAFETY: our allocator is only ever installed with a live context as its data (invariant 3).
         unsafe {
-            let is_ours =
-                ptr::fn_addr_eq(ffi::lua_getallocf(thread, &raw mut data), allocate as ffi::lua_Alloc);
-            is_ours.then(|| &*data.cast::<Self>())
+            let (allocator, data) = super::layout::allocator(thread);
+            ptr::fn_addr_eq(allocator, allocate as ffi::lua_Alloc).then(|| &*data.cast::<Self>())
         }
     }
 
@@ -157,11 +156,29 @@ unsafe extern "C" fn allocate(
     // SAFETY: `data` is the live context that was installed with this function (invariant 3).
     let context = unsafe { &*data.cast::<Context>() };
     let meter = &context.state.meter;
-    let used = meter.used.get().saturating_add(new_size).saturating_sub(old_size);
+    let used = (meter.used.get() + new_size).saturating_sub(old_size);
     if used > meter.memory && new_size > old_size && context.over_memory(new_size) {
         return ptr::null_mut();
     }
     meter.used.set(used);
-    // SAFETY: every block of this state comes from the inner allocator, and gets back the arguments that Lua gave.
-    unsafe { (context.inner.0)(context.inner.1, block, old_size, new_size) }
+    // SAFETY: Lua gives a block's true size, which is far below `isize::MAX`. mlua's allocator, which serves the state
+    // before and after this one, takes its blocks from the same place with the same alignment.
+    unsafe {
+        let layout = |size| Layout::from_size_align_unchecked(size, ffi::SYS_MIN_ALIGN);
+        match (block.is_null(), new_size) {
+            (true, 0) => ptr::null_mut(),
+            (true, _) => granted(alloc::alloc(layout(new_size))),
+            (false, 0) => {
+                alloc::dealloc(block.cast(), layout(old_size));
+                ptr::null_mut()
+            }
+            (false, _) => granted(alloc::realloc(block.cast(), layout(old_size), new_size)),
+        }
+    }
+}
+
+/// Lua would raise for a null block, which it mustn't while Rust runs (invariant 1).
+#[inline(always)]
+fn granted(block: *mut u8) -> *mut c_void {
+    if block.is_null() { alloc::handle_alloc_error(Layout::new::<u8>()) } else { block.cast() }
 }

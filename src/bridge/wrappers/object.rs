@@ -40,8 +40,7 @@ fn index(stack: &mut Stack, state: &State) -> Reply {
     let wrapper = Kind::Object.expect(stack, 0)?;
     // The common case, a stored int or object, needs nothing but a look.
     if let (Lua::String(name), world) = (stack.get(1), state.stage.world.borrow())
-        && let Some(id) = alive(&world, wrapper)
-        && let Some(value) = world.stored_by_name(id, name)
+        && let Some(value) = world.glance(wrapper.first, wrapper.second, name)
         && let Variant::Int(_) | Variant::Object(_) = value
     {
         state.bridge_calls.set(state.bridge_calls.get() + 1);

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::Game;
 use crate::api::{Class, Hook, Member};
 use crate::world::behaviours::Behaviours;
 use crate::world::{Effect, Id, Variant, World};
@@ -9,7 +10,6 @@ use crate::world::{Effect, Id, Variant, World};
 const DEFAULT_RATE: i64 = 100;
 const FLOOR_SCENES: [&str; 2] = ["res://floors/apartments.tscn", "res://floors/offices.tscn"];
 
-#[derive(Default)]
 pub struct Tower {
     floors: FxHashMap<i64, Id>,
     /// In the order of spawning, and so of ids. Freed users stay, which keeps the others' numbers.
@@ -17,7 +17,7 @@ pub struct Tower {
     /// Each user's daily rate before any mod changed it.
     base_rates: Vec<i64>,
     pub(super) devices: Vec<Id>,
-    slots: Option<Slots>,
+    slots: Slots,
 }
 
 /// What every spawn needs, looked up once.
@@ -30,23 +30,29 @@ struct Slots {
     world_users: Option<&'static Member>,
 }
 
-impl World {
-    fn slots(&mut self) -> Slots {
-        let game = self.game;
-        *self.tower.slots.get_or_insert_with(|| {
-            let field = |class, name| game.class_or_unlisted(class).field(name);
-            Slots {
-                user: game.class_or_unlisted("LogicControllerUser"),
-                location: field("LogicControllerUser", "location"),
-                daily_rate: field("LogicControllerUser", "daily_rate"),
-                floor_users: field("Location", "users"),
-                world_users: field("GameWorld", "users"),
-            }
-        })
+impl Tower {
+    pub fn new(game: Game) -> Self {
+        let field = |class, name| game.class_or_unlisted(class).field(name);
+        let slots = Slots {
+            user: game.class_or_unlisted("LogicControllerUser"),
+            location: field("LogicControllerUser", "location"),
+            daily_rate: field("LogicControllerUser", "daily_rate"),
+            floor_users: field("Location", "users"),
+            world_users: field("GameWorld", "users"),
+        };
+        Self {
+            floors: FxHashMap::default(),
+            users: Vec::new(),
+            base_rates: Vec::new(),
+            devices: Vec::new(),
+            slots,
+        }
     }
+}
 
-    pub fn user_class(&mut self) -> &'static Class {
-        self.slots().user
+impl World {
+    pub fn user_class(&self) -> &'static Class {
+        self.tower.slots.user
     }
 
     /// The floor of that number, and whether it had to be built.
@@ -73,7 +79,7 @@ impl World {
 
     /// Moves a user in, without firing the hook.
     pub fn add_user(&mut self, floor: Id) -> Id {
-        let slots = self.slots();
+        let slots = self.tower.slots;
         let user = self.create_of(slots.user);
         slots.location.into_iter().for_each(|location| self.store(user, location, floor.into()));
         self.attach(floor, user);
@@ -86,7 +92,7 @@ impl World {
 
     /// A rate that a scenario gives is what the user would pay with no mods.
     pub(in crate::world) fn note_base_rate(&mut self, id: Id, field: &'static Member, value: &Variant) {
-        if self.slots().daily_rate.is_some_and(|rate| std::ptr::eq(rate, field)) {
+        if self.tower.slots.daily_rate.is_some_and(|rate| std::ptr::eq(rate, field)) {
             let users = &self.tower.users;
             let index =
                 if users.last() == Some(&id) { Ok(users.len() - 1) } else { users.binary_search(&id) };
@@ -97,7 +103,7 @@ impl World {
     /// The users, what they pay in a day, and what they would pay without the mods.
     pub fn daily_income(&mut self) -> (usize, i128, i128) {
         let (mut users, mut with_mods, mut without) = (0, 0, 0);
-        let Some(daily_rate) = self.slots().daily_rate else { return (0, 0, 0) };
+        let Some(daily_rate) = self.tower.slots.daily_rate else { return (0, 0, 0) };
         for (user, base) in
             self.tower.users.iter().zip(&self.tower.base_rates).filter(|(user, _)| !self.is_freed(**user))
         {
