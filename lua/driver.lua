@@ -32,4 +32,15 @@ function calls.mod(wanted)
     }
 end
 
+local stub = calls.stub
+
+---A spy is a table that can be called.
+---@param target any
+---@param method string
+---@param body any
+function calls.stub(target, method, body)
+    local metatable = type(body) == "table" and getmetatable(body)
+    return stub(target, method, metatable and metatable.__call and function(...) return body(...) end or body)
+end
+
 rawset(_G, "game", calls)

@@ -67,6 +67,15 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+/// Whether `name` is surely `known` mistyped. Real names differ in a first letter or a digit, as VSlider and Node3D do.
+pub fn is_slip(name: &str, known: &str) -> bool {
+    let (name, known) = (name.to_lowercase(), known.to_lowercase());
+    name.len().abs_diff(known.len()) <= 1
+        && name.chars().next() == known.chars().next()
+        && name.matches(char::is_numeric).eq(known.matches(char::is_numeric))
+        && strsim::damerau_levenshtein(&name, &known) <= 1
+}
+
 /// The end of a message about an unknown name: the nearest valid one, or else what there is.
 pub fn choices<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     const MOST_LISTED: usize = 20;

@@ -2,6 +2,7 @@
 
 local compare = require("spec.compare")
 local spies = require("spec.spies")
+local spell = require("spec.spelling")
 local show = compare.show
 
 ---@type { snapshot: (fun(value: any, name: string?): string?), expect: fun(code: string) }
@@ -138,10 +139,10 @@ end
 define_for_spies("called", "been called %s times", function(spy, times) return #spy.calls == (times or math.max(#spy.calls, 1)) end)
 define_for_spies("called_at_least", "been called at least %s times", function(spy, times) return #spy.calls >= times end)
 define_for_spies("called_at_most", "been called at most %s times", function(spy, times) return #spy.calls <= times end)
+define_for_spies("called_more_than", "been called more than %s times", function(spy, times) return #spy.calls > times end)
+define_for_spies("called_less_than", "been called less than %s times", function(spy, times) return #spy.calls < times end)
 define_for_spies("called_with", "been called with (%s)", function(spy, ...) return spies.has(spy.calls, ...) end)
 define_for_spies("returned_with", "returned (%s)", function(spy, ...) return spies.has(spy.returnvals, ...) end)
-
-local FILLERS = { is = true, are = true, was = true, has = true, does = true }
 
 ---@param check towerhost.Check
 ---@param negated boolean
@@ -163,23 +164,10 @@ end
 ---@return table
 local function chain(negated, message, spy)
     local function follow(links, key)
-        local rest, flipped = tostring(key):lower():gsub("_$", ""), negated
-        while true do
-            local check = (spy and spy_checks or checks)[rest]
-            local word, tail = rest:match("^([^_]+)_?(.*)$")
-            if check and spy then
-                return function(...) run(check, flipped, message, spy, ...) end
-            elseif check then
-                links[key] = function(...) return run(check, flipped, message, ...) end
-            elseif word == nil then
-                links[key] = chain(flipped, message, spy)
-            elseif word == "not" or word == "no" or FILLERS[word] then
-                rest, flipped = tail, flipped ~= not FILLERS[word]
-            else
-                error(("there is no assertion called %s; docs/testing.md lists them"):format(show(key)), 0)
-            end
-            if rawget(links, key) then return links[key] end
-        end
+        local check, flipped = spell(key, spy and spy_checks or checks, negated, "assertion")
+        if check and spy then return function(...) run(check, flipped, message, spy, ...) end end
+        links[key] = check and function(...) return run(check, flipped, message, ...) end or chain(flipped, message, spy)
+        return links[key]
     end
     return setmetatable({}, { __index = follow })
 end

@@ -35,7 +35,8 @@ function compare.show(value, depth)
     if type(value) == "string" then return (("%q"):format(value):gsub("\\\n", "\\n")) end
     -- Two numbers that differ mustn't look the same.
     if type(value) == "number" and tonumber(tostring(value)) ~= value then return ("%.17g"):format(value) end
-    if type(value) ~= "table" then return tostring(value) end
+    local metatable = getmetatable(value)
+    if type(value) ~= "table" or type(metatable) == "table" and metatable.__tostring then return tostring(value) end
     if depth == DEEPEST then return "{...}" end
     local entries = {}
     for index, key in ipairs(sorted_keys({ value })) do
@@ -52,11 +53,12 @@ end
 ---A line for each key under which the two differ; none if they are the same.
 ---@param expected any
 ---@param actual any
+---@param fits? fun(expected: any, actual: any): boolean Accepts more pairs of values as the same.
 ---@return string[]
-function compare.differences(expected, actual)
+function compare.differences(expected, actual, fits)
     local lines, compared = {}, {}
     local function visit(wanted, given, path)
-        if wanted == given or #lines > MOST_DIFFERENCES then return end
+        if wanted == given or #lines > MOST_DIFFERENCES or fits and fits(wanted, given) then return end
         if type(wanted) ~= "table" or type(given) ~= "table" then
             local line = ("%sexpected %s, got %s"):format(path == "" and "" or path .. ": ", compare.show(wanted), compare.show(given))
             lines[#lines + 1] = #lines == MOST_DIFFERENCES and "and more" or line

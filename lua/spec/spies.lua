@@ -1,21 +1,36 @@
--- spy, stub, mock and match, as busted has them.
+-- spy, stub and mock, as busted has them.
 
-local compare = require("spec.compare")
+local accepts = require("spec.match").accepts
+
+---@class towerhost.Call
+---@field vals any[] The values as they were then.
+---@field refs any[] The values themselves.
+---@field n integer
 
 ---@class towerhost.Spy
----@field calls { vals: any[], n: integer }[]
----@field returnvals { vals: any[], n: integer }[]
+---@field calls towerhost.Call[]
+---@field returnvals towerhost.Call[]
 ---@field callback function?
 ---@field restore function?
 local Spy = {}
 Spy.__index = Spy
 
-local Matcher = {}
+---@param value any
+---@param copies table<table, table>
+---@return any
+local function copy(value, copies)
+    if type(value) ~= "table" then return value end
+    if not copies[value] then
+        copies[value] = {}
+        for key, item in pairs(value) do copies[value][key] = copy(item, copies) end
+    end
+    return copies[value]
+end
 
 ---@param ... any
----@return { vals: any[], n: integer }
+---@return towerhost.Call
 local function pack(...)
-    return { vals = { ... }, n = select("#", ...) }
+    return { vals = copy({ ... }, {}), refs = { ... }, n = select("#", ...) }
 end
 
 ---@param ... any
@@ -24,7 +39,7 @@ function Spy:__call(...)
     self.calls[#self.calls + 1] = pack(...)
     local results = self.callback and pack(self.callback(...)) or pack()
     self.returnvals[#self.returnvals + 1] = results
-    return unpack(results.vals, 1, results.n)
+    return unpack(results.refs, 1, results.n)
 end
 
 ---@return towerhost.Spy
@@ -83,7 +98,7 @@ local function new_stub(owner, key, ...)
     end
     function stub.returns(...)
         local results = pack(...)
-        return stub.invokes(function() return unpack(results.vals, 1, results.n) end)
+        return stub.invokes(function() return unpack(results.refs, 1, results.n) end)
     end
     local set_behaviour = type((...)) == "function" and stub.invokes or stub.returns
     set_behaviour(...)
@@ -110,16 +125,8 @@ setmetatable(spies.mock, {
     end,
 })
 
--- match._ takes anything, and match.is_string() and the like take a type.
-spies.match = setmetatable({ _ = setmetatable({ test = function() return true end }, Matcher) }, {
-    __index = function(_, name)
-        local wanted = name:gsub("^is_", "")
-        return function() return setmetatable({ test = function(value) return type(value) == wanted end }, Matcher) end
-    end,
-})
-
 ---Whether one of the recorded lists is the given one.
----@param recorded { vals: any[], n: integer }[]
+---@param recorded towerhost.Call[]
 ---@param ... any
 ---@return boolean
 function spies.has(recorded, ...)
@@ -127,9 +134,7 @@ function spies.has(recorded, ...)
     for _, given in ipairs(recorded) do
         local same = true
         for index = 1, math.max(wanted.n, given.n) do
-            local expected, actual = wanted.vals[index], given.vals[index]
-            local is_matcher = getmetatable(expected) == Matcher
-            same = same and (is_matcher and expected.test(actual) or not is_matcher and #compare.differences(expected, actual) == 0)
+            same = same and accepts(wanted.refs[index], given.vals[index], given.refs[index])
         end
         if same then return true end
     end

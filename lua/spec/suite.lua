@@ -1,5 +1,6 @@
 -- describe, it and their kin. They only collect; the host runs each test on a fresh world.
 
+local match = require("spec.match").match
 local spies = require("spec.spies")
 
 ---@type { skip: fun() }
@@ -43,7 +44,7 @@ local function add_test(name, body)
 end
 
 ---@type table<string, any>
-local globals = { spy = spies.spy, stub = spies.stub, mock = spies.mock, match = spies.match, assert = require("spec.assertions") }
+local globals = { spy = spies.spy, stub = spies.stub, mock = spies.mock, match = match, assert = require("spec.assertions") }
 
 ---@param name string
 ---@param body function
@@ -76,7 +77,23 @@ function globals.finally(body)
     finalisers[#finalisers + 1] = body
 end
 
-for _, name in ipairs({ "setup", "teardown", "before_each", "after_each" }) do
+---Each test starts over, so a restart that `body` asks for is repeated before each.
+---@param body function
+function globals.setup(body)
+    check_block("setup", body)
+    local group, restart, asked = groups[open[#open]], game.restart, nil
+    table.insert(group.before_each, #group.setup + 1, function() return asked and restart(asked) end)
+    table.insert(group.setup, function()
+        game.restart = function(options)
+            asked = options
+            return restart(options)
+        end
+        body()
+        game.restart = restart
+    end)
+end
+
+for _, name in ipairs({ "teardown", "before_each", "after_each" }) do
     globals[name] = function(body)
         check_block(name, body)
         table.insert(groups[open[#open]][name], body)
@@ -87,7 +104,7 @@ globals.test, globals.spec = globals.it, globals.it
 globals.lazy_setup, globals.lazy_teardown = globals.setup, globals.teardown
 
 for name, value in pairs(globals) do rawset(_G, name, value) end
-package.loaded["luassert"], package.loaded["luassert.match"] = globals.assert, spies.match
+package.loaded["luassert"], package.loaded["luassert.match"] = globals.assert, match
 package.loaded["luassert.spy"], package.loaded["luassert.stub"], package.loaded["luassert.mock"] = spies.spy, spies.stub, spies.mock
 open_group("")
 

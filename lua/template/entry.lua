@@ -4,7 +4,7 @@ local scaling = require("towerhost.scaling")
 
 -- ===== MOD CONFIGURATION START =====
 local config = {
-    factor = 0.1, -- what each floor adds to the multiplier
+    factor = 0.25, -- what each floor adds to the multiplier
 }
 -- ===== MOD CONFIGURATION END =====
 

@@ -11,7 +11,7 @@ Parameters:
   - Name: factor
     Label: Factor
     Type: number
-    Default: 0.1
+    Default: 0.25
     Min: 0.0
     Max: 5.0
     Step: 0.05

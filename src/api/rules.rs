@@ -55,6 +55,10 @@ const SIGNALS: &[(&str, &[&str])] = &[
 ];
 
 impl Class {
+    pub fn signals(&'static self) -> impl Iterator<Item = &'static str> {
+        SIGNALS.iter().filter(|(class, _)| self.is_a(class)).flat_map(|(_, signals)| *signals).copied()
+    }
+
     pub fn has_signal(&'static self, name: &str) -> bool {
         SIGNALS.iter().any(|(class, signals)| signals.contains(&name) && self.is_a(class))
     }

@@ -33,7 +33,8 @@ pub fn read(folder: &Path, built_in: &str) -> Result<Typings> {
                 let text = encoding_rs::UTF_8.decode(&bytes).0;
                 let stated =
                     text.split_once("game version ").and_then(|(_, rest)| rest.split_whitespace().next());
-                version = version.or(stated.map(str::to_owned));
+                // The game's own classes come last, and know best.
+                version = stated.map(str::to_owned).or(version);
                 classes.extend(parse(&text, script));
             }
         }

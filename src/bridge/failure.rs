@@ -3,6 +3,7 @@
 use super::meter::Cause;
 use super::state::{Place, Trace};
 use super::{Exit, Role, State};
+use crate::api::Hook;
 use crate::text::excerpt;
 use crate::{Code, Finding, Severity};
 
@@ -68,6 +69,21 @@ impl State {
         self.with_trace(finding, None, &self.stopped_at.take())
     }
 
+    /// Whether the error is about a nil variable that only a hook which this state has missed would have set.
+    fn is_unset_by_reload(&self, message: &str) -> bool {
+        let variable = message.split('\'').nth(1).filter(|_| message.contains("(a nil value)"));
+        variable.zip(self.package().filter(|_| self.has_missed_the_start)).is_some_and(
+            |(variable, package)| {
+                let hook = package
+                    .entry
+                    .text
+                    .split("function ")
+                    .find(|it| it.starts_with(Hook::GAME_STATE_READY.name));
+                hook.is_some_and(|body| body.contains(&format!("{variable} =")))
+            },
+        )
+    }
+
     /// The finding for a Lua error that left the call, and whether another finding has already told of it.
     pub(super) fn error_finding(&self, exit: Exit) -> (Finding, bool) {
         let raised = self.mishaps.borrow_mut().failure.take();
@@ -88,7 +104,11 @@ impl State {
             )
             .help("this is the host's gap, not the mod's mistake"),
             None if self.mod_id.is_none() => Finding::new(Code::LUA_ERROR, excerpt(message, 20_000)),
-            None => Finding::new(Code::LUA_ERROR, excerpt(message, 1_000)).help(advice(message)),
+            None => Finding::new(Code::LUA_ERROR, excerpt(message, 1_000)).help(if self.is_unset_by_reload(message) {
+                "on_game_state_ready sets it, and F11 doesn't fire that again; set it up in on_mod_load too"
+            } else {
+                advice(message)
+            }),
         };
         (self.with_trace(finding, place, &trace), self.explanation(message) == Some(Severity::Error))
     }
@@ -100,6 +120,8 @@ fn advice(message: &str) -> &'static str {
             "(table expected, got userdata)",
             "a game Array isn't a table; loop with `for i, item in array:iter() do`",
         ),
+        ("\u{a0}", crate::diagnosis::NO_BREAK_SPACE),
+        ("call global 'Vector2' (a table value)", "write Vector2.create(), and then set its x and y"),
         ("GDArray index", "a game Array counts from 0 to #array - 1"),
         ("did you use `.`", "Array methods need a colon, as in array:size()"),
         ("'unpack' (a nil value)", "the game's LuaJIT has the global unpack, and no table.unpack"),

@@ -85,7 +85,7 @@ impl Stage {
             }
             Effect::Log(text) => self.print(None, text.as_bytes()),
             Effect::Finding(finding) | Effect::Fault(finding) => self.report(*finding),
-            Effect::Changed { .. } | Effect::Gap(_) => {}
+            Effect::Changed { .. } | Effect::Gap(_) | Effect::Zero(_) => {}
         }
     }
 

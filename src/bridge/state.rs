@@ -62,6 +62,8 @@ pub struct State {
     pub mod_id: Option<Arc<str>>,
     pub random: RefCell<Stream>,
     pub metatables: Metatables,
+    /// It was made in a running game, as by F11.
+    pub(super) has_missed_the_start: bool,
     pub(super) sandbox: Weak<Sandbox>,
     pub(super) prelude: OnceCell<Prelude>,
     /// The hook or callback under way.
@@ -94,7 +96,9 @@ impl State {
             }
             Role::Script { .. } => (None, Meter::new(limits.script_memory, 10, 100, false, pulse)),
         };
+        let has_missed_the_start = stage.world.borrow().roots.game_world.is_some();
         Self {
+            has_missed_the_start,
             random: RefCell::new(Stream::new(stage.seed.get(), mod_id.as_deref().unwrap_or("/script"), 0)),
             stage,
             role,
@@ -207,7 +211,9 @@ impl State {
     /// Says whose finding it is and in which hook, and where, unless it has a place already.
     pub(super) fn locate(&self, mut finding: Finding, place: Option<Place>) -> Finding {
         if let Some(place) = place.filter(|_| finding.file.is_none()) {
-            finding = finding.at(&self.file_at(place).name, place.line);
+            let file = self.file_at(place);
+            let line = file.line_of_write(place.line, finding.subject.rsplit('.').next().unwrap_or_default());
+            finding = finding.at(&file.name, line);
         }
         finding.mod_id = self.mod_id.as_deref().map(Into::into);
         finding.hook =

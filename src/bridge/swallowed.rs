@@ -2,6 +2,7 @@
 
 use super::state::Place;
 use super::{Exit, Stack, State};
+use crate::api::Member;
 use crate::text::excerpt;
 use crate::{Code, Finding, Severity};
 
@@ -13,6 +14,8 @@ pub struct Mishaps {
     caught: Vec<Caught>,
     /// Where the host gave nil for something that it doesn't simulate.
     gaps: Vec<(String, Place)>,
+    /// Where it gave 0 for a number that it doesn't know.
+    zeros: Vec<(&'static Member, Place)>,
     /// The message of the last error that has a finding of its own, and that finding's severity.
     explained: Option<(String, Severity)>,
     /// The error that is leaving the call, and where it was raised.
@@ -23,6 +26,10 @@ struct Caught {
     message: String,
     place: Option<Place>,
     logged: bool,
+}
+
+fn words(code: &str) -> impl Iterator<Item = &str> {
+    code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
 }
 
 impl State {
@@ -58,18 +65,41 @@ impl State {
     /// The gap whose nil caused this error: one on the same line, or on a line that names the variable.
     pub(super) fn gap_behind(&self, message: &str, place: Option<Place>) -> Option<String> {
         let variable = message.split('\'').nth(1).filter(|_| message.contains("(a nil value)"));
-        let names_it = |gap: Place| {
-            let file = self.file_at(gap);
-            let assigned =
-                file.line(gap.line).and_then(|line| line.rsplit_once('=')).map_or("", |(targets, _)| targets);
-            assigned
-                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-                .any(|word| Some(word) == variable)
-        };
+        let names_it =
+            |gap: Place| self.variables_set_at(gap).iter().any(|word| Some(word.as_str()) == variable);
         let gaps = &self.mishaps.borrow().gaps;
         let cause =
             gaps.iter().rfind(|(_, gap)| message.contains("nil") && (Some(*gap) == place || names_it(*gap)));
         cause.map(|(what, _)| what.clone())
+    }
+
+    fn variables_set_at(&self, place: Place) -> Vec<String> {
+        let file = self.file_at(place);
+        let targets =
+            file.line(place.line).and_then(|line| line.rsplit_once('=')).map_or("", |(targets, _)| targets);
+        words(targets).filter(|word| *word != "local").map(str::to_owned).collect()
+    }
+
+    pub(super) fn note_zero(&self, field: &'static Member, place: Option<Place>) {
+        let zeros = &mut self.mishaps.borrow_mut().zeros;
+        zeros.extend(place.filter(|_| zeros.len() < MOST_FOLLOWED).map(|place| (field, place)));
+    }
+
+    /// Turns a `bad-number` into a note if its line uses a made-up 0, directly or through a variable.
+    pub(super) fn excused(&self, finding: Finding, place: Option<Place>) -> Finding {
+        let Some(place) = place.filter(|_| finding.code == Code::BAD_NUMBER) else { return finding };
+        let file = self.file_at(place);
+        let uses =
+            |variable: &String| words(file.line(place.line).unwrap_or_default()).any(|word| word == variable);
+        let zeros = &self.mishaps.borrow().zeros;
+        match zeros.iter().find(|(_, read)| *read == place || self.variables_set_at(*read).iter().any(uses)) {
+            Some((field, _)) => {
+                let what = format!("{}.{}, whose 0 is made up: {}", field.owner, field.name, finding.message);
+                crate::diagnosis::unmodelled(&what)
+                    .help("this is the host's gap; set the property in a scenario")
+            }
+            None => finding,
+        }
     }
 
     pub(super) fn note_caught(&self, stack: &Stack, text: &str) {
@@ -103,7 +133,11 @@ impl State {
     #[inline]
     pub(super) fn report_swallowed(&self) {
         let mut mishaps = self.mishaps.borrow_mut();
-        if mishaps.caught.is_empty() && mishaps.gaps.is_empty() && mishaps.explained.is_none() {
+        if mishaps.caught.is_empty()
+            && mishaps.gaps.is_empty()
+            && mishaps.zeros.is_empty()
+            && mishaps.explained.is_none()
+        {
             return;
         }
         let caught = std::mem::take(&mut *mishaps).caught;

@@ -47,6 +47,10 @@ fn steps(lines: &[&str]) -> Vec<Step> {
     lines.iter().map(|line| (*line).to_owned()).collect()
 }
 
+fn click(text: &str) -> Step {
+    format!("game.click({})", lua_string(text))
+}
+
 fn spawns() -> Vec<Step> {
     let device = |class: u32| {
         let logic = if WITHOUT_LOGIC.contains(&class) { ", logic_controller = false" } else { "" };
@@ -135,7 +139,17 @@ impl Explorer<'_> {
             .into_iter()
             .find(|control| tried.len() < MOST_CONTROLS && !tried.contains(control))
         {
-            self.play(&[control.clone(), control.clone()]);
+            let was_shown = self.is_shown(&control);
+            self.step(&control);
+            // A button that hides itself can be clicked again only once something brings it back.
+            let mut earlier = answered.iter();
+            let is_hidden = |this: &Self| was_shown && !this.is_shown(&control);
+            while let Some(step) = earlier.next().filter(|_| is_hidden(self)) {
+                self.step(step);
+            }
+            if !is_hidden(self) {
+                self.step(&control);
+            }
             tried.insert(control.clone());
             answered.push(control);
         }
@@ -150,8 +164,14 @@ impl Explorer<'_> {
             .iter()
             .map(|(name, _)| format!("game.command({})", lua_string(name.text())))
             .collect();
-        controls.extend(world.buttons().iter().map(|(_, text)| format!("game.click({})", lua_string(text))));
+        controls.extend(world.buttons().iter().map(|(_, text)| click(text)));
         controls
+    }
+
+    /// Whether the step clicks a button that a player could see.
+    fn is_shown(&self, step: &Step) -> bool {
+        let mut world = self.host.core.stage.world.borrow_mut();
+        world.buttons().iter().any(|(button, text)| click(text) == *step && world.is_visible_in_tree(*button))
     }
 
     /// A restart for each parameter at its minimum, its maximum and each of its options.

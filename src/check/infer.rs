@@ -53,7 +53,7 @@ impl Types {
     pub fn of(game: Game, files: &[Arc<File>]) -> Self {
         let types = Self {
             game,
-            file_names: files.iter().map(|file| file.name.to_lowercase()).collect(),
+            file_names: files.iter().map(|file| file.name.clone()).collect(),
             held: RefCell::default(),
             parameters: RefCell::default(),
             shapes: RefCell::default(),
@@ -378,6 +378,10 @@ impl Types {
             (_, None, "require") if let Some(file) = literal.and_then(|name| self.module(name)) => {
                 return self.get(&Holder::Result((file, 0)));
             }
+            (Shape::Unset | Shape::Unknown, None, "assert") if let Some(value) = arguments.first() => {
+                return self.shape(value);
+            }
+            (Shape::Unset | Shape::Unknown, None, "error") if literal.is_some() => return Shape::Unset,
             (_, None, "tostring") => return Shape::Plain(Type::String),
             (_, None, "pcall") if let Some((body, rest)) = arguments.split_first() => {
                 self.result(within, body, rest, false);
@@ -395,9 +399,6 @@ impl Types {
     }
 
     fn module(&self, name: &str) -> Option<usize> {
-        let candidates = modules::candidates(&name.to_lowercase(), modules::PATH);
-        candidates.iter().find_map(|path| {
-            self.file_names.iter().position(|file| Some(file.as_str()) == path.strip_prefix("mod://"))
-        })
+        self.file_names.iter().position(|file| modules::may_load(name, file))
     }
 }

@@ -2,6 +2,7 @@
 
 mod explore;
 mod infer;
+mod reach;
 mod rules;
 mod shape;
 
@@ -74,6 +75,11 @@ fn check_one(package: &Package, collection: &Collection, setup: &Setup, game: Ga
     for file in package.sources()? {
         let problem = check_syntax(&file).or_else(|| {
             let refusal = file.syntax().err()?;
+            if file.line(refusal.line).is_some_and(|line| line.contains('\u{a0}')) {
+                let message = "this line has a no-break space, which Lua reads as a letter of a name";
+                let finding = Finding::new(Code::UNDEFINED_GLOBAL, message).at(&file.name, refusal.line);
+                return Some(finding.help(crate::diagnosis::NO_BREAK_SPACE));
+            }
             let message = format!("{} can't be analysed: {}", file.name, refusal.reason);
             Some(
                 Finding::new(Code::UNMODELLED, message)
@@ -90,10 +96,26 @@ fn check_one(package: &Package, collection: &Collection, setup: &Setup, game: Ga
         .map(|it| format!("towerhost.{}", it.name()))
         .collect();
     let types = infer::Types::of(game, &files);
-    findings.extend(rules::run(&Analysis { game, package, files, unread, types, native_modules }));
+    let unreached = reach::unreached(&[&files[..], &unread].concat());
+    let read = rules::run(&Analysis { game, package, files, unread, types, native_modules });
+    findings.extend(read.into_iter().map(|finding| {
+        let never_runs = finding.file.as_ref().is_some_and(|file| unreached.contains(file));
+        finding.note_if(never_runs)
+    }));
     let mut findings: Vec<_> = findings.into_iter().filter_map(|finding| package.claim(finding)).collect();
     if package.loadable {
-        findings.extend(explore::explore(package, collection.needed_by(package), setup, game)?);
+        for mut played in explore::explore(package, collection.needed_by(package), setup, game)? {
+            // A tail call leaves only its caller's line, and reading has found the right one.
+            let is_astray = played.source_line.as_ref().is_some_and(|line| !line.contains(&played.subject));
+            let same =
+                |read: &&Finding| (read.code, &read.subject) == (Code::MISSING_MODULE, &played.subject);
+            if let Some(read) =
+                findings.iter().find(same).filter(|read| is_astray && read.code == played.code)
+            {
+                played = Finding { scenario: played.scenario, ..read.clone() };
+            }
+            findings.push(played);
+        }
     }
     Ok(findings)
 }

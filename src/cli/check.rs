@@ -25,6 +25,7 @@ pub struct Check {
 
 /// Says which game version the mods are checked for, and checks them.
 pub fn findings(collection: &Collection, setup: &Setup, report: Report) -> Result<Tally> {
+    crate::report::out::outlast_reader();
     let (game, reason) =
         setup.game.map_or_else(|| choose_game(&collection.packages), |game| (game, "as asked".into()));
     crate::package::settings::apply(&collection.packages, &setup.overrides)?;

@@ -49,6 +49,8 @@ impl Config {
         );
         if editing {
             self.edit(&packages, report)?;
+            let unread = tally.findings.iter().filter(|it| it.severity == crate::Severity::Warning);
+            unread.for_each(|finding| report.finding(finding));
         } else if packages.is_empty() {
             refuse!("none of these mods has a configuration block");
         } else {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{Mods, Simulation, key_value};
+use super::options::{Mods, Simulation, key_value, output_file};
 use super::ranges;
 use crate::curve::{self, Grid, Series};
 use crate::error::refuse;
@@ -11,7 +11,7 @@ use crate::package::settings::{self, Override};
 use crate::package::{Collection, choose_game, discover};
 use crate::report::chart::{ChartFormat, Outputs};
 use crate::report::{Format, Report, Tally};
-use crate::{Event, Result};
+use crate::{Code, Event, Result};
 
 const MOST_FLOORS: usize = 100_000;
 const MOST_POINTS: usize = 1_000_000;
@@ -21,10 +21,10 @@ pub struct ChartFlags {
     #[arg(long, value_enum, ignore_case = true, default_value = "human")]
     format: ChartFormat,
     /// Write the plot as SVG
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_file)]
     svg: Option<PathBuf>,
     /// Write one page with the plot, the table and the configuration
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_file)]
     html: Option<PathBuf>,
     /// Exit with 1 on a warning too
     #[arg(long)]
@@ -98,9 +98,13 @@ impl Curve {
     }
 
     /// Each series of the mods: its name, unless it is the only one, and what it overrides.
-    fn variants(&self) -> Vec<Option<Override>> {
-        let Some((key, values)) = &self.compare else { return vec![None] };
-        values.split(',').map(|value| Some((key.clone(), value.trim().to_owned()))).collect()
+    fn variants(&self) -> Result<Vec<Option<Override>>> {
+        let Some((key, values)) = &self.compare else { return Ok(vec![None]) };
+        let mut seen = std::collections::HashSet::new();
+        if let Some(value) = values.split(',').find(|value| !seen.insert(value.trim())) {
+            refuse!("--compare lists `{value}` twice; commas part the values, and decimals use a period");
+        }
+        Ok(values.split(',').map(|value| Some((key.clone(), value.trim().to_owned()))).collect())
     }
 
     fn draw(
@@ -111,7 +115,7 @@ impl Curve {
         previous: &mut Vec<Series>,
     ) -> Result<bool> {
         let (collection, report) = (discover(paths)?, self.chart.report());
-        let variants = if paths.is_empty() { Vec::new() } else { self.variants() };
+        let variants = if paths.is_empty() { Vec::new() } else { self.variants()? };
         if (variants.len() + self.expr.len()) * grid.floors.len() * grid.bases.len() > MOST_POINTS {
             refuse!("that is too many points; the limit for all series, floors and bases is {MOST_POINTS}");
         }
@@ -149,6 +153,11 @@ impl Curve {
             .extend(self.expr.iter().map(|expression| ("expression".to_owned(), expression.clone())));
         if !paths.is_empty() && matches!(self.chart.format, ChartFormat::Human | ChartFormat::Json) {
             report.event(&Event::Start { game: game.to_string(), seed: setup.seed, mods, reason });
+        }
+        // The flat curve of a mod that doesn't compile would be false, and mustn't replace a good plot.
+        if tally.findings.iter().any(|finding| finding.code == Code::SYNTAX_ERROR) {
+            self.chart.outputs().deliver_nothing(&tally, report);
+            return Ok(true);
         }
         curve::chart(&series, previous, grid, configuration).deliver(
             &self.chart.outputs(),

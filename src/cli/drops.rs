@@ -62,17 +62,15 @@ impl Drops {
             .filter_map(|finding| file.quote(finding))
             .for_each(|finding| _ = tally.add(&finding));
         if dropped.iter().all(Vec::is_empty) {
-            tally.findings.iter().for_each(|finding| report.finding(finding));
             if tally.count(Severity::Error) == 0 {
+                tally.findings.iter().for_each(|finding| report.finding(finding));
                 refuse!(
                     "no rule in {} that can be simulated makes a `{}` drop anything",
                     file.name,
                     self.prefab
                 );
             }
-            if report.is_json() {
-                tally.print_summary(serde_json::json!({"points": 0}));
-            }
+            self.chart.outputs().deliver_nothing(&tally, report);
             return Ok(true);
         }
         let configuration =

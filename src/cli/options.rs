@@ -51,6 +51,16 @@ impl Mods {
     }
 }
 
+/// A forgotten file name mustn't cost the file that follows the flag.
+pub fn output_file(text: &str) -> Result<PathBuf, &'static str> {
+    let is_source = ["lua", "jsonc", "yaml"].iter().any(|ending| crate::package::has_ending(text, ending));
+    if is_source {
+        Err("that is the name of a mod's source; give the output another ending")
+    } else {
+        Ok(text.into())
+    }
+}
+
 pub fn key_value(text: &str) -> Result<Override, String> {
     text.split_once('=')
         .map(|(key, value)| (key.trim().to_owned(), value.to_owned()))

@@ -33,8 +33,14 @@ impl Pack {
                 count(collection.packages.len(), "mod")
             );
         };
-        let mut tally =
-            super::check::findings(&collection, &self.simulation.setup_exiting_when_stuck(report)?, report)?;
+        let setup = self.simulation.setup_exiting_when_stuck(report)?;
+        if !setup.overrides.is_empty() || setup.as_game {
+            refuse!(
+                "pack takes no --set or --as-game: set values with `towerhost config`, and try the zip with `run --as-game`"
+            );
+        }
+        let mut tally = super::check::findings(&collection, &setup, report)?;
+        tally.findings.extend(release::unshipped_modules(package)?);
         let extensions = crate::extensions::bundled();
         let mut twins = Vec::new();
         for (module, place) in release::native_modules(package, &tally.findings)? {

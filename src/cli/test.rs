@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::options::{Mods, Output, Simulation};
+use super::options::{Mods, Output, Simulation, output_file};
 use crate::Result;
 use crate::error::refuse;
 use crate::host::Setup;
@@ -37,13 +37,13 @@ pub struct Test {
     #[arg(long)]
     watch: bool,
     /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_file)]
     junit: Option<PathBuf>,
     /// List the lines of the mods that no test ran
     #[arg(long)]
     coverage: bool,
     /// Write coverage in lcov's format
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_file)]
     lcov: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
@@ -107,6 +107,7 @@ impl Test {
         if self.watch {
             return super::rerun::in_child(&roots, report);
         }
+        crate::report::out::outlast_reader();
         let jobs = Self::jobs(&given, &roots, &setup)?;
         let in_ci =
             std::env::var_os("CI").is_some_and(|value| !matches!(value.to_str(), Some("" | "0" | "false")));

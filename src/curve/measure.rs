@@ -44,6 +44,8 @@ impl Grid {
                 multiplier,
                 rate,
                 band: Some((at(0.05).1, at(0.95).1)).filter(|(low, high)| low < high),
+                mean: (at(0.0).1 < at(1.0).1)
+                    .then(|| taken.iter().map(|(_, rate)| rate).sum::<f64>() / taken.len() as f64),
             });
         }
         Ok(Series { name, points, samples })

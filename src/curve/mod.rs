@@ -26,4 +26,6 @@ pub struct Point {
     pub rate: f64,
     /// The 5th and 95th percentile of the rate, if it varies.
     pub band: Option<(f64, f64)>,
+    /// The mean rate, if the samples differ at all. A rare prize shows only here.
+    pub mean: Option<f64>,
 }

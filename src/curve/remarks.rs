@@ -26,7 +26,7 @@ pub fn remarks(series: &Series) -> Vec<String> {
     // The largest base shows the shape with the least rounding.
     let base = series.points.iter().map(|point| point.base).max();
     let points: Vec<&Point> = series.points.iter().filter(|point| Some(point.base) == base).collect();
-    let is_random = points.iter().any(|point| point.band.is_some());
+    let is_random = points.iter().any(|point| point.mean.is_some());
     // Medians wobble, so a random curve falls only where its bands part.
     let falls = |index: usize| {
         index > 0
@@ -41,6 +41,7 @@ pub fn remarks(series: &Series) -> Vec<String> {
         .count();
     let flat = match at_cap {
         Some(floors) => Some(format!("it is flat at the cap of x{MAX_MULTIPLIER} on {floors}")),
+        None if is_random => None,
         None if level == points.len() && level > 1 && points[0].multiplier == 1.0 => {
             Some("no user's rate is changed".into())
         }
@@ -53,7 +54,9 @@ pub fn remarks(series: &Series) -> Vec<String> {
         .points
         .iter()
         .filter(|point| !point.rate.is_nan())
-        .fold((0.0, 0.0), |(with, without), point| (with + point.rate, without + point.base as f64));
+        .fold((0.0, 0.0), |(with, without), point| {
+            (with + point.mean.unwrap_or(point.rate), without + point.base as f64)
+        });
     let users = count(series.points.iter().filter(|point| !point.rate.is_nan()).count(), "user");
     [
         floors_where(&points, falls).map(|floors| format!("it falls on {floors}")),
@@ -69,10 +72,12 @@ pub fn remarks(series: &Series) -> Vec<String> {
             )
         }),
         (without > 0.0).then(|| {
+            let ratio = with / without;
             format!(
-                "total daily income from these {users} is {}, against {without} with no mod (x{:.2})",
-                number(with),
-                with / without
+                "total daily income from {users} is {}{}, against {without} with no mod (x{})",
+                if is_random { "on average " } else { "" },
+                number(with.round()),
+                if ratio.abs() < 1e9 { format!("{ratio:.2}") } else { number(ratio) }
             )
         }),
     ]

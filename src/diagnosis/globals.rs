@@ -12,6 +12,16 @@ const STANDARD: &str = "_G _VERSION assert bit collectgarbage coroutine debug do
     io ipairs jit load loadfile loadstring math module newproxy next os package pairs pcall print rawequal rawget \
     rawset require select setfenv setmetatable string table tonumber tostring type unpack xpcall";
 
+const LIBRARIES: [(&str, &str); 3] = [
+    (
+        "math",
+        "abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp ldexp log log10 max min modf pow rad random \
+         randomseed sin sinh sqrt tan tanh",
+    ),
+    ("string", "byte char dump find format gmatch gsub len lower match rep reverse sub upper"),
+    ("table", "concat foreach foreachi getn insert maxn move remove sort"),
+];
+
 /// Judges a read of the global `name` by a mod that is made of `files`. `None` when that is no mistake.
 pub fn undefined_global(game: Game, name: &str, files: &[Arc<File>]) -> Option<Finding> {
     let given = STANDARD.split(' ').chain(game.globals());
@@ -36,6 +46,22 @@ pub fn undefined_global(game: Game, name: &str, files: &[Arc<File>]) -> Option<F
     let message = format!("the global `{}` is never defined, so it is nil", excerpt(name, 60));
     let tested_first = uses.iter().any(|it| it.tested.contains(name));
     Some(Finding::new(Code::UNDEFINED_GLOBAL, message).help(help).about(name).note_if(tested_first))
+}
+
+/// Judges a call of `library.name`, for the libraries that other versions of Lua have more functions in.
+pub fn missing_function(library: &str, name: &str) -> Option<Finding> {
+    let known = LIBRARIES.iter().find(|(known, _)| *known == library)?.1.split(' ');
+    if known.clone().any(|known| known == name) {
+        return None;
+    }
+    let help = match nearest(name, known) {
+        _ if name == "unpack" => "the game's LuaJIT has the global unpack".to_owned(),
+        Some(near) => format!("did you mean `{library}.{near}`?"),
+        None => "the game has the library of Lua 5.1; write this function yourself".to_owned(),
+    };
+    let message =
+        format!("`{library}.{}` is never defined, so calling it raises an error", excerpt(name, 60));
+    Some(Finding::new(Code::UNDEFINED_GLOBAL, message).help(help).about(name))
 }
 
 /// Why a standard function such as `io.open` is of no use in the game, if it isn't.

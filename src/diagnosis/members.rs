@@ -1,8 +1,8 @@
 //! `unknown-member`, and `banned-access` for members and classes.
 
 use super::{unmodelled, versions_with};
-use crate::api::Class;
-use crate::text::{excerpt, nearest};
+use crate::api::{Class, Member, Type};
+use crate::text::{excerpt, is_slip, nearest};
 use crate::{Code, Finding, Game};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,6 +44,9 @@ pub fn unknown_member(game: Game, class: &'static Class, name: &str, access: Acc
     let help = match (&elsewhere, near) {
         (Some(versions), Some(near)) => format!("it exists in {versions}; here the nearest name is `{near}`"),
         (Some(versions), None) => format!("it exists in {versions}"),
+        (None, _) if let Some(part) = part_with(game, class, name) => {
+            format!("did you mean `{part}.{name}`?")
+        }
         (None, Some(near)) => format!("did you mean `{near}`?"),
         (None, None) if access == Access::Write => {
             "game objects take no new fields; keep the value in a Lua table".into()
@@ -57,6 +60,34 @@ pub fn unknown_member(game: Game, class: &'static Class, name: &str, access: Acc
     // Testing for a member of another version is how one mod serves both.
     let serves_two_versions = access == Access::Probe && elsewhere.is_some();
     Some(Finding::new(Code::UNKNOWN_MEMBER, message).help(help).about(name).note_if(serves_two_versions))
+}
+
+/// The property of `class` that leads to an object with the game's member `name`, as `location` does to `floor_num`.
+pub fn part_with(game: Game, class: &'static Class, name: &str) -> Option<&'static str> {
+    let has_it = |field: &&Member| match field.field_type() {
+        Some(Type::Object(part)) => {
+            game.class(part).and_then(|part| part.member(name)).is_some_and(|it| it.script)
+        }
+        _ => false,
+    };
+    class.members().filter(has_it).map(|field| field.name).min()
+}
+
+/// A signal's name that is one slip away from a known one.
+pub fn misspelt_signal(class: &'static Class, signal: &str) -> Option<Finding> {
+    let meant = class.signals().find(|known| is_slip(signal, known))?;
+    let message = format!("{} has no signal `{signal}`, so the game drops the connection", class.name);
+    Some(Finding::new(Code::UNKNOWN_MEMBER, message).help(format!("did you mean `{meant}`?")).about(signal))
+}
+
+/// A name for `create_node` that is one slip away from an engine class's.
+pub fn misspelt_class(game: Game, class: &str) -> Option<Finding> {
+    if game.class(class).is_some() {
+        return None;
+    }
+    let meant = game.classes().filter(|it| !it.script && is_slip(class, it.name)).map(|it| it.name).min()?;
+    let message = format!("there is no class `{class}`, so the game abandons the hook at this create_node");
+    Some(Finding::new(Code::BAD_CALL, message).help(format!("did you mean `{meant}`?")).about(class))
 }
 
 pub fn banned_member(name: &str) -> Finding {

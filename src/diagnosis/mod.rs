@@ -10,9 +10,12 @@ mod syntax_error;
 
 pub use bad_call::{Argument, Fate, bad_call};
 pub use dead_hook::dead_hook;
-pub use globals::{banned_function, undefined_global};
-pub use members::{Access, banned_class, banned_member, unknown_member, unlisted_class};
-pub use syntax_error::{split_position, syntax_error, utf16_source};
+pub use globals::{banned_function, missing_function, undefined_global};
+pub use members::{
+    Access, banned_class, banned_member, misspelt_class, misspelt_signal, part_with, unknown_member,
+    unlisted_class,
+};
+pub use syntax_error::{NO_BREAK_SPACE, split_position, syntax_error, utf16_source};
 
 use crate::{Code, Finding, Game};
 

@@ -19,6 +19,11 @@ pub fn candidates(name: &str, path: &str) -> Vec<String> {
         .collect()
 }
 
+/// Whether `require(module)` would take the file of that name.
+pub fn may_load(module: &str, file: &str) -> bool {
+    candidates(module, PATH).iter().any(|path| path["mod://".len()..].to_lowercase() == file.to_lowercase())
+}
+
 pub fn missing(name: &str, files: &Files) -> Finding {
     let listed = files.list().unwrap_or_default();
     let modules: Vec<String> =

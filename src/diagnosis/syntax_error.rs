@@ -3,7 +3,11 @@
 use crate::package::File;
 use crate::{Code, Finding};
 
+pub const NO_BREAK_SPACE: &str =
+    "retype the spaces of this line; text pasted from a web page has no-break ones";
+
 const FOREIGN: &[(&str, &str)] = &[
+    ("\u{a0}", NO_BREAK_SPACE),
     ("!=", "Lua writes != as ~="),
     ("..=", "Lua has no ..=; write x = x .. y"),
     ("+=", "Lua has no +=; write x = x + y"),

@@ -5,7 +5,7 @@ use crate::{Host, Object, Value};
 
 const LINE_WIDTH: usize = 80;
 
-/// What stands for an object of each class. The first class that fits wins.
+/// What stands for an object of each class, before its changed properties. The first class that fits wins.
 const MAIN_PROPERTIES: &[(&str, &[&str])] = &[
     ("User", &["username", "daily_rate"]),
     ("DeviceUnit", &["product_name", "device_hardware_class", "price"]),
@@ -54,13 +54,11 @@ impl Host {
             .and_then(|floor| self.get(floor.as_object()?, "floor_num").ok());
         let properties: crate::Result<Vec<_>> =
             names.iter().map(|name| Ok((*name, self.get(object, name)?))).collect();
-        match properties {
-            Ok(properties) => format!(
-                "{} {}",
-                object.class(),
-                Value::record(properties.into_iter().chain(floor.map(|floor| ("floor", floor))))
-            ),
-            Err(_) => format!("{} (gone)", object.class()),
-        }
+        let Ok(mut properties) = properties else { return format!("{} (gone)", object.class()) };
+        properties.extend(floor.map(|floor| ("floor", floor)));
+        let mut world = self.core.stage.world.borrow_mut();
+        let changed = world.id(object.id).map(|id| world.changed_properties(id)).unwrap_or_default();
+        properties.extend(changed.into_iter().filter(|(name, _)| !names.contains(name)));
+        format!("{} {}", object.class(), Value::record(properties))
     }
 }

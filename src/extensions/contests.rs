@@ -78,11 +78,14 @@ impl Contests {
         let (table, metatable) =
             (lua.create_table_from([("Id", arena.id.as_str()), ("Name", name)])?, lua.create_table()?);
         type Call<R> = fn(&ArenaHandle, &Arguments) -> R;
-        let calls: [(_, _, Call<_>); 4] = [
+        let calls: [(_, _, Call<_>); 5] = [
             (&table, "start", ArenaHandle::start),
             (&table, "finish", ArenaHandle::finish),
             (&table, "collect", |arena, _| Ok(arena.scene()?.collect(&arena.id).into())),
             (&metatable, "__index", ArenaHandle::field),
+            (&metatable, "__newindex", |_, _| {
+                Err(mlua::Error::runtime("an arena changes only through start, finish and collect"))
+            }),
         ];
         for (table, name, call) in calls {
             let arena = arena.clone();

@@ -37,7 +37,7 @@ pub(crate) struct Core {
     /// The mods as they were last read, which a failed reload leaves ahead of those that run.
     pub collection: RefCell<Collection>,
     /// The setup's overrides, and those of the last restart.
-    overrides: RefCell<Vec<Override>>,
+    pub overrides: RefCell<Vec<Override>>,
     /// In load order. Replaced whole, so that a dispatch can go on while it changes.
     mods: RefCell<Rc<[Running]>>,
     /// Every live state, including one that is still loading.

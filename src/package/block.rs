@@ -106,7 +106,7 @@ impl Block {
             tokens.windows(4).position(opens).ok_or("there is no `local config = {` between its markers")?;
         let opening = span(&tokens[first..first + 4]);
 
-        let (mut entries, mut depth, mut field_start) = (Vec::new(), 0, first + 4);
+        let (mut entries, mut depth, mut field_start) = (Vec::<Entry>::new(), 0, first + 4);
         for (index, token) in tokens.iter().enumerate().skip(first + 4) {
             match symbol(token) {
                 Some(Symbol::LeftBrace | Symbol::LeftParen | Symbol::LeftBracket) => depth += 1,
@@ -127,6 +127,13 @@ impl Block {
                             line,
                             span,
                         });
+                    } else if let ([decimals], Some(last)) = (&tokens[field_start..index], entries.last_mut())
+                        && matches!(decimals.token_type(), TokenType::Number { .. })
+                        && start + decimals.start_position().bytes() == last.span.end + 1
+                    {
+                        // Lua reads 2,5 as 2 and a stray 5. An edit replaces both.
+                        last.span.end = start + decimals.end_position().bytes();
+                        last.written = text[last.span.clone()].to_owned();
                     }
                     field_start = index + 1;
                     if closer == Symbol::RightBrace {

@@ -57,6 +57,19 @@ impl File {
         self.text.lines().nth((number as usize).checked_sub(1)?)
     }
 
+    /// Lua places a write on its statement's last line. This gives the line that names `member`, if one ends there.
+    pub fn line_of_write(&self, last: u32, member: &str) -> u32 {
+        let is_plain = |line: &str| line.contains(member);
+        if !crate::text::is_identifier(member) || self.line(last).is_some_and(is_plain) {
+            return last;
+        }
+        let writes = self.syntax().map_or(&[][..], |syntax| &syntax.long_writes);
+        writes
+            .iter()
+            .find(|(name, lines)| name == member && *lines.end() == last)
+            .map_or(last, |(_, lines)| *lines.start())
+    }
+
     /// The first line that `matches`, or else line 1.
     pub fn line_where(&self, matches: impl Fn(&str) -> bool) -> u32 {
         self.text.lines().position(matches).map_or(1, |index| index as u32 + 1)

@@ -83,6 +83,10 @@ impl Files {
         Ok(file)
     }
 
+    pub fn is_gone(&self, name: &str) -> bool {
+        !self.is_archive() && !self.root.join(name).exists() && matches!(self.resolve(name), Ok(None))
+    }
+
     /// A hash of the files that were asked for, as they were then.
     pub fn fingerprint(&self) -> u64 {
         self.hash_with(|_, known, hasher| stamp(known).hash(hasher))
@@ -210,7 +214,14 @@ impl Files {
             return Ok(archived.get(&name).map(|bytes| File::new(name.clone(), path, bytes.clone())));
         }
         let folder = self.open()?;
-        let metadata = folder.metadata(&name)?;
+        let metadata = folder.metadata(&name).map_err(|error| match error.raw_os_error() {
+            // The refusal is cap-std's own.
+            None => io::Error::new(
+                error.kind(),
+                "it is a link that leads out of the mod's folder; copy the file in, or link the whole folder",
+            ),
+            Some(_) => error,
+        })?;
         // Opening a pipe or a device could block for ever.
         if !metadata.is_file() {
             return Ok(None);

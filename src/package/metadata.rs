@@ -46,6 +46,12 @@ fn scalar(value: &Yaml) -> Option<String> {
     }
 }
 
+/// The text of a top-level number.
+fn as_written(file: &File, key: &str) -> Option<String> {
+    let mut lines = file.text.lines().filter_map(|line| line.split_once(':'));
+    Some(lines.find(|(name, _)| name.eq_ignore_ascii_case(key))?.1.split_whitespace().next()?.to_owned())
+}
+
 impl Metadata {
     pub fn parse(file: &File, problems: &mut Vec<Finding>) -> Option<Self> {
         let mut refuse = |line: u32, column: u32, cause: &str| {
@@ -63,7 +69,11 @@ impl Metadata {
         };
         let listed = field(&document, "Parameters").and_then(Yaml::as_array).into_iter().flatten();
         let parameters = listed.filter_map(|item| Parameter::parse(item, file, problems)).collect();
-        let text = |key| field(&document, key).and_then(scalar);
+        // As a number, version 1.10 would lose its zero.
+        let text = |key| match field(&document, key)? {
+            Yaml::Number(number) => as_written(file, key).or(Some(number.to_string())),
+            other => scalar(other),
+        };
         Some(Self { id: text("ID"), version: text("Version"), parameters })
     }
 }

@@ -22,7 +22,7 @@ use manifest::Manifest;
 use metadata::Metadata;
 pub use order::load_order;
 
-use crate::Finding;
+use crate::{Code, Finding, Severity};
 
 pub const ENTRY: &str = "entry.lua";
 
@@ -48,6 +48,7 @@ impl Package {
         let mut problems = Vec::new();
         let manifest = files.optional(manifest::NAME)?.map(|file| Manifest::parse(&file, &mut problems));
         let metadata = files.optional(metadata::NAME)?.and_then(|file| Metadata::parse(&file, &mut problems));
+        problems.extend(misnamed_manifests(&files));
         let loadable = !matches!(manifest, Some(None));
         let manifest = manifest.flatten();
         let stated = manifest.as_ref().and_then(|it| it.id.clone()).or_else(|| metadata.as_ref()?.id.clone());
@@ -86,9 +87,7 @@ impl Package {
                 && self.files.get(name).is_some_and(|file| file.text.starts_with("---@meta"))
         };
         let mut names = self.files.list()?;
-        names.retain(|name| {
-            !name.to_lowercase().starts_with("spec/") && !has_ending(name, "zip") && !is_editor_types(name)
-        });
+        names.retain(|name| !is_spec(name) && !has_ending(name, "zip") && !is_editor_types(name));
         Ok(names)
     }
 
@@ -103,10 +102,42 @@ impl Package {
             .collect())
     }
 
+    /// The modules whose text holds `word`. Looking doesn't make a save of them reload the mod.
+    pub fn modules_naming(&self, word: &str) -> Vec<Arc<File>> {
+        let names = self.files.list().unwrap_or_default();
+        let modules = names
+            .iter()
+            .filter(|name| has_ending(name, "lua") && !is_spec(name) && **name != self.entry.name);
+        modules
+            .filter_map(|name| self.files.read_now(name).ok()?)
+            .filter(|file| file.text.contains(word))
+            .map(Arc::new)
+            .collect()
+    }
+
     /// Makes a finding this mod's and quotes its line. `None` if a comment there allows it.
     pub fn claim(&self, finding: Finding) -> Option<Finding> {
         self.files.quote(Finding { mod_id: Some(self.id.clone()), ..finding })
     }
+}
+
+fn is_spec(name: &str) -> bool {
+    name.to_lowercase().starts_with("spec/")
+}
+
+/// Manifests under the names that editors and hidden extensions give them, which nothing reads.
+fn misnamed_manifests(files: &Files) -> Vec<Finding> {
+    let names = files.top_level();
+    let find = |wanted: &str| names.iter().find(|name| name.eq_ignore_ascii_case(wanted));
+    let misnamed = |(right, short): (&str, &str)| {
+        let wrong = find(short).or(find(&format!("{right}.txt"))).filter(|_| find(right).is_none())?;
+        let finding = Finding::new(Code::BAD_MANIFEST, format!("nothing reads {wrong}")).at(wrong, 1);
+        Some(finding.severity(Severity::Warning).help(format!("rename it to {right}")))
+    };
+    [(manifest::NAME, "mod.json"), (metadata::NAME, "metadata.yml")]
+        .into_iter()
+        .filter_map(misnamed)
+        .collect()
 }
 
 /// Whether a file's name has that extension, in any letter case.

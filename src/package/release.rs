@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 use super::Package;
 use crate::error::refuse;
 use crate::syntax::{Node, walk};
-use crate::{Code, Error, Finding, Result};
+use crate::{Code, Error, Finding, Result, Severity};
 
 fn module_file(module: &str) -> String {
     format!("{}.lua", module.replace('.', "/"))
@@ -36,9 +36,10 @@ pub fn native_modules(package: &Package, findings: &[Finding]) -> Result<BTreeMa
     for file in package.sources()? {
         walk(file.syntax().map_or(&[], |syntax| &syntax.chunk.body), &mut |node| {
             if let Node::Expr(expr) = node
-                && let Some(name) = expr
-                    .as_string()
-                    .filter(|name| name.strip_prefix("towerhost.").is_some_and(crate::text::is_identifier))
+                && let Some(name) = expr.as_string()
+                // A computed name may be that of the one module that can be shipped.
+                && let name = (if name == "towerhost." { "towerhost.scaling" } else { name })
+                && name.strip_prefix("towerhost.").is_some_and(crate::text::is_identifier)
             {
                 modules.entry(name.to_owned()).or_insert_with(|| (file.name.clone(), expr.line));
             }
@@ -47,6 +48,26 @@ pub fn native_modules(package: &Package, findings: &[Finding]) -> Result<BTreeMa
     modules
         .retain(|name, _| name.starts_with("towerhost.") && package.files.get(&module_file(name)).is_none());
     Ok(modules)
+}
+
+/// An error for each `require` of a file that the release leaves out.
+pub fn unshipped_modules(package: &Package) -> Result<Vec<Finding>> {
+    let (shipped, mut findings) = (package.shipped_files()?, Vec::new());
+    for file in package.sources()? {
+        walk(file.syntax().map_or(&[], |syntax| &syntax.chunk.body), &mut |node| {
+            if let Node::Expr(expr) = node
+                && let Some(module) = expr.as_require().and_then(|name| package.files.get(&module_file(name)))
+                && !shipped.contains(&module.name)
+            {
+                let message = format!("the mod requires {}, which a release leaves out", module.name);
+                let finding = Finding::new(Code::MISSING_MODULE, message).severity(Severity::Error);
+                findings.extend(
+                    package.claim(finding.at(&file.name, expr.line).help("move it beside entry.lua")),
+                );
+            }
+        });
+    }
+    Ok(findings)
 }
 
 /// The zip and the names in it. `twins` are modules to add, with their source, and `out` is where the zip will go.

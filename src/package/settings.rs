@@ -98,7 +98,9 @@ impl Package {
         let declared = parameter.and_then(|parameter| parameter.ty);
         let decimal =
             entry.map_or(declared == Some(ParameterType::Number), |entry| entry.written.contains('.'));
-        Ok(block.with_literal(source, key, &value.literal(decimal), keep_lines))
+        // The manager reads no key at all if an integer is past 32 bits.
+        let is_huge = matches!(value, Setting::Number(number) if number.abs() > i32::MAX.into());
+        Ok(block.with_literal(source, key, &value.literal(decimal || is_huge), keep_lines))
     }
 }
 

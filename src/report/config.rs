@@ -24,7 +24,8 @@ fn shown(setting: &Setting) -> String {
 pub fn parameters(package: &Package, report: Report) -> Result<()> {
     let block = package.block()?;
     if !report.is_json() {
-        out::line(paint(STRONG, safe(&package.id)));
+        let remark = if package.keys().is_empty() { ": its block has no keys" } else { "" };
+        out::line(paint(STRONG, safe(&package.id)) + remark);
     }
     for key in package.keys() {
         let (current, parameter) = (block.entry(&key).map(|entry| &entry.value), package.parameter(&key));

@@ -1,6 +1,7 @@
 //! Standard output and standard error. Colour is dropped where it isn't wanted, and a closed pipe ends the process.
 
 use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use serde::Serialize;
@@ -12,6 +13,7 @@ const FLUSH_AT: usize = 16 << 10;
 static PENDING: Mutex<String> = Mutex::new(String::new());
 static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| std::io::stdout().is_terminal());
 static DIVERTED: OnceLock<Receiver> = OnceLock::new();
+static OUTLASTS_READER: AtomicBool = AtomicBool::new(false);
 
 type Receiver = Box<dyn Fn(&str) + Send + Sync>;
 
@@ -22,6 +24,11 @@ fn pending() -> MutexGuard<'static, String> {
 /// From now on, hands each line to `receive` at once, in place of printing it.
 pub fn divert(receive: impl Fn(&str) + Send + Sync + 'static) {
     DIVERTED.get_or_init(|| Box::new(receive));
+}
+
+/// Goes on to the end if the pipe closes, for a command whose exit status is a verdict.
+pub fn outlast_reader() {
+    OUTLASTS_READER.store(true, Relaxed);
 }
 
 /// Prints a line. Any text of a user's in it must have been through [`safe`].
@@ -61,7 +68,11 @@ fn write(pending: &mut String) {
         .and_then(|()| std::io::stdout().flush())
     });
     match written {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => {
+            if !OUTLASTS_READER.load(Relaxed) {
+                std::process::exit(0)
+            }
+        }
         Err(error) => {
             problem(&format!("standard output can't be written: {error}"));
             std::process::exit(2)

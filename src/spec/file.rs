@@ -25,7 +25,7 @@ macro_rules! library {
     };
 }
 
-const LIBRARY: &str = library!("compare", "spies", "assertions", "suite");
+const LIBRARY: &str = library!("compare", "spelling", "match", "spies", "assertions", "suite");
 const LOG_LINES: usize = 30;
 const MOST_PRINTED: usize = 200;
 
@@ -247,6 +247,9 @@ impl<'a> Runner<'a> {
 
         let current = &mut *self.current.borrow_mut();
         current.findings.retain(|finding| current.expected.iter().all(|code| code != finding.code.name()));
+        // A restart brings the errors of loading again.
+        let mut seen = std::collections::HashSet::new();
+        current.findings.retain(|finding| seen.insert(finding.identity()));
         for error in current.findings.iter().filter(|finding| finding.severity == Severity::Error) {
             let if_meant = format!("if the test means to cause this, add assert.finding(\"{}\")", error.code);
             outcome.fail(

@@ -12,6 +12,8 @@ pub struct Globals {
     pub mentioned: HashSet<String>,
     /// Global and member names that some condition tests, as in `if Vector2 then` or `x = x or {}`.
     pub tested: HashSet<String>,
+    /// Methods that it asks for with `has_method`.
+    pub asked_for: HashSet<String>,
     /// The file reaches globals by computed name or swaps their table, so its set of names is open.
     pub dynamic: bool,
 }
@@ -21,12 +23,16 @@ impl Globals {
         let mut globals = Self::default();
         // `_G` counts as dynamic unless each use is `_G.name`.
         let mut bare_tables = 0;
+        // The names in `table.name = ...` are defined there, not mentioned.
+        let mut defining = HashSet::new();
         walk(&chunk.body, &mut |node| match node {
             Node::Statement(Statement::Assign { targets, .. }) => {
                 for target in targets {
-                    let name = field_of_globals(target);
-                    bare_tables -= i32::from(name.is_some());
-                    if let Some(name) = name.or(target.as_global()) {
+                    bare_tables -= i32::from(is_field_of_globals(target));
+                    if let ExprKind::Index(_, key) = &target.kind {
+                        defining.insert(std::ptr::from_ref(&**key));
+                    }
+                    if let Some(name) = target.as_any_global() {
                         globals.assigned.entry(name.to_owned()).or_insert(target.line);
                     }
                 }
@@ -38,9 +44,11 @@ impl Globals {
                     .for_each(|condition| globals.test(condition));
             }
             Node::Statement(_) => {}
+            Node::Expr(expr)
+                if defining.contains(&std::ptr::from_ref(expr)) && expr.as_string().is_some() => {}
             Node::Expr(expr) => {
                 bare_tables +=
-                    i32::from(expr.as_global() == Some("_G")) - i32::from(field_of_globals(expr).is_some());
+                    i32::from(expr.as_global() == Some("_G")) - i32::from(is_field_of_globals(expr));
                 globals.note(expr);
             }
         });
@@ -66,6 +74,11 @@ impl Globals {
             ExprKind::Call { callee, arguments, .. } if callee.as_global() == Some("type") => {
                 arguments.iter().for_each(|argument| self.test(argument));
             }
+            ExprKind::Call { callee, arguments, .. }
+                if matches!(callee.as_member(), Some((_, "has_method"))) =>
+            {
+                self.asked_for.extend(arguments.iter().filter_map(Expr::as_string).map(str::to_owned));
+            }
             _ => {}
         }
     }
@@ -80,9 +93,6 @@ impl Globals {
     }
 }
 
-fn field_of_globals(expr: &Expr) -> Option<&str> {
-    match &expr.kind {
-        ExprKind::Index(table, key) if table.as_global() == Some("_G") => key.as_string(),
-        _ => None,
-    }
+fn is_field_of_globals(expr: &Expr) -> bool {
+    expr.as_global().is_none() && expr.as_any_global().is_some()
 }

@@ -6,12 +6,14 @@ use full_moon::ast::{
 use full_moon::node::Node as _;
 use full_moon::tokenizer::{StringLiteralQuoteType, Symbol, Token, TokenReference, TokenType};
 
+use super::LongWrite;
 use super::tree::{Expr, ExprKind, Function, Id, Operator, Parameter, Statement};
 
-pub fn chunk(ast: &Ast) -> Function {
-    let mut lowering = Lowering { visible: Vec::new(), next_id: 1, comments: Vec::new() };
+pub fn chunk(ast: &Ast) -> (Function, Vec<LongWrite>) {
+    let mut lowering =
+        Lowering { long_writes: Vec::new(), visible: Vec::new(), next_id: 1, comments: Vec::new() };
     let body = lowering.block(ast.nodes());
-    Function { id: 0, parameters: Vec::new(), body, inner: 1..lowering.next_id }
+    (Function { id: 0, parameters: Vec::new(), body, inner: 1..lowering.next_id }, lowering.long_writes)
 }
 
 struct Lowering {
@@ -19,6 +21,7 @@ struct Lowering {
     next_id: Id,
     /// The comment lines above the statement being lowered.
     comments: Vec<String>,
+    long_writes: Vec<LongWrite>,
 }
 
 fn at(token: &TokenReference, kind: ExprKind) -> Expr {
@@ -120,7 +123,13 @@ impl Lowering {
         Some(match statement {
             Stmt::Assignment(assignment) => {
                 self.remember_comments(assignment.variables().tokens().next());
-                let targets = assignment.variables().iter().map(|target| self.var(target)).collect();
+                let targets: Vec<_> = assignment.variables().iter().map(|target| self.var(target)).collect();
+                let last = assignment.expressions().last().and_then(|it| it.value().end_position());
+                let last = last.map_or(0, |end| end.line() as u32);
+                for target in targets.iter().filter(|target| target.line < last) {
+                    self.long_writes
+                        .extend(target.as_member().map(|(_, name)| (name.to_owned(), target.line..=last)));
+                }
                 Statement::Assign { targets, values: self.all(assignment.expressions()) }
             }
             Stmt::LocalAssignment(local) => {

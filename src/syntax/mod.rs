@@ -22,7 +22,11 @@ const PARSER_STACK: usize = 256 << 20;
 pub struct Syntax {
     pub chunk: Function,
     pub globals: Globals,
+    pub long_writes: Vec<LongWrite>,
 }
+
+/// An assignment to a member that takes several lines: its name, and the lines from there to the end.
+pub type LongWrite = (String, std::ops::RangeInclusive<u32>);
 
 /// Why a source can't be analysed.
 #[derive(Clone, Debug)]
@@ -44,8 +48,8 @@ pub fn parse(source: &str) -> Result<Syntax, Refusal> {
                         .unwrap_or_default(),
                 }
             })?;
-        let chunk = lower::chunk(&ast);
-        Ok(Syntax { globals: Globals::of(&chunk), chunk })
+        let (chunk, long_writes) = lower::chunk(&ast);
+        Ok(Syntax { globals: Globals::of(&chunk), chunk, long_writes })
     })
 }
 

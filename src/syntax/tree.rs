@@ -83,6 +83,31 @@ impl Expr {
         if let ExprKind::Global(name) = &self.kind { Some(name) } else { None }
     }
 
+    /// The callee and the arguments of a call, seen through `pcall(f, ...)`, and whether it has a colon.
+    pub fn as_call(&self) -> Option<(&Self, &[Self], bool)> {
+        let ExprKind::Call { callee, arguments, colon } = &self.kind else { return None };
+        match arguments.split_first() {
+            Some((body, rest)) if callee.as_global() == Some("pcall") => Some((body, rest, false)),
+            _ => Some((callee, arguments, *colon)),
+        }
+    }
+
+    /// The object and the name of `object.name`.
+    pub fn as_member(&self) -> Option<(&Self, &str)> {
+        if let ExprKind::Index(object, key) = &self.kind { Some((object, key.as_string()?)) } else { None }
+    }
+
+    /// The module of `require("name")`.
+    pub fn as_require(&self) -> Option<&str> {
+        self.as_call().filter(|(callee, ..)| callee.as_global() == Some("require"))?.1.first()?.as_string()
+    }
+
+    /// The global that `name` or `_G.name` stands for.
+    pub fn as_any_global(&self) -> Option<&str> {
+        let field = self.as_member().filter(|(table, _)| table.as_global() == Some("_G"));
+        field.map(|(_, name)| name).or(self.as_global())
+    }
+
     /// Visits this expression and every one inside it, function bodies included.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Node<'a>)) {
         visit(Node::Expr(self));

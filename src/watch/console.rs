@@ -9,7 +9,8 @@ use std::time::Duration;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::{
-    Cmd, CompletionType, Config, Editor, EventHandler, ExternalPrinter, KeyCode, KeyEvent, Modifiers,
+    Cmd, CompletionType, ConditionalEventHandler, Config, Editor, Event, EventContext, EventHandler,
+    ExternalPrinter, KeyCode, KeyEvent, Modifiers, Movement, RepeatCount,
 };
 
 use super::protocol::{Request, Response};
@@ -92,6 +93,7 @@ fn interact(report: Report, history: Option<&Path>) -> Result<(), Box<dyn std::e
         KeyEvent(KeyCode::F(11), Modifiers::NONE),
         EventHandler::Conditional(Box::new(Console(worker.clone()))),
     );
+    editor.bind_sequence(KeyEvent::ctrl('C'), EventHandler::Conditional(Box::new(DropLine)));
     // History is a convenience, so a folder that can't be written is no reason to stop.
     history.inspect(|path| _ = editor.load_history(path));
     let mut source = String::new();
@@ -120,16 +122,19 @@ fn interact(report: Report, history: Option<&Path>) -> Result<(), Box<dyn std::e
     }
 }
 
+/// Makes Ctrl-C drop a half-typed line, and interrupt only on an empty one.
+struct DropLine;
+
+impl ConditionalEventHandler for DropLine {
+    fn handle(&self, _: &Event, _: RepeatCount, _: bool, context: &EventContext) -> Option<Cmd> {
+        (!context.line().is_empty()).then_some(Cmd::Kill(Movement::WholeBuffer))
+    }
+}
+
 struct Console(Worker);
 
-impl rustyline::ConditionalEventHandler for Console {
-    fn handle(
-        &self,
-        _: &rustyline::Event,
-        _: rustyline::RepeatCount,
-        _: bool,
-        _: &rustyline::EventContext,
-    ) -> Option<Cmd> {
+impl ConditionalEventHandler for Console {
+    fn handle(&self, _: &Event, _: RepeatCount, _: bool, _: &EventContext) -> Option<Cmd> {
         self.0.tell(&Request::Reload);
         Some(Cmd::Noop)
     }

@@ -37,7 +37,11 @@ pub fn run(host: &Host, driver: &Driver, source: &str, more_may_follow: bool) ->
         }
         other => other?,
     };
-    if !values.is_empty() {
+    if values == [Value::Nil] && matches!(source.trim(), "help" | "exit" | "quit") {
+        host.core
+            .stage
+            .print(None, b"Type game. and press Tab to list the calls. Ctrl-D or game.quit() leaves.");
+    } else if !values.is_empty() {
         let shown: Vec<String> = values.iter().map(|value| host.show(value)).collect();
         host.core.stage.print(None, excerpt(&shown.join("\t"), LONGEST_SHOWN).as_bytes());
     }

@@ -13,8 +13,9 @@ use super::replay::Replay;
 use crate::api::Hook;
 use crate::bridge::check_syntax;
 use crate::driver::{Driver, Scenario};
+use crate::error::refuse;
 use crate::host::{Saves, Setup, Wake};
-use crate::package::{Package, discover};
+use crate::package::{ENTRY, Package, discover};
 use crate::report::watch::{LiveReport, difference};
 use crate::report::{Report, out};
 use crate::syntax::only_prints;
@@ -235,7 +236,13 @@ impl Session {
                 ));
             }
         }
-        if replaced.is_empty() { Ok(()) } else { self.show_difference() }
+        if !replaced.is_empty() {
+            self.show_difference()?;
+        }
+        match mods.iter().map(|running| &running.package).find(|it| it.files.is_gone(ENTRY)) {
+            Some(package) => refuse!("{} has no {ENTRY} now, so its last version keeps running", package.id),
+            None => Ok(()),
+        }
     }
 
     fn show_difference(&mut self) -> Result<()> {
@@ -245,6 +252,14 @@ impl Session {
             if self.scenario().is_some() { Scenario::LABEL } else { "the sample tower" },
             self.plan.report,
         );
+        let overrides: Vec<_> =
+            self.host.core.overrides.borrow().iter().map(|(key, value)| format!("{key}={value}")).collect();
+        if !overrides.is_empty() && !self.plan.report.is_json() {
+            self.plan.report.notice(&format!(
+                "in the live world, overrides hide what is saved: {}",
+                overrides.join(", ")
+            ));
+        }
         self.baseline = replay;
         Ok(())
     }

@@ -9,6 +9,7 @@ use crate::{Object, Result, Value};
 /// Containers can hold themselves, so a copy stops at this depth, and at this many containers.
 const DEEPEST_COPY: usize = 16;
 const MOST_CONTAINERS: usize = 10_000;
+const DEEPEST_PARTS: usize = 2;
 
 impl Class {
     /// The member of that name, or an error that names the nearest.
@@ -83,6 +84,32 @@ impl World {
             Found::Value(value) | Found::Property(_, value) => self.export(&value),
             Found::Nothing => Value::Nil,
         })
+    }
+
+    /// By name, the plain properties that differ from a new object's, with those of its own parts as records.
+    pub fn changed_properties(&mut self, id: Id) -> Vec<(&'static str, Value)> {
+        self.changed_from(&mut Self::new(self.game, 0), id, DEEPEST_PARTS)
+    }
+
+    fn changed_from(&self, scratch: &mut Self, id: Id, depth: usize) -> Vec<(&'static str, Value)> {
+        let blank = scratch.create_of(self.class(id));
+        let mut changed = Vec::new();
+        for (field, value) in &self.entity(id).properties {
+            let shown = match value {
+                Variant::Object(part) if depth > 0 && self.parent(*part) == Some(id) => {
+                    let inner = self.changed_from(scratch, *part, depth - 1);
+                    (!inner.is_empty()).then(|| Value::record(inner))
+                }
+                Variant::Bool(_) | Variant::Int(_) | Variant::Float(_) | Variant::Text(_) => {
+                    (*value != scratch.read(blank, field)).then(|| self.export(value))
+                }
+                _ => None,
+            };
+            // The host names the parts that it makes.
+            changed.extend(shown.filter(|_| field.name != "name").map(|shown| (field.name, shown)));
+        }
+        changed.sort_by_key(|(name, _)| *name);
+        changed
     }
 
     pub fn export(&self, value: &Variant) -> Value {

@@ -55,6 +55,8 @@ pub enum Effect {
     Fault(Box<Finding>),
     /// The mod was given nil where the game would give something: an error that follows isn't the mod's.
     Gap(String),
+    /// The mod was given 0 for a property whose value in the game isn't known.
+    Zero(&'static Member),
 }
 
 struct RecordedCall {

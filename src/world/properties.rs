@@ -65,6 +65,10 @@ impl World {
             (None, Type::Object(class)) if field.script => self.placeholder(id, field, class),
             (None, Type::Any) if field.script => return self.unmodelled(&path(field), Variant::Nil),
             (None, Type::Array(_) | Type::Dictionary) => Variant::empty(ty),
+            (None, Type::Int | Type::Float) if field.script && self.actor.is_some() => {
+                self.effects.push(Effect::Zero(field));
+                return Variant::empty(ty);
+            }
             (None, _) => return Variant::empty(ty),
         };
         self.store(id, field, first.clone());

@@ -25,6 +25,8 @@ fn types_are_followed_wherever_they_go() {
         "local ok, floor = pcall(function() return user.location end)\nprint(ok, floor.nope)",
         "local kept = {} table.insert(kept, user) for _, one in ipairs(kept) do\nprint(one.nope) end",
         "local state = {} state.console = user.get_node('/root/DebugLayer')\nstate.console.regster_cmd()",
+        "local world = assert(ModApiV1.get_game_world())\nworld.cash = 0",
+        "local world = ModApiV1.get_game_world() or error('none')\nworld.cash = 0",
         "local all = ModApiV1.get_users()\nprint(all:length())",
     ] {
         assert_eq!(unreached(body), ["unknown-member@2"], "{body}");
@@ -51,6 +53,8 @@ fn what_isnt_certain_gives_no_finding() {
         "local it = user if it.is_active then it = {mine = 1} end print(it.mine)",
         "local function size(list) if type(list) == 'table' then return ipairs(list) end end size(ModApiV1.get_users())",
         "local Mod, io = {x = 1}, {open = print} print(Mod.x) io.open('x') later = 1 print(later)",
+        "if user.has_method('newer') then user.newer() end create_node('Node3D', 'n') create_node('VSlider', 'n')",
+        "table.unpack = unpack print(table.unpack({}), math.round and math.round(1))",
         "user.location.set_position(unpack({})) user:get_class() user.emit_signal('x', 1, 2, 3)",
     ] {
         assert_eq!(unreached(body), [""; 0], "{body}");
@@ -70,6 +74,9 @@ fn calls_bans_and_modules_are_judged_without_running() {
         ("io.open('save.txt', 'w')", "banned-access"),
         ("pcall(require, 'absent')", "missing-module"),
         ("print(DeviceUnit.Condition)", "undefined-global"),
+        ("print(table.unpack({}))", "undefined-global"),
+        ("create_node('Buton', 'b')", "bad-call"),
+        ("user.location.position = Array(1, 2)", "bad-call"),
     ] {
         assert_eq!(unreached(body), [format!("{code}@1")], "{body}");
     }
@@ -207,4 +214,67 @@ fn a_newer_version_shows_what_an_upgrade_breaks() {
 #[test]
 fn the_bundled_mods_get_no_warning() {
     Scratch::with(&[]).run(&["check", project("mods").to_str().unwrap(), "--deny-warnings"]).exits(0);
+}
+
+#[test]
+fn every_function_of_the_real_libraries_is_known() {
+    let list = "for _, name in ipairs{'math', 'string', 'table'} do for key in pairs(_G[name]) do \
+        if type(_G[name][key]) == 'function' then print(name .. '.' .. key .. '()') end end end";
+    let calls = Scratch::of_mod(list).load(towerhost::Host::builder()).logs();
+    assert!(calls.len() > 40);
+    assert_eq!(unreached(&calls.join(" ")), [""; 0]);
+}
+
+#[test]
+fn correct_mods_get_no_warning_from_playing() {
+    let shop = ("m/shop.lua", "return function() on_purchase() end");
+    for entry in [
+        "function on_purchase() Mod.name = 'x' end function on_game_tick() require('shop')() end",
+        "local function label(it) return it.username or it.display_name end \
+         function on_user_spawned(it) label(it) end function on_location_spawned(it) label(it) end",
+        "local b = create_node('Button', 'b') b.text = 'Close' Mod.add_child(b) b.connect('pressed', function() b.hide() end)",
+        "function on_user_spawned(u) local fee = ModApiV1.get_game_world().elevator_fee_per_floor\nu.daily_rate = 9 / fee end",
+        "create_node('ColorRect', 'c').set_indexed('color:h', 0.5)",
+    ] {
+        let busted = ("m/tests/shop_test.lua", "it('x', function() io.open(require('lfs')) end)");
+        assert_eq!(problems(&Scratch::with(&[("m/entry.lua", entry), shop, busted])), [""; 0], "{entry}");
+    }
+}
+
+#[test]
+fn a_mistake_is_reported_once_at_its_line_with_its_fix() {
+    let close = "local b = create_node('Button', 'b') b.text = 'X' Mod.add_child(b)";
+    for (entry, problem, help) in [
+        (
+            "function on_user_spawned(u) u.dayly_rate = math.max(\n1,\n2\n) end",
+            "unknown-member@1",
+            "daily_rate",
+        ),
+        (
+            "function on_user_spawned(u) print(u.floor_num or 0) end",
+            "unknown-member@1",
+            "`location.floor_num`",
+        ),
+        ("local function get() return require('nope') end\nget()", "missing-module@1", "ship nope.lua"),
+        ("_G.on_tick = function() Mod.name = 'x' end", "dead-hook@1", "on_game_tick"),
+        ("local function on_user_spawned(u) u.daily_rate = 1 end", "dead-hook@1", "take out the `local`"),
+        ("create_node('Button', 'b').connect('presed', print)", "unknown-member@1", "`pressed`"),
+        (
+            &format!(
+                "{close} b.connect('pressed', function() b.hide() end) function on_player_input(e) if e.keycode == 75 and e.pressed then b.visible = not b.visible end end"
+            ),
+            "one-shot-callback@1",
+            "game.press",
+        ),
+        (
+            "local w function on_game_state_ready() w = ModApiV1.get_game_world() end function on_game_tick() print(w.n_days) end",
+            "lua-error@1",
+            "F11 doesn't fire that again",
+        ),
+    ] {
+        let ran = Scratch::of_mod(entry).json(&["check", "--game", "0.10.11"]).shows(help);
+        let mut problems = ran.problems();
+        problems.retain(|found| found == problem || !found.starts_with("lua-error"));
+        assert_eq!(problems, [problem], "{entry}");
+    }
 }

@@ -68,3 +68,13 @@ fn a_string_stays_a_string_and_the_manager_can_still_read_the_block() {
     assert_eq!(scratch.json(&["run", "-e", ""]).column("print", "text"), [format!("{nasty}\tb")]);
     scratch.run(&["check"]).hides("misread");
 }
+
+#[test]
+fn a_decimal_comma_is_named_and_replaced_whole_and_a_huge_number_suits_the_manager() {
+    let entry =
+        |value| format!("{BLOCK_START}\nlocal config = {{\nn = {value},\n}}\n{BLOCK_END}\nprint(config.n)");
+    let scratch = Scratch::of_mod(&entry("2,5"));
+    assert_eq!(scratch.json(&["check"]).shows("Lua reads as 2").problems(), ["config-mismatch@3"]);
+    scratch.run(&["config", "m", "n=3000000000"]).exits(0);
+    assert_eq!(scratch.read("m/entry.lua"), entry("3000000000.0"));
+}

@@ -73,6 +73,14 @@ fn a_random_curve_is_a_median_with_a_band() {
 }
 
 #[test]
+fn a_rare_prize_counts_in_the_income() {
+    let flags = ["curve", "--expr", "math.random() < 0.02 and 101 or 1", "--samples", "2000"];
+    let ran = Scratch::with(&[]).run(&flags).shows("it is random").hides("no user's rate").hides("flat");
+    let ratio: f64 = ran.out.rsplit("(x").next().unwrap().trim_end().trim_end_matches(')').parse().unwrap();
+    assert!((2.7..3.3).contains(&ratio), "{ratio}");
+}
+
+#[test]
 fn names_stay_text_in_every_format() {
     let scratch =
         Scratch::with(&[("m/entry.lua", ""), ("m/mod.jsonc", "{\"id\": \"=1+<script>|\\\"x\\\",*\"}")]);
@@ -108,6 +116,12 @@ fn bad_input_has_a_cause_and_leaves_the_output_whole() {
     ] {
         scratch.run(&[&["curve", "--expr", "1", "--svg", "kept.svg"], &flags[..]].concat()).refuses(cause);
     }
-    scratch.run(&["curve", "--expr", "1", "--html", "no/such/page.html"]).refuses("can't be written");
+    let flags = ["curve", "--expr", "1", "--svg", "kept.svg", "--html", "no/such/page.html"];
+    scratch.run(&flags).refuses("its folder doesn't exist");
+    scratch.write("m/entry.lua", "if");
+    scratch.run(&["curve", "m", "--svg", "kept.svg"]).exits(1).shows("syntax-error").hides("daily rate");
+    scratch.run(&["curve", "m", "--compare", "factor=1,5,2,5"]).refuses("decimals use a period");
+    scratch.run(&["curve", "--svg", "m/entry.lua", "--expr", "1"]).exits(2);
+    assert_eq!(scratch.read("m/entry.lua"), "if");
     assert_eq!(scratch.read("kept.svg"), "old");
 }

@@ -83,6 +83,8 @@ fn a_bad_rule_gives_its_file_and_line() {
         (rule("<PlayerRewrd_1>"), 5, "unknown function"),
         (rule(&"<".repeat(100_000)), 5, "nest more than"),
         ("- prefab: A\n  type: [".to_owned(), 2, "valid YAML"),
+        ("- prefab: *oll".to_owned(), 1, "in quotes"),
+        ("- prefab: A\n  type: destory".to_owned(), 2, "did you mean `destroy`"),
     ] {
         let scratch = with_rules(&rules);
         for command in [&["drops", FILE, "--prefab", "Troll"][..], &["run", "m"]] {

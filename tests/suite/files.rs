@@ -135,3 +135,16 @@ fn a_zip_past_a_limit_is_refused() {
     zip(&scratch, (0..5_001).map(|index| (index.to_string(), Vec::new())));
     refuses("5001 entries");
 }
+
+#[test]
+fn a_file_with_a_near_name_or_pasted_spaces_is_named() {
+    for (name, text, help) in [
+        ("m/mod.json", "{}", "rename it to mod.jsonc"),
+        ("m/Metadata.yaml.txt", "ID: m", "rename it to metadata.yaml"),
+        ("m/expand_prefabs.yml", "", "the ending .yaml"),
+        ("m/entry.lua", "local\u{a0}x = 5 print(x)", "no-break"),
+    ] {
+        let ran = Scratch::with(&[("m/entry.lua", ""), (name, text)]).run(&["check", "--deny-warnings"]);
+        ran.exits(1).shows(help);
+    }
+}

@@ -22,7 +22,7 @@ fn a_new_mod_goes_all_the_way_to_the_game_without_a_warning() {
     scratch
         .run(&["run", "--as-game", "--deny-warnings", "my-mod-0.1.0.zip"])
         .exits(0)
-        .shows("floor 10 pays 800 a day")
+        .shows("floor 10 pays 1400 a day")
         .hides("note");
     scratch.run(&["check", "--as-game", "--deny-warnings", "my-mod-0.1.0.zip"]).exits(0);
     scratch.run(&["run", "--as-game", "My Mod"]).exits(1).shows("missing-module");
@@ -85,9 +85,19 @@ fn pack_refuses_errors_and_modules_without_a_twin() {
     for (entry, cause) in [
         ("function on_game_tick() error('x') end", "lua-error"),
         ("require('towerhost.drops') -- towerhost: allow(host-only)", "no Lua twin"),
+        ("require('spec.helper')", "which a release leaves out"),
     ] {
-        let scratch = Scratch::with(&[("m/entry.lua", entry), ("out.zip", "old")]);
+        let scratch = Scratch::with(&[("m/entry.lua", entry), ("m/spec/helper.lua", ""), ("out.zip", "old")]);
         scratch.run(&["pack", "m", "--out", "out.zip"]).exits(1).shows(cause);
         assert_eq!(scratch.read("out.zip"), "old");
     }
+}
+
+#[test]
+fn a_computed_module_name_ships_the_twin_and_a_version_keeps_its_digits() {
+    let entry = "function on_game_tick(delta) if delta < 0 then require('towerhost.' .. delta) end end";
+    let scratch = Scratch::with(&[("m/entry.lua", entry), ("m/metadata.yaml", "Version: 1.10 # new")]);
+    scratch.run(&["pack", "m", "--set", "a=1"]).refuses("takes no --set");
+    scratch.run(&["pack", "m"]).exits(0);
+    assert!(names_in(&scratch, "m-1.10.zip").contains(&"m/towerhost/scaling.lua".to_owned()));
 }

@@ -54,6 +54,17 @@ fn assertions_pass_and_fail_in_every_spelling() {
             case[1](unpack(case[2]))
             if pcall(case[1], unpack(case[3])) then error("it passed when it should fail") end
         end) end
+        it("matches arguments as they were", function()
+            local seen, list = spy.new(), {1}
+            seen("abc", list) list[1] = 2
+            for _, wanted in ipairs{{match.matches("b"), {1}}, {match.is_not_nil(), match.is_ref(list)}, {match.any_of(1, match.is_string()), {match.is.near(1.1, 0.2)}}} do
+                assert.spy(seen).was.called_with(unpack(wanted))
+            end
+            for _, wanted in ipairs{{match.matches("x"), {1}}, {match._, {2}}, {match._, match.is_ref({1})}, {match.is_not.string(), match._}, {match.all_of("abc", 1), match._}} do
+                assert.spy(seen).was_not.called_with(unpack(wanted))
+            end
+            assert.error_matches(function() return match.is_prime end, "no matcher called")
+        end)
         it("stubs and spies on tables", function()
             local t = {f = function() return 1 end}
             stub(t, "f").returns(2) assert.are.equal(2, t.f()) assert.stub(t.f).was_called() t.f:revert()
@@ -217,4 +228,47 @@ fn coverage_counts_functions_and_files_that_never_ran() {
         scratch.read("out.info")
     );
     scratch.run(&["test", "--coverage"]).shows("3-5");
+}
+
+#[test]
+fn a_restart_in_setup_holds_for_its_group_and_a_spy_can_stub_the_game() {
+    spec(
+        &Scratch::of_bundled("floor-reward-scaling"),
+        r#"local function rate() return game.spawn_user{floor = 5, daily_rate = 400}.daily_rate end
+        describe("linear", function()
+            setup(function() game.restart{config = {scaling_type = "Linear"}} end)
+            for _ = 1, 2 do it("pays more", function() assert.equal(4400, rate()) assert.equal(1, #game.world.users) end) end
+        end)
+        it("is over", function() assert.equal(2646, rate()) end)"#,
+    );
+    spec(
+        &Scratch::of_mod("function on_game_tick() ModApiV1.get_game_world().add_location('x') end"),
+        "it('spies', function() local s = spy.new() game.stub(game.world, 'add_location', s) game.tick() assert.spy(s).was.called_with('x') end)",
+    );
+}
+
+#[test]
+fn an_objects_snapshot_holds_what_was_changed_and_not_what_was_read() {
+    let scratch = Scratch::with(&[
+        (
+            "m/entry.lua",
+            "function on_device_spawned(d) print(d.condition, d.power_controller.name) d.base_warranty_days = 99 d.logic_controller.installed_nbw = 7 end",
+        ),
+        ("m/spec/a_spec.lua", "it('a', function() assert.snapshot(game.spawn_device{}) end)"),
+    ]);
+    scratch.run(&["test"]).exits(0);
+    assert_eq!(
+        scratch.read("m/spec/__snapshots__/a_spec.snap").lines().last().unwrap(),
+        r#"  DeviceUnit {product_name = "Device", device_hardware_class = 0, price = 100, base_warranty_days = 99, logic_controller = {installed_nbw = 7}}"#
+    );
+}
+
+#[test]
+fn a_mods_error_is_shown_once_and_a_closed_pipe_hides_no_failure() {
+    let scratch = with_spec("for i = 1, 500 do it('t' .. i, function() game.restart{} end) end");
+    scratch.write("m/entry.lua", "if");
+    assert_eq!(scratch.run(&["test"]).exits(1).out.matches("= help").count(), 1);
+    let mut child = scratch.command(&["test"]).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    assert_eq!(child.wait().unwrap().code(), Some(1));
 }

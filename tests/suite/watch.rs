@@ -112,6 +112,15 @@ fn editing_the_factor_gives_the_next_user_the_new_rate() {
 }
 
 #[test]
+fn a_missing_entry_file_is_named_and_its_last_version_runs() {
+    let scratch = Scratch::of_mod(&sets_rate(7));
+    let mut watch = Watch::start(&scratch, &[]);
+    std::fs::rename(scratch.path("m/entry.lua"), scratch.path("m/off.lua")).unwrap();
+    assert!(watch.next("notice")["text"].as_str().unwrap().contains("m has no entry.lua"));
+    assert_eq!(watch.ask(NEW_RATE), "7");
+}
+
+#[test]
 fn each_way_of_saving_reloads_once() {
     for flags in [&[][..], &["--poll"]] {
         let scratch = Scratch::with(&[("m/entry.lua", &sets_rate(0)), ("other/entry.lua", "")]);
@@ -342,6 +351,7 @@ fn the_console_edits_completes_and_takes_f11_on_a_terminal() {
         type_and_see("\x1b[23~", &["reloaded m", "no change", "> 1000 + user.daily_rate"]);
         type_and_see("\r", &["1009", READING]);
         type_and_see("\x1b[A + 1\r", &["1010", READING]);
+        type_and_see("dropped\x03user.daily_rate + 2000\r", &["2009", READING]);
         type_and_see(leave, &[]);
         assert_eq!(watch.child.wait().unwrap().code(), Some(0));
         assert_eq!(tcgetattr(&terminal.slave).unwrap().local_flags, before);

@@ -51,7 +51,10 @@ impl Sandbox {
         let state = self.state();
         let (Some(package), Some(host)) = (state.package(), state.stage.dispatch.upgrade()) else { return };
         for name in self.global_function_names("on_").iter().filter(|name| !host.has_extension_hook(name)) {
-            diagnosis::dead_hook(state.game(), name, package, &state.loaded_files())
+            // A module that a hook requires later may call it.
+            let judge = |files: &[_]| diagnosis::dead_hook(state.game(), name, package, files);
+            judge(&state.loaded_files())
+                .and_then(|_| judge(&[state.loaded_files(), package.modules_naming(name)].concat()))
                 .into_iter()
                 .for_each(|it| state.report(it, None));
         }
@@ -76,7 +79,11 @@ fn create_node(stack: &mut Stack, state: &State) -> Reply {
         return Err(state.fault(finding, state.here(stack)));
     }
     if state.game().class(&class).is_none() {
-        state.report(diagnosis::unlisted_class(state.game(), &class), state.here(stack));
+        let misspelt = diagnosis::misspelt_class(state.game(), &class);
+        state.report(
+            misspelt.unwrap_or_else(|| diagnosis::unlisted_class(state.game(), &class)),
+            state.here(stack),
+        );
     }
     let node = state.act(stack, None, |world| {
         let node = world.create_owned(&class);

@@ -90,12 +90,12 @@ fn unknown(stack: &Stack, state: &State, class: &'static Class, name: &str, loos
         let is_tested = place.is_some_and(|place| {
             state.file_at(place).syntax().is_ok_and(|it| it.globals.tested.contains(name))
         });
-        diagnosis::unknown_member(
-            game,
-            class,
-            name,
-            if is_tested && access == Access::Read { Access::Probe } else { access },
-        )
+        let access = if is_tested && access == Access::Read { Access::Probe } else { access };
+        // The same line may serve several classes, which only reading the mod can rule out.
+        let tells_classes_apart = access == Access::Probe
+            && game.subclass_has("Object", name)
+            && diagnosis::part_with(game, class, name).is_none();
+        Some(diagnosis::unknown_member(game, class, name, access)?.note_if(tells_classes_apart))
     });
 }
 

@@ -1,7 +1,7 @@
 //! Calls of the game's methods with a colon, or with the wrong number or type of arguments.
 
 use super::super::shape::Shape;
-use super::{Analysis, as_call, as_member};
+use super::Analysis;
 use crate::api::{Member, Type};
 use crate::diagnosis::{self, Argument, builtin};
 use crate::syntax::{Expr, ExprKind};
@@ -9,13 +9,13 @@ use crate::{Code, Finding};
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
     analysis.each_expr(|_, expr| {
-        let (callee, arguments, colon) = as_call(expr)?;
+        let (callee, arguments, colon) = expr.as_call()?;
         // The last argument may stand for any number of them.
         let open_ended = arguments
             .last()
             .is_some_and(|last| matches!(last.kind, ExprKind::Call { .. } | ExprKind::Vararg));
         let shape = |expr| analysis.types.shape(expr);
-        match (shape(callee), as_member(callee), callee.as_global()) {
+        match (shape(callee), callee.as_member(), callee.as_global()) {
             (Shape::Method(method), member, _) => {
                 let object = member.filter(|_| colon).map(|(object, _)| object);
                 judge_method(analysis, method, object, arguments, open_ended)
@@ -48,6 +48,18 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
                     .help("write create_node(\"Label\", \"MyLabel\")")
                     .about(name),
             ),
+            (Shape::Unknown, _, Some("create_node")) => {
+                diagnosis::misspelt_class(analysis.game, arguments.first()?.as_string()?)
+            }
+            (Shape::Unknown, _, Some(name @ ("Array" | "Callable" | "Dictionary" | "Vector2")))
+                if analysis.game.globals().any(|global| global == name) =>
+            {
+                let finding = Finding::new(
+                    Code::BAD_CALL,
+                    format!("`{name}` is a table, so calling it raises an error"),
+                );
+                Some(finding.help(format!("write {name}.create(), and then fill it in")).about(name))
+            }
             _ => None,
         }
     })

@@ -1,21 +1,21 @@
 //! Members, classes and standard functions that the game keeps from mods.
 
 use super::super::shape::Shape;
-use super::{Analysis, as_call, as_member};
+use super::Analysis;
 use crate::api::is_banned_member;
 use crate::{Finding, diagnosis};
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
     analysis.each_expr(|_, expr| {
-        if let Some((object, name)) = as_member(expr)
+        if let Some((object, name)) = expr.as_member()
             && let Shape::Object(class) = analysis.types.shape(object)
         {
             return is_banned_member(class, name.as_bytes()).then(|| diagnosis::banned_member(name));
         }
         // A function that the mod has defined itself has a shape.
         let (callee, arguments, _) =
-            as_call(expr).filter(|(callee, ..)| analysis.types.shape(callee) == Shape::Unknown)?;
-        match (callee.as_global(), as_member(callee)) {
+            expr.as_call().filter(|(callee, ..)| analysis.types.shape(callee) == Shape::Unknown)?;
+        match (callee.as_global(), callee.as_member()) {
             (Some("create_node"), _) => {
                 diagnosis::banned_class(analysis.game, arguments.first()?.as_string()?)
             }

@@ -13,7 +13,9 @@ const UI_SCRIPT: &str = "ui-config.ps1";
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
     let package = analysis.package;
     match Block::find(&package.entry.bytes) {
-        Ok(block) => [disagreements(package, &block), traps(package, &block)].concat(),
+        Ok(block) => {
+            [disagreements(package, &block), decimal_commas(package, &block), traps(package, &block)].concat()
+        }
         Err(missing) => Vec::from_iter(no_block(package, &missing)),
     }
 }
@@ -107,6 +109,16 @@ fn disagreement(entry: &Entry, parameter: &Parameter) -> Option<(String, &'stati
     })
 }
 
+fn decimal_commas(package: &Package, block: &Block) -> Vec<Finding> {
+    let has_comma = |entry: &&Entry| matches!(entry.value, Setting::Number(_)) && entry.written.contains(',');
+    let finding = |Entry { key, value, written, line, .. }: &Entry| {
+        let message = format!("`{key}` is written {written}, which Lua reads as {value}");
+        let help = "decimals use a period, and thousands no mark";
+        mismatch(message, help, format!("comma.{key}")).at(&package.entry.name, *line)
+    };
+    block.entries.iter().filter(has_comma).map(finding).collect()
+}
+
 /// The manager reads the block line by line, and ends it at the first `}`.
 fn traps(package: &Package, block: &Block) -> Vec<Finding> {
     let (file, mut findings) = (&package.entry, Vec::new());
@@ -141,7 +153,7 @@ fn traps(package: &Package, block: &Block) -> Vec<Finding> {
     for (index, Entry { key, value, written, line, .. }) in block.entries.iter().enumerate() {
         let is_plain_number = written
             .trim_start_matches('-')
-            .split('.')
+            .split(['.', ','])
             .all(|digits| !digits.is_empty() && digits.bytes().all(|it| it.is_ascii_digit()));
         let (what, help) = match value {
             _ if index > 0 && block.entries[index - 1].line == *line => {

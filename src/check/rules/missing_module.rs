@@ -1,6 +1,6 @@
 //! `require` of a name that the mod has no file for.
 
-use super::{Analysis, as_call, as_member};
+use super::Analysis;
 use crate::Finding;
 use crate::diagnosis::modules;
 use crate::syntax::Node;
@@ -12,7 +12,7 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
         if let Node::Statement(crate::syntax::Statement::Assign { targets, .. }) = node {
             searches_elsewhere |= targets.iter().any(|target| match &target.kind {
                 crate::syntax::ExprKind::Index(table, _) => {
-                    table.as_global().or(as_member(table).and_then(|(outer, _)| outer.as_global()))
+                    table.as_global().or(table.as_member().and_then(|(outer, _)| outer.as_global()))
                         == Some("package")
                 }
                 _ => false,
@@ -20,8 +20,7 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
         }
     });
     analysis.each_expr(|_, expr| {
-        let (_, arguments, _) = as_call(expr).filter(|(callee, ..)| callee.as_global() == Some("require"))?;
-        let name = arguments.first()?.as_string().filter(|name| !modules::PRELOADED.contains(name))?;
+        let name = expr.as_require().filter(|name| !modules::PRELOADED.contains(name))?;
         let files = &analysis.package.files;
         let candidates = modules::candidates(name, modules::PATH);
         let found = candidates

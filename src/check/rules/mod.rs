@@ -13,7 +13,7 @@ mod unknown_member;
 use super::Analysis;
 use crate::Finding;
 use crate::package::File;
-use crate::syntax::{Expr, ExprKind, Node, walk};
+use crate::syntax::{Expr, Node, walk};
 
 const RULES: &[fn(&Analysis) -> Vec<Finding>] = &[
     bad_call::check,
@@ -52,18 +52,4 @@ impl Analysis<'_> {
 
 fn place(finding: Finding, file: &File, expr: &Expr) -> Finding {
     finding.at(&file.name, expr.line).column(expr.column)
-}
-
-/// The callee and the arguments of a call, seen through `pcall(f, ...)`, and whether it has a colon.
-fn as_call(expr: &Expr) -> Option<(&Expr, &[Expr], bool)> {
-    let ExprKind::Call { callee, arguments, colon } = &expr.kind else { return None };
-    match arguments.split_first() {
-        Some((body, rest)) if callee.as_global() == Some("pcall") => Some((body, rest, false)),
-        _ => Some((callee, arguments, *colon)),
-    }
-}
-
-/// The object and the name of `object.name`.
-fn as_member(expr: &Expr) -> Option<(&Expr, &str)> {
-    if let ExprKind::Index(object, key) = &expr.kind { Some((object, key.as_string()?)) } else { None }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::super::shape::Shape;
 use super::super::syntax;
-use super::{Analysis, as_member, place};
+use super::{Analysis, place};
 use crate::Finding;
 use crate::api::is_banned_member;
 use crate::diagnosis::{self, Access, builtin};
@@ -20,7 +20,7 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
             .any(|file| ["Array.", "Array:"].iter().any(|it| file.text.contains(&format!("{it}{name}"))))
     };
     let mut judge = |expr: &Expr, access: &dyn Fn(&str) -> Access| {
-        let (object, name) = as_member(expr)?;
+        let (object, name) = expr.as_member()?;
         match analysis.types.shape(object) {
             Shape::Object(class)
                 if class.member(name).is_none() && !is_banned_member(class, name.as_bytes()) =>
@@ -42,7 +42,10 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
             let access = |name: &str| {
                 if syntax(file).globals.tested.contains(name) { Access::Probe } else { Access::Read }
             };
-            findings.extend(judge(expr, &access).map(|finding| place(finding, file, expr)));
+            let is_guarded = |finding: &Finding| syntax(file).globals.asked_for.contains(&finding.subject);
+            findings.extend(
+                judge(expr, &access).map(|it| place(it.clone().note_if(is_guarded(&it)), file, expr)),
+            );
         }
         Node::Statement(Statement::Assign { targets, .. }) => {
             findings.extend(

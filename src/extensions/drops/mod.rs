@@ -179,12 +179,17 @@ impl Extension for Drops {
         let name = file_name.to_lowercase();
         !self.ignores_rule_files
             && name.starts_with("expand_prefabs")
-            && name.rsplit('.').next() == Some("yaml")
+            && [".yaml", ".yml", ".yaml.txt"].iter().any(|ending| name.ends_with(ending))
     }
 
     fn load(&self, context: &Context, files: &[ModFile]) -> Result<(), Box<Finding>> {
         let mut all = Vec::new();
         for file in files {
+            if file.name.to_lowercase().rsplit('.').next() != Some("yaml") {
+                let finding = Finding::new(rules::BAD_RULE, format!("nothing reads {}", file.name));
+                context.report(finding.at(&file.name, 1).help("give a rule file the ending .yaml"));
+                continue;
+            }
             let (rules, notes) = rules::parse(&file.name, &file.text, &self.field.borrow())?;
             notes.into_iter().for_each(|note| context.report(note));
             all.extend(rules);

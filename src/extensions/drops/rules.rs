@@ -12,7 +12,7 @@ use super::Stack;
 use super::field::{Creature, Field};
 use super::template::{self, Piece, Problem};
 
-const BAD_RULE: Code = Code::new("bad-rule", Severity::Error);
+pub const BAD_RULE: Code = Code::new("bad-rule", Severity::Error);
 
 #[derive(Deserialize)]
 #[serde(expecting = "a rule, such as `- prefab: Troll`")]
@@ -98,9 +98,14 @@ fn read<T: serde::de::DeserializeOwned>(file: &str, text: &str) -> Result<Vec<T>
             "{file} isn't a valid YAML list of rules: {}",
             error.render_with_formatter(&serde_saphyr::UserMessageFormatter)
         );
-        let finding =
-            Finding::new(BAD_RULE, message).at(file, error.location().map_or(1, |place| place.line() as u32));
-        Box::new(finding.help("each rule starts with `- prefab: NAME`, and its keys are in lower case"))
+        let line = error.location().map_or(1, |place| place.line() as usize);
+        let help = match text.lines().nth(line.saturating_sub(1)).unwrap_or_default() {
+            written if written.contains(": *") => "put a value that starts with * in quotes",
+            written if written.contains(": [") => "list prefabs with commas, and no brackets",
+            written if written.contains('\t') => "indent with spaces, not tabs",
+            _ => "each rule starts with `- prefab: NAME`, and has each key once, in lower case",
+        };
+        Box::new(Finding::new(BAD_RULE, message).at(file, line as u32).help(help))
     })
 }
 
@@ -118,6 +123,10 @@ pub fn parse(file: &str, text: &str, field: &Field) -> Result<(Vec<Rule>, Vec<Fi
             Some(trigger) if trigger.value.trim().eq_ignore_ascii_case("destroy") => {
                 (Ok(()), line_of(&written.prefab))
             }
+            Some(trigger) if strsim::damerau_levenshtein(trigger.value.trim(), "destroy") == 1 => (
+                Err(format!("there is no type `{}`; did you mean `destroy`?", trigger.value).into()),
+                line_of(trigger),
+            ),
             Some(trigger) => {
                 (Err(Problem::Unsimulated(format!("rules of type `{}`", trigger.value))), line_of(trigger))
             }

@@ -71,9 +71,10 @@ fn split(text: &str) -> (String, &str, Option<&str>) {
 pub fn number(text: &str) -> Result<Option<f64>, String> {
     let with_period = text.trim().replace(',', ".");
     match (text.trim().parse().ok(), with_period.parse::<f64>()) {
-        (None, Ok(_)) => {
-            Err(format!("`{}` has a decimal comma; decimals use a period: {with_period}", text.trim()))
-        }
+        (None, Ok(_)) => Err(format!(
+            "`{}` has a decimal comma; decimals use a period: {with_period}, and thousands no mark",
+            text.trim()
+        )),
         (number, _) => Ok(number),
     }
 }
@@ -82,8 +83,8 @@ fn unknown(name: &str, field: &Field) -> Problem {
     if UNSIMULATED.contains(&name) {
         return Problem::Unsimulated(format!("EWP's <{name}> parameter"));
     }
-    let known: Vec<&str> =
-        REWARDS.into_iter().chain(field.functions.iter().map(|(name, _)| name.as_str())).collect();
+    let own: std::collections::BTreeSet<_> = field.functions.iter().map(|(name, _)| name.as_str()).collect();
+    let known: Vec<&str> = REWARDS.into_iter().chain(own).collect();
     Problem::Wrong(format!(
         "unknown function `{name}`; the functions are {}, and drops.register adds more",
         known.join(", ")

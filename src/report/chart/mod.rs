@@ -61,6 +61,26 @@ pub struct Outputs {
     pub html: Option<PathBuf>,
 }
 
+impl Outputs {
+    /// The errors for which there is no chart. Files are left as they are.
+    pub fn deliver_nothing(&self, findings: &Tally, report: Report) {
+        match self.format {
+            ChartFormat::Human => findings.print_folded(report),
+            _ => self.print_findings(findings, report, 0),
+        }
+    }
+
+    /// Beside output that a program will read.
+    fn print_findings(&self, findings: &Tally, report: Report, points: usize) {
+        if self.format == ChartFormat::Json {
+            findings.findings.iter().for_each(|finding| report.finding(finding));
+            findings.print_summary(serde_json::json!({"points": points}));
+        } else {
+            findings.findings.iter().filter(|it| it.severity > crate::Severity::Note).for_each(out::aside);
+        }
+    }
+}
+
 struct Bounds {
     x: (f64, f64),
     y: (f64, f64),
@@ -95,8 +115,8 @@ impl Chart {
 
     /// Writes the files first, so that a bad path fails before anything is printed.
     pub fn deliver(&self, outputs: &Outputs, findings: &Tally, report: Report) -> Result<()> {
-        outputs.svg.iter().try_for_each(|path| files::write(path, svg::render(self)))?;
-        outputs.html.iter().try_for_each(|path| files::write(path, html::render(self)))?;
+        let svg = outputs.svg.iter().map(|path| (path.as_path(), svg::render(self)));
+        files::write_all(svg.chain(outputs.html.iter().map(|path| (path.as_path(), html::render(self)))))?;
         match outputs.format {
             ChartFormat::Human => self.print(findings, report),
             ChartFormat::Json => {
@@ -104,19 +124,14 @@ impl Chart {
                 self.remarks
                     .iter()
                     .for_each(|text| out::json(&serde_json::json!({"type": "remark", "text": text})));
-                findings.findings.iter().for_each(|finding| report.finding(finding));
-                findings.print_summary(serde_json::json!({"points": self.records.len()}));
+                outputs.print_findings(findings, report, self.records.len());
             }
             ChartFormat::Csv | ChartFormat::Markdown => {
                 out::line(
                     if outputs.format == ChartFormat::Csv { text::csv(self) } else { text::markdown(self) }
                         .trim_end(),
                 );
-                findings
-                    .findings
-                    .iter()
-                    .filter(|it| it.severity > crate::Severity::Note)
-                    .for_each(out::aside);
+                outputs.print_findings(findings, report, self.records.len());
             }
         }
         Ok(())

@@ -81,6 +81,11 @@ impl TestReport {
         out::line(format!("  {mark} {}", safe(&outcome.name)));
         outcome.printed.iter().for_each(|text| out::line(safe_lines("       | ", text)));
         for failure in &outcome.failures {
+            // A mod's one error can fail every test.
+            if failure.mod_id.is_some() && self.outcomes.iter().any(|it| it.failures.contains(failure)) {
+                out::line(safe_lines("  as above: ", &(place(failure) + &failure.message)));
+                continue;
+            }
             out::line(format!("\n{}", diagnostics::render_failure(failure)));
             if self.report.format == Format::Github {
                 out::line(diagnostics::annotation(failure, &outcome.name));

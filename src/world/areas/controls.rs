@@ -78,7 +78,7 @@ impl World {
         })
     }
 
-    fn is_visible_in_tree(&mut self, id: Id) -> bool {
+    pub fn is_visible_in_tree(&mut self, id: Id) -> bool {
         let nodes: Vec<Id> = self.lineage(id).take_while(|node| *node != self.roots.root).collect();
         self.is_inside_tree(id) && nodes.into_iter().all(|node| self.get(node, "visible") != false.into())
     }

@@ -10,6 +10,7 @@ use crate::{Code, Finding};
 
 const CONNECT_ONE_SHOT: i64 = 4;
 const INVALID_PARAMETER: i64 = 31;
+const DERIVED_OF_COLOR: [&str; 7] = ["h", "s", "v", "r8", "g8", "b8", "a8"];
 
 impl World {
     /// `object.get(name)`. It is how a mod asks without knowing, so a missing member is no finding.
@@ -63,8 +64,13 @@ impl World {
             whole if let Some(changed) = value.number().and_then(|number| whole.with_part(last, number)) => {
                 self.set_indexed(id, head, changed);
             }
-            Variant::Opaque(opaque) if opaque.parts.is_empty() => {
+            Variant::Opaque(opaque)
+                if opaque.parts.is_empty() || (opaque.ty == "Color" && DERIVED_OF_COLOR.contains(&last)) =>
+            {
                 _ = self.unmodelled(&format!("a part of a {}", opaque.ty), false.into())
+            }
+            Variant::Nil if head.contains('/') => {
+                _ = self.unmodelled("a part of a theme's value", false.into())
             }
             _ => {
                 let message = format!(
@@ -99,11 +105,13 @@ fn connect(world: &mut World, this: Id, arguments: Arguments) -> i64 {
     }
     let is_own = world.loose(this, &format!("signals/{signal}")).is_some();
     if !class.has_signal(signal) && !is_own && signal != "timeout" {
-        world.report(diagnosis::unmodelled(&format!(
-            "the signal `{}` of {}",
-            crate::text::excerpt(signal, 60),
-            class.name
-        )));
+        world.report(diagnosis::misspelt_signal(class, signal).unwrap_or_else(|| {
+            diagnosis::unmodelled(&format!(
+                "the signal `{}` of {}",
+                crate::text::excerpt(signal, 60),
+                class.name
+            ))
+        }));
     }
     world.connect(this, arguments.value(0), target, arguments.at(2).int() & CONNECT_ONE_SHOT != 0);
     0
