@@ -56,6 +56,7 @@ impl Pulse {
 
 pub struct Watchdog {
     pub pulse: Arc<Pulse>,
+    phase: Cell<Phase>,
     /// The addresses of the id and the hook that were last shown, which spares a lock on each of a million spawns.
     shown: Cell<(usize, usize)>,
 }
@@ -68,7 +69,7 @@ impl Watchdog {
         std::thread::Builder::new()
             .name("towerhost-watchdog".into())
             .spawn(move || watch(&watched, limit, on_stuck.as_ref()))?;
-        Ok(Self { pulse, shown: Cell::default() })
+        Ok(Self { pulse, phase: Cell::new(Phase::Idle), shown: Cell::default() })
     }
 
     #[inline]
@@ -78,11 +79,12 @@ impl Watchdog {
 
     #[inline]
     pub fn phase(&self) -> Phase {
-        [Phase::Idle, Phase::Script, Phase::Mod][usize::from(self.pulse.phase.load(Relaxed))]
+        self.phase.get()
     }
 
     #[inline]
     pub fn set_phase(&self, phase: Phase) {
+        self.phase.set(phase);
         self.pulse.phase.store(phase as u8, Relaxed);
     }
 

@@ -264,7 +264,7 @@ fn a_mistake_is_reported_once_at_its_line_with_its_fix() {
                 "{close} b.connect('pressed', function() b.hide() end) function on_player_input(e) if e.keycode == 75 and e.pressed then b.visible = not b.visible end end"
             ),
             "one-shot-callback@1",
-            "game.press",
+            "works only once",
         ),
         (
             "local w function on_game_state_ready() w = ModApiV1.get_game_world() end function on_game_tick() print(w.n_days) end",

@@ -71,8 +71,32 @@ fn host_failed(host: &Host) -> bool {
     host.findings().iter().any(|finding| finding.message.contains("towerhost itself"))
 }
 
+fn format_call() -> impl Strategy<Value = String> {
+    let number = prop_oneof![
+        (-2_000..200_000).prop_map(|thousandths| format!("{}", f64::from(thousandths) / 1000.0)),
+        (0..4_000).prop_map(|steps| format!("{}", f64::from(steps) / 32.0)),
+        (-1.0..1.0, -6..18).prop_map(|(digits, power): (f64, i32)| format!("{digits}e{power}")),
+        select(&["0/0", "1/0", "-1/(1/0)", "nil", "'7'", "'a\\0b'", "('x'):rep(250)"][..])
+            .prop_map(String::from),
+    ];
+    let field = select(&["%d", "%s", "%.1f", "%.2f", "%.3f", "%.4f", "%.0f", "%%", "%"][..]);
+    (field.clone(), field, number.clone(), number)
+        .prop_map(|(first, second, a, b)| format!("'a {first}: {second}', {a}, {b}"))
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
+
+    #[test]
+    fn string_format_agrees_with_a_bare_luajit(calls in prop::collection::vec(format_call(), 100)) {
+        let lines: String = calls.iter().map(|call| format!("show(pcall(string.format, {call}))\n")).collect();
+        let source = format!(
+            "local all = {{}} local function show(ok, text) all[#all + 1] = ok and text or 'raises' end\n{lines} return table.concat(all, '|')"
+        );
+        let bare: String = towerhost::mlua::Lua::new().load(&source).eval().unwrap();
+        let ours = Scratch::of_mod("").load(Host::builder()).run_scenario("formats", &source).unwrap();
+        prop_assert_eq!(ours[0].as_str(), Some(bare.as_str()));
+    }
 
     #[test]
     fn no_bridge_operation_panics(game in select(&[A, B, C][..]), class in words("Node Timer OptionButton AcceptDialog HSlider Unheard"), operations in prop::collection::vec(bridge_operation(), 1..25)) {

@@ -1,4 +1,4 @@
-//! `print`, `string.format`, and the natives behind the prelude's error handling.
+//! `print`, and the natives behind the prelude's error handling.
 
 use std::io::Write;
 
@@ -33,23 +33,6 @@ pub fn print(stack: &mut Stack, state: &State) -> Reply {
         }
     }
     state.print(stack, &line).map(|()| 0)
-}
-
-/// Takes the slow way only where the result could hold an address.
-pub fn format(stack: &mut Stack, state: &State) -> Reply {
-    let Lua::String(template) = stack.get(0) else { return Err(Exit::Format) };
-    let mut has_string = false;
-    for slot in 1..stack.len() {
-        match stack.get(slot) {
-            Lua::Number(_) | Lua::Bool(_) | Lua::Nil => {}
-            Lua::String(_) => has_string = true,
-            _ => return Err(Exit::Delegate(state.prelude().format_any)),
-        }
-    }
-    if has_string && memchr::memchr_iter(b'p', template).any(|at| template[..at].ends_with(b"%")) {
-        return Err(Exit::Delegate(state.prelude().format_any));
-    }
-    Err(Exit::Format)
 }
 
 fn caught(stack: &mut Stack, state: &State) -> Reply {

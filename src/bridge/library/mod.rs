@@ -2,6 +2,7 @@
 
 mod base;
 mod debug;
+mod format;
 mod math;
 mod modules;
 mod time;
@@ -33,7 +34,7 @@ pub fn open(stack: &mut Stack, state: &State) -> Result<(), Exit> {
     state.prelude.get_or_init(|| Prelude { on_error, print_any, format_any, require, call_on_module });
 
     // Only now, so that the prelude has kept the original.
-    stack.set_natives(stack.push_field(globals, "string"), &[("format", base::format)]);
+    stack.set_natives(stack.push_field(globals, "string"), &[("format", format::format)]);
     Ok(())
 }
 
