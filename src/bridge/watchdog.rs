@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::Label;
@@ -59,17 +60,18 @@ pub struct Watchdog {
     phase: Cell<Phase>,
     /// The addresses of the id and the hook that were last shown, which spares a lock on each of a million spawns.
     shown: Cell<(usize, usize)>,
+    /// Dropping it ends the thread.
+    _alive: Sender<()>,
 }
 
 impl Watchdog {
-    /// Its thread ends soon after the watchdog and its states are dropped.
     pub fn start(limit: Duration, on_stuck: Option<OnStuck>) -> std::io::Result<Self> {
         let pulse = Arc::<Pulse>::default();
-        let watched = Arc::downgrade(&pulse);
+        let (watched, (_alive, ended)) = (pulse.clone(), mpsc::channel());
         std::thread::Builder::new()
             .name("towerhost-watchdog".into())
-            .spawn(move || watch(&watched, limit, on_stuck.as_ref()))?;
-        Ok(Self { pulse, phase: Cell::new(Phase::Idle), shown: Cell::default() })
+            .spawn(move || watch(&watched, &ended, limit, on_stuck.as_ref()))?;
+        Ok(Self { pulse, phase: Cell::new(Phase::Idle), shown: Cell::default(), _alive })
     }
 
     #[inline]
@@ -108,11 +110,9 @@ impl Watchdog {
     }
 }
 
-fn watch(pulse: &Weak<Pulse>, limit: Duration, on_stuck: Option<&OnStuck>) {
+fn watch(pulse: &Pulse, ended: &Receiver<()>, limit: Duration, on_stuck: Option<&OnStuck>) {
     let (mut beat, mut lasted, mut told) = (0, Duration::ZERO, false);
-    loop {
-        std::thread::sleep(LOOK_EVERY);
-        let Some(pulse) = pulse.upgrade() else { return };
+    while ended.recv_timeout(LOOK_EVERY) == Err(RecvTimeoutError::Timeout) {
         let (now, phase) = (pulse.beat.load(Relaxed), pulse.phase.load(Relaxed));
         if now != beat {
             (beat, lasted, told) = (now, Duration::ZERO, false);
