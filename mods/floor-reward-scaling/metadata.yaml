@@ -12,7 +12,7 @@ Parameters:
     Label: Curve
     Type: select
     Default: Logarithmic
-    Options: ["Logarithmic", "Linear", "Exponential", "Randomised"]
+    Options: [Logarithmic, Linear, Exponential, Randomised]
     Description: How the multiplier follows from the floor. Randomised ignores the floor.
   - Name: factor
     Label: Steepness

@@ -3,6 +3,7 @@
 use crate::package::File;
 use crate::{Code, Finding};
 
+pub const NOTHING_RUNS: &str = "none of a file runs until all of it compiles";
 pub const NO_BREAK_SPACE: &str =
     "retype the spaces of this line; text pasted from a web page has no-break ones";
 
@@ -54,7 +55,7 @@ pub fn syntax_error(file: &File, message: &str) -> Finding {
         None if cause.contains("too many syntax levels") => {
             "LuaJIT nests at most 200 levels; flatten the code"
         }
-        None => "the game runs none of a file that doesn't compile",
+        None => NOTHING_RUNS,
     };
     // An error at the end of the file is reported on a line that may not exist.
     let line = line.min(file.text.lines().count().max(1) as u32);

@@ -31,7 +31,7 @@ pub fn run(host: &Host, driver: &Driver, source: &str, more_may_follow: bool) ->
             finding.source_line = finding
                 .source_line
                 .map(|_| statement.line(finding.line.unwrap_or(1)).unwrap_or_default().to_owned());
-            finding.help = finding.help.filter(|help| !help.starts_with("the game"));
+            finding.help = finding.help.filter(|help| help != crate::diagnosis::NOTHING_RUNS);
             host.core.stage.report(*finding);
             Vec::new()
         }

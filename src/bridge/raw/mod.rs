@@ -1,4 +1,4 @@
-//! The crate's only unsafe code: a thin, checked layer over Lua's C API.
+//! The library's only unsafe code: a thin, checked layer over Lua's C API.
 //!
 //! Game objects go through it because a hook costs several times as much through mlua's `UserData`.
 //! Everything here rests on three invariants.
