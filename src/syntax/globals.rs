@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::tree::{Expr, ExprKind, Function, Node, Operator, Statement, walk};
+use super::tree::{Expr, ExprKind, Function, Id, Node, Operator, Statement, walk};
 
 #[derive(Default)]
 pub struct Globals {
@@ -16,6 +16,8 @@ pub struct Globals {
     pub asked_for: HashSet<String>,
     /// The file reaches globals by computed name or swaps their table, so its set of names is open.
     pub dynamic: bool,
+    /// The member that each local was last given, so that testing the local tests that name.
+    members_held: HashMap<Id, String>,
 }
 
 impl Globals {
@@ -26,7 +28,12 @@ impl Globals {
         // The names in `table.name = ...` are defined there, not mentioned.
         let mut defining = HashSet::new();
         walk(&chunk.body, &mut |node| match node {
-            Node::Statement(Statement::Assign { targets, .. }) => {
+            Node::Statement(Statement::Assign { targets, values }) => {
+                for (target, value) in targets.iter().zip(values) {
+                    if let (ExprKind::Local(local), Some((_, name))) = (&target.kind, value.as_member()) {
+                        globals.members_held.insert(*local, name.to_owned());
+                    }
+                }
                 for target in targets {
                     bare_tables -= i32::from(is_field_of_globals(target));
                     if let ExprKind::Index(_, key) = &target.kind {
@@ -86,6 +93,7 @@ impl Globals {
     fn test(&mut self, condition: &Expr) {
         match &condition.kind {
             ExprKind::Global(name) => _ = self.tested.insert(name.clone()),
+            ExprKind::Local(local) => self.tested.extend(self.members_held.get(local).cloned()),
             ExprKind::Index(_, key) => self.tested.extend(key.as_string().map(str::to_owned)),
             ExprKind::Binary(Operator::And | Operator::Or, _, right) => self.test(right),
             _ => {}

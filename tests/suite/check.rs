@@ -230,10 +230,12 @@ fn correct_mods_get_no_warning_from_playing() {
     let shop = ("m/shop.lua", "return function() on_purchase() end");
     for entry in [
         "function on_purchase() Mod.name = 'x' end function on_game_tick() require('shop')() end",
-        "local function label(it) return it.username or it.display_name end \
+        "local function label(it) local name = it.username return name or it.display_name end \
          function on_user_spawned(it) label(it) end function on_location_spawned(it) label(it) end",
         "local b = create_node('Button', 'b') b.text = 'Close' Mod.add_child(b) b.connect('pressed', function() b.hide() end)",
         "function on_user_spawned(u) local fee = ModApiV1.get_game_world().elevator_fee_per_floor\nu.daily_rate = 9 / fee end",
+        "local function label(it) return it.username or it.display_name end \
+         function on_user_spawned(it) label(it) end function on_location_spawned(it) label(it) end",
         "create_node('ColorRect', 'c').set_indexed('color:h', 0.5)",
     ] {
         let busted = ("m/tests/shop_test.lua", "it('x', function() io.open(require('lfs')) end)");
