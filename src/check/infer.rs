@@ -53,7 +53,7 @@ impl Types {
     pub fn of(game: Game, files: &[Arc<File>]) -> Self {
         let types = Self {
             game,
-            file_names: files.iter().map(|file| file.name.clone()).collect(),
+            file_names: files.iter().map(|file| file.name.to_lowercase()).collect(),
             held: RefCell::default(),
             parameters: RefCell::default(),
             shapes: RefCell::default(),
@@ -399,6 +399,6 @@ impl Types {
     }
 
     fn module(&self, name: &str) -> Option<usize> {
-        self.file_names.iter().position(|file| modules::may_load(name, file))
+        modules::file_names(name).find_map(|wanted| self.file_names.iter().position(|file| *file == wanted))
     }
 }

@@ -15,9 +15,9 @@ pub fn unreached(files: &[Arc<File>]) -> HashSet<String> {
         files.iter().partition(|file| file.name.eq_ignore_ascii_case(ENTRY));
     while let Some(file) = waiting.pop() {
         let Some(modules) = required(file) else { return HashSet::new() };
-        waiting.extend(others.extract_if(.., |other| {
-            modules.iter().any(|module| crate::diagnosis::modules::may_load(module, &other.name))
-        }));
+        let wanted: HashSet<_> =
+            modules.into_iter().flat_map(crate::diagnosis::modules::file_names).collect();
+        waiting.extend(others.extract_if(.., |other| wanted.contains(&other.name.to_lowercase())));
     }
     others.into_iter().map(|file| file.name.clone()).collect()
 }

@@ -19,9 +19,9 @@ pub fn candidates(name: &str, path: &str) -> Vec<String> {
         .collect()
 }
 
-/// Whether `require(module)` would take the file of that name.
-pub fn may_load(module: &str, file: &str) -> bool {
-    candidates(module, PATH).iter().any(|path| path["mod://".len()..].to_lowercase() == file.to_lowercase())
+/// The files that `require(module)` tries, in its order and in lower case.
+pub fn file_names(module: &str) -> impl Iterator<Item = String> {
+    candidates(module, PATH).into_iter().map(|path| path["mod://".len()..].to_lowercase())
 }
 
 pub fn missing(name: &str, files: &Files) -> Finding {

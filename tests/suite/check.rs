@@ -280,3 +280,13 @@ fn a_mistake_is_reported_once_at_its_line_with_its_fix() {
         assert_eq!(problems, [problem], "{entry}");
     }
 }
+
+#[test]
+fn types_come_from_the_module_that_require_finds_first() {
+    let scratch = Scratch::with(&[
+        ("m/entry.lua", "function on_game_tick(delta) if delta < 0 then print(require('Lib').nope) end end"),
+        ("m/Lib.lua", "return Mod"),
+        ("m/LIB/init.lua", "return {nope = 1}"),
+    ]);
+    assert_eq!(problems(&scratch), ["unknown-member@1"]);
+}
