@@ -62,7 +62,10 @@ impl State {
             match effect {
                 Effect::Changed { object, property, from, to } => self.announce(object, property, &from, &to),
                 Effect::Log(text) => self.print(stack, text.as_bytes())?,
-                Effect::Finding(finding) => self.report(self.excused(*finding, place()), place()),
+                Effect::Finding(finding) => {
+                    let place = place();
+                    self.report(self.excused(*finding, place), place);
+                }
                 Effect::Zero(field) => self.note_zero(field, place()),
                 Effect::Fault(finding) => return Err(self.fault(*finding, place())),
                 Effect::Gap(what) => self.note_gap(what, place()),

@@ -2,12 +2,15 @@
 
 use super::meter::Cause;
 use super::state::{Place, Trace};
+use super::swallowed::nil_variable;
 use super::{Exit, Role, State};
 use crate::api::Hook;
 use crate::text::excerpt;
 use crate::{Code, Finding, Severity};
 
 const MOST_FRAMES: usize = 8;
+const AFTER_RELOAD: &str =
+    "on_game_state_ready sets it, and F11 doesn't fire that again; set it up in on_mod_load too";
 
 impl State {
     fn with_trace(&self, mut finding: Finding, place: Option<Place>, trace: &Trace) -> Finding {
@@ -71,17 +74,12 @@ impl State {
 
     /// Whether the error is about a nil variable that only a hook which this state has missed would have set.
     fn is_unset_by_reload(&self, message: &str) -> bool {
-        let variable = message.split('\'').nth(1).filter(|_| message.contains("(a nil value)"));
-        variable.zip(self.package().filter(|_| self.has_missed_the_start)).is_some_and(
-            |(variable, package)| {
-                let hook = package
-                    .entry
-                    .text
-                    .split("function ")
-                    .find(|it| it.starts_with(Hook::GAME_STATE_READY.name));
-                hook.is_some_and(|body| body.contains(&format!("{variable} =")))
-            },
-        )
+        let (Some(variable), Some(package)) = (nil_variable(message), self.package()) else { return false };
+        let mut functions = package.entry.text.split("function ");
+        self.has_missed_the_start
+            && functions
+                .find(|function| function.starts_with(Hook::GAME_STATE_READY.name))
+                .is_some_and(|body| body.contains(&format!("{variable} =")))
     }
 
     /// The finding for a Lua error that left the call, and whether another finding has already told of it.
@@ -104,11 +102,10 @@ impl State {
             )
             .help("this is the host's gap, not the mod's mistake"),
             None if self.mod_id.is_none() => Finding::new(Code::LUA_ERROR, excerpt(message, 20_000)),
-            None => Finding::new(Code::LUA_ERROR, excerpt(message, 1_000)).help(if self.is_unset_by_reload(message) {
-                "on_game_state_ready sets it, and F11 doesn't fire that again; set it up in on_mod_load too"
-            } else {
-                advice(message)
-            }),
+            None => {
+                let help = if self.is_unset_by_reload(message) { AFTER_RELOAD } else { advice(message) };
+                Finding::new(Code::LUA_ERROR, excerpt(message, 1_000)).help(help)
+            }
         };
         (self.with_trace(finding, place, &trace), self.explanation(message) == Some(Severity::Error))
     }

@@ -3,7 +3,7 @@
 use super::state::Place;
 use super::{Exit, Stack, State};
 use crate::api::Member;
-use crate::text::excerpt;
+use crate::text::{excerpt, words};
 use crate::{Code, Finding, Severity};
 
 /// More than this in one call are repeats, or noise.
@@ -28,8 +28,9 @@ struct Caught {
     logged: bool,
 }
 
-fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
+/// The variable that one of Lua's errors says is nil.
+pub(super) fn nil_variable(message: &str) -> Option<&str> {
+    message.split('\'').nth(1).filter(|_| message.contains("(a nil value)"))
 }
 
 impl State {
@@ -64,7 +65,7 @@ impl State {
 
     /// The gap whose nil caused this error: one on the same line, or on a line that names the variable.
     pub(super) fn gap_behind(&self, message: &str, place: Option<Place>) -> Option<String> {
-        let variable = message.split('\'').nth(1).filter(|_| message.contains("(a nil value)"));
+        let variable = nil_variable(message);
         let names_it =
             |gap: Place| self.variables_set_at(gap).iter().any(|word| Some(word.as_str()) == variable);
         let gaps = &self.mishaps.borrow().gaps;

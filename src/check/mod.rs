@@ -73,20 +73,7 @@ fn check_one(package: &Package, collection: &Collection, setup: &Setup, game: Ga
     findings.extend(dependency_findings(package, &collection.packages, &collection.native, game));
     let (mut files, mut unread) = (Vec::new(), Vec::new());
     for file in package.sources()? {
-        let problem = check_syntax(&file).or_else(|| {
-            let refusal = file.syntax().err()?;
-            if file.line(refusal.line).is_some_and(|line| line.contains('\u{a0}')) {
-                let message = "this line has a no-break space, which Lua reads as a letter of a name";
-                let finding = Finding::new(Code::UNDEFINED_GLOBAL, message).at(&file.name, refusal.line);
-                return Some(finding.help(crate::diagnosis::NO_BREAK_SPACE));
-            }
-            let message = format!("{} can't be analysed: {}", file.name, refusal.reason);
-            Some(
-                Finding::new(Code::UNMODELLED, message)
-                    .at(&file.name, refusal.line)
-                    .help("split the expression, so that it can be checked"),
-            )
-        });
+        let problem = check_syntax(&file).or_else(|| unparsable(&file));
         if problem.is_some() { &mut unread } else { &mut files }.push(file);
         findings.extend(problem);
     }
@@ -104,18 +91,32 @@ fn check_one(package: &Package, collection: &Collection, setup: &Setup, game: Ga
     }));
     let mut findings: Vec<_> = findings.into_iter().filter_map(|finding| package.claim(finding)).collect();
     if package.loadable {
-        for mut played in explore::explore(package, collection.needed_by(package), setup, game)? {
-            // A tail call leaves only its caller's line, and reading has found the right one.
-            let is_astray = played.source_line.as_ref().is_some_and(|line| !line.contains(&played.subject));
-            let same =
-                |read: &&Finding| (read.code, &read.subject) == (Code::MISSING_MODULE, &played.subject);
-            if let Some(read) =
-                findings.iter().find(same).filter(|read| is_astray && read.code == played.code)
-            {
-                played = Finding { scenario: played.scenario, ..read.clone() };
-            }
-            findings.push(played);
+        for played in explore::explore(package, collection.needed_by(package), setup, game)? {
+            findings.push(placed_by_reading(played, &findings));
         }
     }
     Ok(findings)
+}
+
+/// Why a file that LuaJIT compiles can't be analysed, if it can't.
+fn unparsable(file: &File) -> Option<Finding> {
+    let refusal = file.syntax().err()?;
+    let finding = if file.line(refusal.line).is_some_and(|line| line.contains('\u{a0}')) {
+        let message = "this line has a no-break space, which Lua reads as a letter of a name";
+        Finding::new(Code::UNDEFINED_GLOBAL, message).help(crate::diagnosis::NO_BREAK_SPACE)
+    } else {
+        let message = format!("{} can't be analysed: {}", file.name, refusal.reason);
+        Finding::new(Code::UNMODELLED, message).help("split the expression, so that it can be checked")
+    };
+    Some(finding.at(&file.name, refusal.line))
+}
+
+/// A `require` in a tail call leaves only its caller's line, and reading has found the right one.
+fn placed_by_reading(played: Finding, known: &[Finding]) -> Finding {
+    let is_astray = played.code == Code::MISSING_MODULE
+        && played.source_line.as_ref().is_some_and(|line| !line.contains(&played.subject));
+    match known.iter().find(|read| is_astray && read.code == played.code && read.subject == played.subject) {
+        Some(read) => Finding { scenario: played.scenario, ..read.clone() },
+        None => played,
+    }
 }

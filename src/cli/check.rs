@@ -26,8 +26,7 @@ pub struct Check {
 /// Says which game version the mods are checked for, and checks them.
 pub fn findings(collection: &Collection, setup: &Setup, report: Report) -> Result<Tally> {
     crate::report::out::outlast_reader();
-    let (game, reason) =
-        setup.game.map_or_else(|| choose_game(&collection.packages), |game| (game, "as asked".into()));
+    let (game, reason) = choose_game(setup.game, &collection.packages);
     crate::package::settings::apply(&collection.packages, &setup.overrides)?;
     let mods = load_order(&collection.packages, game).0.into_iter().map(|package| package.id).collect();
     report.event(&Event::Start { game: game.version().into(), seed: setup.seed, mods, reason });

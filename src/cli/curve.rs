@@ -119,8 +119,7 @@ impl Curve {
         if (variants.len() + self.expr.len()) * grid.floors.len() * grid.bases.len() > MOST_POINTS {
             refuse!("that is too many points; the limit for all series, floors and bases is {MOST_POINTS}");
         }
-        let (game, reason) =
-            setup.game.map_or_else(|| choose_game(&collection.packages), |game| (game, "as asked".into()));
+        let (game, reason) = choose_game(setup.game, &collection.packages);
         let (mut series, mut tally, mut mods) = (Vec::new(), Tally::default(), Vec::new());
         for variant in variants {
             let overrides = setup.overrides.iter().cloned().chain(variant.clone()).collect();

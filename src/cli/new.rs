@@ -39,10 +39,7 @@ impl New {
     pub fn execute(self) -> Result<bool> {
         let absolute = std::path::absolute(&self.folder).map_err(Error::io(&self.folder))?;
         let name = absolute.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        let words: Vec<&str> = name
-            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            .filter(|word| !word.is_empty())
-            .collect();
+        let words: Vec<&str> = crate::text::words(&name).collect();
         let id = if words.is_empty() { TEMPLATE_ID.to_owned() } else { words.join("-") };
         if let Some(taken) =
             FILES.iter().map(|(name, _)| self.folder.join(name)).find(|path| path.symlink_metadata().is_ok())

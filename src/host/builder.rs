@@ -118,7 +118,7 @@ impl Builder {
         let Self { setup, listener, extensions } = self;
         let watchdog = Watchdog::start(setup.limits.time, setup.on_stuck.clone())
             .map_err(|error| Error::Engine(error.to_string()))?;
-        let game = setup.game.unwrap_or_else(|| choose_game(&collection.packages).0);
+        let (game, _) = choose_game(setup.game, &collection.packages);
         let core = Rc::new_cyclic(|this: &Weak<Core>| Core {
             stage: Rc::new(Stage {
                 world: RefCell::new(World::new(game, setup.seed)),

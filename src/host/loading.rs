@@ -42,10 +42,7 @@ impl Core {
         let packages = self.collection.borrow().packages.clone();
         let overrides = [&self.setup.overrides[..], &restart.overrides].concat();
         let configured = settings::apply(&packages, &overrides)?;
-        let (game, reason) = restart
-            .game
-            .or(self.setup.game)
-            .map_or_else(|| choose_game(&packages), |game| (game, "as asked".into()));
+        let (game, reason) = choose_game(restart.game.or(self.setup.game), &packages);
         let seed = restart.seed.unwrap_or(self.setup.seed);
         tracing::debug!(%game, seed, mods = packages.len(), "starting a world");
 

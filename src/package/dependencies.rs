@@ -33,8 +33,11 @@ impl Package {
     }
 }
 
-/// The newest version that the most mods accept, and why.
-pub fn choose_game(packages: &[Package]) -> (Game, String) {
+/// The version that was asked for, or else the newest that the most mods accept; and why.
+pub fn choose_game(asked: Option<Game>, packages: &[Package]) -> (Game, String) {
+    if let Some(game) = asked {
+        return (game, "as asked".into());
+    }
     let accepting = |game: Game| packages.iter().filter(|package| package.accepts(game)).count();
     let game = Game::known().max_by_key(|game| accepting(*game)).expect("some versions are built in");
     let reason = match packages {

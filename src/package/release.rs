@@ -6,9 +6,9 @@ use std::path::Path;
 
 use zip::write::SimpleFileOptions;
 
-use super::Package;
+use super::{File, Package};
 use crate::error::refuse;
-use crate::syntax::{Node, walk};
+use crate::syntax::{Expr, Node, walk};
 use crate::{Code, Error, Finding, Result, Severity};
 
 fn module_file(module: &str) -> String {
@@ -26,6 +26,18 @@ pub fn file_name(package: &Package) -> String {
     format!("{}{}.zip", package.id, version.map(|version| format!("-{version}")).unwrap_or_default())
 }
 
+/// Visits the expressions of the mod's sources that parse.
+fn each_expr(package: &Package, mut visit: impl FnMut(&File, &Expr)) -> Result<()> {
+    for file in package.sources()? {
+        walk(file.syntax().map_or(&[], |syntax| &syntax.chunk.body), &mut |node| {
+            if let Node::Expr(expr) = node {
+                visit(&file, expr);
+            }
+        });
+    }
+    Ok(())
+}
+
 /// The `towerhost.*` modules that the mod names or was seen to require, and doesn't ship; each with a file and line.
 pub fn native_modules(package: &Package, findings: &[Finding]) -> Result<BTreeMap<String, (String, u32)>> {
     let required =
@@ -33,18 +45,15 @@ pub fn native_modules(package: &Package, findings: &[Finding]) -> Result<BTreeMa
     let mut modules: BTreeMap<_, _> =
         required.filter_map(|it| Some((it.subject.clone(), it.file.clone().zip(it.line)?))).collect();
     // A comment can silence the finding, and the module is needed all the same.
-    for file in package.sources()? {
-        walk(file.syntax().map_or(&[], |syntax| &syntax.chunk.body), &mut |node| {
-            if let Node::Expr(expr) = node
-                && let Some(name) = expr.as_string()
-                // A computed name may be that of the one module that can be shipped.
-                && let name = (if name == "towerhost." { "towerhost.scaling" } else { name })
-                && name.strip_prefix("towerhost.").is_some_and(crate::text::is_identifier)
-            {
-                modules.entry(name.to_owned()).or_insert_with(|| (file.name.clone(), expr.line));
-            }
-        });
-    }
+    each_expr(package, |file, expr| {
+        // A computed name may be that of the one module that can be shipped.
+        let name = expr.as_string().map(|name| if name == "towerhost." { "towerhost.scaling" } else { name });
+        if let Some(name) = name
+            && name.strip_prefix("towerhost.").is_some_and(crate::text::is_identifier)
+        {
+            modules.entry(name.to_owned()).or_insert_with(|| (file.name.clone(), expr.line));
+        }
+    })?;
     modules
         .retain(|name, _| name.starts_with("towerhost.") && package.files.get(&module_file(name)).is_none());
     Ok(modules)
@@ -53,20 +62,16 @@ pub fn native_modules(package: &Package, findings: &[Finding]) -> Result<BTreeMa
 /// An error for each `require` of a file that the release leaves out.
 pub fn unshipped_modules(package: &Package) -> Result<Vec<Finding>> {
     let (shipped, mut findings) = (package.shipped_files()?, Vec::new());
-    for file in package.sources()? {
-        walk(file.syntax().map_or(&[], |syntax| &syntax.chunk.body), &mut |node| {
-            if let Node::Expr(expr) = node
-                && let Some(module) = expr.as_require().and_then(|name| package.files.get(&module_file(name)))
-                && !shipped.contains(&module.name)
-            {
-                let message = format!("the mod requires {}, which a release leaves out", module.name);
-                let finding = Finding::new(Code::MISSING_MODULE, message).severity(Severity::Error);
-                findings.extend(
-                    package.claim(finding.at(&file.name, expr.line).help("move it beside entry.lua")),
-                );
-            }
-        });
-    }
+    each_expr(package, |file, expr| {
+        if let Some(module) = expr.as_require().and_then(|name| package.files.get(&module_file(name)))
+            && !shipped.contains(&module.name)
+        {
+            let message = format!("the mod requires {}, which a release leaves out", module.name);
+            let finding = Finding::new(Code::MISSING_MODULE, message).severity(Severity::Error);
+            findings
+                .extend(package.claim(finding.at(&file.name, expr.line).help("move it beside entry.lua")));
+        }
+    })?;
     Ok(findings)
 }
 

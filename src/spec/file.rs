@@ -44,7 +44,7 @@ pub fn run(job: &Job, plan: &Plan, link: &Link) {
     let snapshots = Rc::new(RefCell::new(Snapshots::open(job, plan.snapshots)));
     let games: Vec<Option<Game>> =
         if plan.all_games { Game::known().map(Some).collect() } else { vec![None] };
-    let (mut all_passed, mut coverage) = (true, crate::bridge::Coverage::default());
+    let (mut all_passed, mut coverage) = (true, Vec::new());
     for game in games.into_iter().take_while(|_| !link.has_bailed()) {
         let mut outcome = Outcome { game, ..job.outcome() };
         match Runner::start(job, plan, link, game, &snapshots)
@@ -118,7 +118,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Returns whether every test in the file ran and passed.
-    fn run_all(&self, coverage: &mut crate::bridge::Coverage) -> Result<bool> {
+    fn run_all(&self, coverage: &mut Vec<crate::bridge::Coverage>) -> Result<bool> {
         self.link.begin(&self.job.outcome());
         self.driver.run(&self.job.file, "the spec")?;
         let collected = call(self.library.field("collect"))?;
@@ -164,10 +164,7 @@ impl<'a> Runner<'a> {
             all_passed &= outcome.status == Status::Passed;
             self.link.report(outcome, self.plan.bail);
         }
-        for (address, (file, lines)) in self.host.core.stage.coverage.iter().flat_map(RefCell::take) {
-            let (_, total) = coverage.entry(address).or_insert_with(|| (file, Default::default()));
-            lines.into_iter().for_each(|(line, hits)| *total.entry(line).or_default() += hits);
-        }
+        coverage.extend(self.host.core.stage.coverage.as_ref().map(RefCell::take));
         Ok(all_passed)
     }
 

@@ -10,7 +10,7 @@ const STACK: usize = 32 << 20;
 
 pub(super) enum Message {
     Outcome(Box<Outcome>),
-    Finished { snapshots_written: usize, coverage: crate::bridge::Coverage },
+    Finished { snapshots_written: usize, coverage: Vec<crate::bridge::Coverage> },
 }
 
 /// A file's link to the scheduler.
@@ -97,7 +97,7 @@ pub fn run(jobs: &[Job], plan: &Plan, mut report: impl FnMut(Outcome)) -> (usize
             (index, Message::Outcome(outcome)) => waiting[index].push(*outcome),
             (index, Message::Finished { snapshots_written, coverage }) => {
                 (finished[index], written) = (true, written + snapshots_written);
-                hits.add(coverage);
+                coverage.into_iter().for_each(|run| hits.add(run));
                 start_next();
             }
         }

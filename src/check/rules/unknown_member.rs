@@ -42,10 +42,10 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
             let access = |name: &str| {
                 if syntax(file).globals.tested.contains(name) { Access::Probe } else { Access::Read }
             };
-            let is_guarded = |finding: &Finding| syntax(file).globals.asked_for.contains(&finding.subject);
-            findings.extend(
-                judge(expr, &access).map(|it| place(it.clone().note_if(is_guarded(&it)), file, expr)),
-            );
+            if let Some(finding) = judge(expr, &access) {
+                let is_guarded = syntax(file).globals.asked_for.contains(&finding.subject);
+                findings.push(place(finding.note_if(is_guarded), file, expr));
+            }
         }
         Node::Statement(Statement::Assign { targets, .. }) => {
             findings.extend(
