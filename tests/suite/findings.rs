@@ -1,6 +1,6 @@
 //! Each finding code has a wrong mod that gets it and a right one that gets nothing, and the manual shows both.
 
-use crate::support::{Scratch, project};
+use crate::support::{Ran, Scratch, project};
 
 #[test]
 fn each_code_has_a_wrong_and_a_right_fixture_and_an_entry() {
@@ -71,4 +71,26 @@ fn each_code_has_a_wrong_and_a_right_fixture_and_an_entry() {
             });
         }
     }
+}
+
+/// `SNAPSHOTS=overwrite cargo test golden` writes the files anew. Without that, a missing file fails.
+#[test]
+fn each_wrong_fixture_gives_the_text_of_its_golden_file() {
+    for folder in project("tests/fixtures/findings").read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+        let scratch = Scratch::with(&[]);
+        scratch.copy(&folder, ".");
+        let arguments: &[&str] = match folder.join("scenario.lua").exists() {
+            true => &["run", "wrong", "--scenario", "scenario.lua"],
+            false => &["check", "wrong", "--game", "0.10.11", "--max-instructions", "1000000"],
+        };
+        let golden = snapbox::Data::read_from(&folder.join("golden.txt"), None).raw();
+        snapbox::assert_data_eq!(findings_in(&scratch.run(arguments)), golden);
+    }
+}
+
+fn findings_in(ran: &Ran) -> String {
+    let is_finding =
+        |text: &&str| ["error[", "warning[", "note["].iter().any(|start| text.starts_with(start));
+    let text = ran.out.replace("wrong\\", "wrong/");
+    text.split("\n\n").filter(is_finding).collect::<Vec<_>>().join("\n\n") + "\n"
 }

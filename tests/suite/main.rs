@@ -12,6 +12,7 @@ mod embedding;
 mod files;
 mod findings;
 mod properties;
+mod released;
 mod run;
 mod sandbox;
 mod shipping;

@@ -159,8 +159,10 @@ impl Ran {
             .collect()
     }
 
-    /// Each error and warning as `code@line`.
+    /// Each error and warning as `code@line`, of a command that ran to its end.
+    #[track_caller]
     pub fn problems(&self) -> Vec<String> {
+        assert!(matches!(self.status, 0 | 1) && self.records("summary").len() == 1, "{self:#?}");
         let serious = self.records("finding").into_iter().filter(|finding| finding["severity"] != "note");
         serious.map(|finding| format!("{}@{}", finding["code"].as_str().unwrap(), finding["line"])).collect()
     }
