@@ -2,11 +2,12 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// How much a finding matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// Worth knowing, and costs the author nothing.
@@ -41,6 +42,8 @@ macro_rules! codes {
         impl Code {
             $(#[doc = concat!("`", $name, "`")]
             pub const $constant: Self = Self::new($name, Severity::$severity);)*
+
+            const BUILT_IN: &[Self] = &[$(Self::$constant),*];
         }
     };
 }
@@ -84,6 +87,17 @@ impl Code {
     }
 }
 
+/// An extension's code comes back with the severity of a warning. Each finding has its own severity beside its code.
+impl<'de> Deserialize<'de> for Code {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        static OTHERS: Mutex<Vec<Code>> = Mutex::new(Vec::new());
+        let name = String::deserialize(deserializer)?;
+        let mut others = OTHERS.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = Self::BUILT_IN.iter().chain(others.iter()).find(|code| code.name == name).copied();
+        Ok(known.unwrap_or_else(|| *others.push_mut(Self::new(name.leak(), Severity::Warning))))
+    }
+}
+
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(self.name)
@@ -91,7 +105,7 @@ impl fmt::Display for Code {
 }
 
 /// One thing that is wrong, or that the host only guesses. The host reports each code, place and subject once.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// What kind of finding it is.
@@ -112,8 +126,14 @@ pub struct Finding {
     /// The column, counted in characters from 1, where it is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub column: Option<u32>,
+    /// The line on which the code that it is about ends, where that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end_line: Option<u32>,
+    /// The column just past that code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub end_column: Option<u32>,
     /// The file's path, starting from the path that the mod was loaded by.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "lossy_path")]
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "lossy_path")]
     pub path: Option<PathBuf>,
     /// The text of the line.
     #[serde(rename = "source", skip_serializing_if = "Option::is_none")]
@@ -122,13 +142,67 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hook: Option<String>,
     /// The mod's own stack frames, innermost first.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub frames: Vec<String>,
     /// Lua that reproduces the finding when run as a scenario.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scenario: Option<String>,
+    /// The game versions that it holds for, when several were tried.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub games: Vec<String>,
+    /// Other places that have a part in it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<Related>,
+    /// The edits that would mend it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
     #[serde(skip)]
     pub(crate) subject: String,
+}
+
+/// A second place that a finding points to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Related {
+    /// The mod's id.
+    #[serde(rename = "mod")]
+    pub mod_id: Option<String>,
+    /// The file's name inside that mod.
+    pub file: String,
+    /// The line, counted from 1.
+    pub line: u32,
+    /// What happens there.
+    pub message: String,
+}
+
+/// Edits that mend a finding.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fix {
+    /// What the edits do, as a menu would say it.
+    pub title: String,
+    /// Whether the edits are certain to be right, so that they may be applied unseen.
+    pub safe: bool,
+    /// They don't overlap.
+    pub edits: Vec<Edit>,
+}
+
+/// New text for a span of one of the mod's files. Lines and columns count as a finding's do.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Edit {
+    /// The file's name inside the mod.
+    pub file: String,
+    /// The line on which the span starts.
+    pub line: u32,
+    /// The column at which it starts.
+    pub column: u32,
+    /// The line on which it ends.
+    pub end_line: u32,
+    /// The column just past it.
+    pub end_column: u32,
+    /// What takes its place.
+    pub text: String,
 }
 
 fn lossy_path<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -157,11 +231,16 @@ impl Finding {
             message: message.into(),
             help: None,
             column: None,
+            end_line: None,
+            end_column: None,
             path: None,
             source_line: None,
             hook: None,
             frames: Vec::new(),
             scenario: None,
+            games: Vec::new(),
+            related: Vec::new(),
+            fix: None,
             subject: String::new(),
         }
     }

@@ -32,6 +32,8 @@
 // The bundled extensions name the crate as any other extension would.
 extern crate self as towerhost;
 
+#[cfg(feature = "cli")]
+mod analysis;
 mod api;
 mod bridge;
 #[cfg(feature = "cli")]
@@ -43,7 +45,6 @@ pub mod cli;
 #[cfg(feature = "cli")]
 mod curve;
 mod diagnosis;
-mod driver;
 mod error;
 mod event;
 mod extensions;
@@ -69,7 +70,7 @@ pub use api::Game;
 pub use bridge::Stuck;
 pub use error::{Error, Result};
 pub use event::{Change, Event};
-pub use finding::{Code, Finding, Severity};
+pub use finding::{Code, Edit, Finding, Fix, Related, Severity};
 pub use host::{Builder, Context, Extension, Host, ModFile, Watcher};
 pub use limits::Limits;
 /// The Lua bindings that an [`Extension`] builds its module with.

@@ -1,28 +1,31 @@
 //! The game versions that the host knows.
 
 use std::fmt;
-use std::path::Path;
-use std::sync::OnceLock;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use nodejs_semver::Version;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::table::{Recipe, Table};
 use super::{Class, typings};
 use crate::{Error, Result};
 
-/// A generation of the game's Lua bridge.
+/// A version of the game's Lua bridge, named after the first game version that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Generation {
-    A,
-    B,
-    C,
+pub enum BridgeVersion {
+    V0_10_0,
+    V0_10_7,
+    V0_12,
 }
 
 struct Release {
     version: &'static str,
-    generation: Generation,
+    bridge: BridgeVersion,
     recipe: Recipe,
     table: OnceLock<Table>,
+    /// The folder that it was read from, unless it is built in.
+    typings: Option<PathBuf>,
 }
 
 const BASE: Recipe =
@@ -57,15 +60,19 @@ const CORE_CLASSES: &[&str] = &[
 
 /// Oldest first.
 static RELEASES: [Release; 4] = [
-    Release::new("0.10.0", Generation::A, Recipe { delta: include_str!("data/0.10.0.delta.tsv"), ..BASE }),
-    Release::new("0.10.11", Generation::B, BASE),
-    Release::new("0.12.7", Generation::C, Recipe { keep_dropped: true, ..NEWEST }),
-    Release::new("0.13.4", Generation::C, NEWEST),
+    Release::new(
+        "0.10.0",
+        BridgeVersion::V0_10_0,
+        Recipe { delta: include_str!("data/0.10.0.delta.tsv"), ..BASE },
+    ),
+    Release::new("0.10.11", BridgeVersion::V0_10_7, BASE),
+    Release::new("0.12.7", BridgeVersion::V0_12, Recipe { keep_dropped: true, ..NEWEST }),
+    Release::new("0.13.4", BridgeVersion::V0_12, NEWEST),
 ];
 
 impl Release {
-    const fn new(version: &'static str, generation: Generation, recipe: Recipe) -> Self {
-        Self { version, generation, recipe, table: OnceLock::new() }
+    const fn new(version: &'static str, bridge: BridgeVersion, recipe: Recipe) -> Self {
+        Self { version, bridge, recipe, table: OnceLock::new(), typings: None }
     }
 }
 
@@ -95,7 +102,7 @@ impl Game {
     }
 
     /// The version that the modding kit's `lua-typing` folder describes. `version` overrides the number that
-    /// the typings state. Its tables stay in memory until the process ends, so read a folder once.
+    /// the typings state. Its tables stay in memory until the process ends, and equal typings share them.
     ///
     /// # Errors
     /// [`Error::Io`] if the folder can't be read, and [`Error::Game`] if it holds no typings of the game.
@@ -106,13 +113,21 @@ impl Game {
         };
         let number = Version::parse(&version)
             .map_err(|_| Error::Game(format!("`{version}` isn't a version number such as 0.13.4")))?;
-        let generation = match (number.major(), number.minor(), number.patch()) {
-            early if early < (0, 10, 7) => Generation::A,
-            middle if middle < (0, 12, 0) => Generation::B,
-            _ => Generation::C,
+        let bridge = match (number.major(), number.minor(), number.patch()) {
+            early if early < (0, 10, 7) => BridgeVersion::V0_10_0,
+            middle if middle < (0, 12, 0) => BridgeVersion::V0_10_7,
+            _ => BridgeVersion::V0_12,
         };
-        let recipe = Recipe { rows: typings.rows.leak(), ..BASE };
-        Ok(Self(Box::leak(Box::new(Release::new(version.leak(), generation, recipe)))))
+        static LOADED: Mutex<Vec<&Release>> = Mutex::new(Vec::new());
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = loaded.iter().find(|it| it.version == version && it.recipe.rows == typings.rows)
+        {
+            return Ok(Self(known));
+        }
+        let release = Release::new(version.leak(), bridge, Recipe { rows: typings.rows.leak(), ..BASE });
+        let release = Box::leak(Box::new(Release { typings: Some(folder.as_ref().to_owned()), ..release }));
+        loaded.push(release);
+        Ok(Self(release))
     }
 
     /// The version's number.
@@ -124,8 +139,8 @@ impl Game {
         Version::parse(self.version()).expect("a version is checked when it is made")
     }
 
-    pub(crate) fn generation(self) -> Generation {
-        self.0.generation
+    pub(crate) fn bridge(self) -> BridgeVersion {
+        self.0.bridge
     }
 
     fn table(self) -> &'static Table {
@@ -158,6 +173,23 @@ impl Game {
 impl PartialEq for Game {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.0, other.0)
+    }
+}
+
+/// As its version and the folder of its typings, from which another process can load it.
+impl Serialize for Game {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.version(), &self.0.typings).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Game {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let game = match <(String, Option<PathBuf>)>::deserialize(deserializer)? {
+            (version, Some(folder)) => Self::from_typings(folder, Some(&version)),
+            (version, None) => Self::named(&version),
+        };
+        game.map_err(serde::de::Error::custom)
     }
 }
 

@@ -1,15 +1,15 @@
-//! The global functions that the game calls, and the globals that it gives, by bridge generation.
+//! The global functions that the game calls, and the globals that it gives, by bridge version.
 
 use std::ops::RangeInclusive;
 
-use super::Generation::{self, A, B, C};
+use super::BridgeVersion::{self, V0_10_0, V0_10_7, V0_12};
 use super::{Game, Type};
 
 #[derive(Debug)]
 pub struct Hook {
     pub name: &'static str,
     pub argument: Type,
-    generations: RangeInclusive<Generation>,
+    generations: RangeInclusive<BridgeVersion>,
 }
 
 macro_rules! hooks {
@@ -22,19 +22,19 @@ macro_rules! hooks {
 }
 
 hooks! {
-    MOD_LOAD = "on_mod_load", Type::Void, A..=C;
-    ENGINE_LOAD = "on_engine_load", Type::Void, A..=A;
-    MODS_LOADED = "on_mods_loaded", Type::Void, B..=C;
-    GAME_STATE_READY = "on_game_state_ready", Type::Void, A..=C;
-    END_OF_DAY = "on_game_host_eod", Type::Void, A..=C;
-    TICK = "on_game_tick", Type::Float, A..=C;
-    INPUT = "on_player_input", Type::Object("InputEvent"), A..=C;
-    DEVICE_SPAWNED = "on_device_spawned", Type::Object("DeviceUnit"), A..=C;
-    USER_SPAWNED = "on_user_spawned", Type::Object("LogicControllerUser"), A..=C;
-    LOCATION_SPAWNED = "on_location_spawned", Type::Object("Location"), A..=C;
-    MERCHANT_SPAWNED = "on_merchant_spawned", Type::Object("Merchant"), C..=C;
-    SAVE_EXPORT = "on_save_export", Type::Dictionary, C..=C;
-    SAVE_IMPORT = "on_save_import", Type::Dictionary, C..=C;
+    MOD_LOAD = "on_mod_load", Type::Void, V0_10_0..=V0_12;
+    ENGINE_LOAD = "on_engine_load", Type::Void, V0_10_0..=V0_10_0;
+    MODS_LOADED = "on_mods_loaded", Type::Void, V0_10_7..=V0_12;
+    GAME_STATE_READY = "on_game_state_ready", Type::Void, V0_10_0..=V0_12;
+    END_OF_DAY = "on_game_host_eod", Type::Void, V0_10_0..=V0_12;
+    TICK = "on_game_tick", Type::Float, V0_10_0..=V0_12;
+    INPUT = "on_player_input", Type::Object("InputEvent"), V0_10_0..=V0_12;
+    DEVICE_SPAWNED = "on_device_spawned", Type::Object("DeviceUnit"), V0_10_0..=V0_12;
+    USER_SPAWNED = "on_user_spawned", Type::Object("LogicControllerUser"), V0_10_0..=V0_12;
+    LOCATION_SPAWNED = "on_location_spawned", Type::Object("Location"), V0_10_0..=V0_12;
+    MERCHANT_SPAWNED = "on_merchant_spawned", Type::Object("Merchant"), V0_12..=V0_12;
+    SAVE_EXPORT = "on_save_export", Type::Dictionary, V0_12..=V0_12;
+    SAVE_IMPORT = "on_save_import", Type::Dictionary, V0_12..=V0_12;
 }
 
 /// Names that authors use for a hook, and the hook that does that job.
@@ -53,19 +53,19 @@ const SUBSTITUTES: &[(&str, &Hook)] = &[
     ("on_scenario_start", Hook::GAME_STATE_READY),
 ];
 
-/// What the bridge adds to Lua's own globals, and the first generation that has it.
-const GLOBALS: &[(&str, Generation)] = &[
-    ("Mod", A),
-    ("ModApiV1", A),
-    ("ModFileSystem", A),
-    ("Engine", A),
-    ("Object", A),
-    ("Array", A),
-    ("Callable", A),
-    ("create_node", A),
-    ("loadv", B),
-    ("Dictionary", C),
-    ("Vector2", C),
+/// What the bridge adds to Lua's own globals, and the first bridge that has it.
+const GLOBALS: &[(&str, BridgeVersion)] = &[
+    ("Mod", V0_10_0),
+    ("ModApiV1", V0_10_0),
+    ("ModFileSystem", V0_10_0),
+    ("Engine", V0_10_0),
+    ("Object", V0_10_0),
+    ("Array", V0_10_0),
+    ("Callable", V0_10_0),
+    ("create_node", V0_10_0),
+    ("loadv", V0_10_7),
+    ("Dictionary", V0_12),
+    ("Vector2", V0_12),
 ];
 
 impl Hook {
@@ -80,7 +80,7 @@ impl Hook {
 
 impl Game {
     pub(crate) fn calls(self, hook: &Hook) -> bool {
-        hook.generations.contains(&self.generation())
+        hook.generations.contains(&self.bridge())
     }
 
     pub(crate) fn hooks(self) -> impl Iterator<Item = &'static Hook> {
@@ -88,6 +88,6 @@ impl Game {
     }
 
     pub(crate) fn globals(self) -> impl Iterator<Item = &'static str> {
-        GLOBALS.iter().filter(move |(_, since)| *since <= self.generation()).map(|(name, _)| *name)
+        GLOBALS.iter().filter(move |(_, since)| *since <= self.bridge()).map(|(name, _)| *name)
     }
 }

@@ -10,7 +10,7 @@ mod types;
 mod typings;
 
 pub use class::{Class, Kind, Member};
-pub use game::{Game, Generation};
+pub use game::{BridgeVersion, Game};
 pub use hooks::Hook;
 pub use rules::{is_banned_class, is_banned_member, is_variadic};
 pub use types::Type;

@@ -1,14 +1,14 @@
 //! A mod acts on the world, and what follows from that is carried out.
 
 use super::state::Place;
-use super::{Exit, Stack, State};
+use super::{Exit, SandboxState, Stack};
 use crate::world::{Effect, Id, Variant, World, held_bytes};
 use crate::{Change, Event};
 
 /// A printed line counts as at least this many bytes.
 const SHORTEST_LINE: usize = 64;
 
-impl State {
+impl SandboxState {
     /// Runs `action` on the world, lets go of it, and then carries out its effects, which may run other Lua.
     /// Findings go to `place`, or else to the line that is running.
     #[inline]
@@ -19,7 +19,7 @@ impl State {
         action: impl FnOnce(&mut World) -> R,
     ) -> Result<R, Exit> {
         self.bridge_calls.set(self.bridge_calls.get() + 1);
-        let mut world = self.stage.world.borrow_mut();
+        let mut world = self.shared.world.borrow_mut();
         (world.actor, world.work) = (self.owner(), 0);
         let result = action(&mut world);
         world.actor = None;
@@ -36,8 +36,8 @@ impl State {
     }
 
     fn check_footprint(&self, stack: &Stack) -> Result<(), Exit> {
-        let mut world = self.stage.world.borrow_mut();
-        let (objects, memory) = (self.stage.limits.objects, self.meter.memory);
+        let mut world = self.shared.world.borrow_mut();
+        let (objects, memory) = (self.shared.limits.objects, self.meter.memory);
         let finding =
             if self.owner().is_some_and(|owner| world.created_by(owner) > objects) || world.is_full() {
                 self.over_limit(
@@ -56,7 +56,7 @@ impl State {
     }
 
     fn carry_out(&self, stack: &Stack, place: Option<Place>) -> Result<(), Exit> {
-        let effects = std::mem::take(&mut self.stage.world.borrow_mut().effects);
+        let effects = std::mem::take(&mut self.shared.world.borrow_mut().effects);
         let place = || place.or_else(|| self.here(stack));
         for effect in effects {
             match effect {
@@ -66,13 +66,13 @@ impl State {
                     let place = place();
                     self.report(self.excused(*finding, place), place);
                 }
-                Effect::Zero(field) => self.note_zero(field, place()),
+                Effect::UnmodelledZero(field) => self.note_zero(field, place()),
                 Effect::Fault(finding) => return Err(self.fault(*finding, place())),
-                Effect::Gap(what) => self.note_gap(what, place()),
+                Effect::UnmodelledNil(what) => self.note_gap(what, place()),
                 Effect::Hook(..) | Effect::Callback { .. } => {
-                    self.stage.carry_out(effect);
-                    self.stage.watchdog.show(
-                        self.stage.watchdog.phase(),
+                    self.shared.carry_out(effect);
+                    self.shared.watchdog.show(
+                        self.shared.watchdog.phase(),
                         self.mod_id.as_ref(),
                         &self.label.borrow(),
                     );
@@ -87,9 +87,9 @@ impl State {
             value.text().len() + if let Variant::Array(array) = value { array.items().len() * 16 } else { 0 }
         };
         self.meter.charge(500 + size(from) + size(to));
-        let journal = &self.stage.journal;
+        let journal = &self.shared.journal;
         journal.activity.set(journal.activity.get() + 1);
-        let mut world = self.stage.world.borrow_mut();
+        let mut world = self.shared.world.borrow_mut();
         let (floor, label) = world.describe(object);
         let change = Change {
             mod_id: self.mod_id.as_deref().unwrap_or_default().to_owned(),
@@ -102,7 +102,7 @@ impl State {
             label,
         };
         drop(world);
-        self.stage.emit(&Event::Change(change));
+        self.shared.emit(&Event::Change(change));
     }
 
     #[inline]
@@ -111,7 +111,7 @@ impl State {
             // A script has no limit of its own on output, so its instructions pay for it.
             self.meter.charge(200 + text.len());
         } else {
-            let limit = self.stage.limits.output;
+            let limit = self.shared.limits.output;
             self.printed.set(self.printed.get() + text.len().max(SHORTEST_LINE));
             if self.printed.get() > limit {
                 let finding = self.over_limit(
@@ -123,7 +123,7 @@ impl State {
             }
             self.note_shown(text);
         }
-        self.stage.print(self.mod_id.as_deref(), text);
+        self.shared.print(self.mod_id.as_deref(), text);
         Ok(())
     }
 }

@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::raw::{Lua, Ref};
 use super::state::Place;
-use super::{Exit, Sandbox, Slot, Stack, State};
-use crate::api::Generation;
+use super::{Exit, Sandbox, SandboxState, Slot, Stack};
+use crate::api::BridgeVersion;
 use crate::world::{Callable, Variant};
 use crate::{Code, Finding};
 
@@ -23,7 +23,7 @@ struct Callback {
     registered_at: Option<Place>,
 }
 
-impl State {
+impl SandboxState {
     pub(super) fn to_callable(&self, stack: &Stack, function: Slot) -> Result<Variant, Exit> {
         let (registered_at, mut callbacks) = (self.here(stack), self.callbacks.borrow_mut());
         let Some(owner) = self.owner().filter(|_| callbacks.converted.insert(stack.identity(function)))
@@ -45,7 +45,7 @@ impl Sandbox {
     pub(super) fn run_callback(&self, slot: u32, arguments: &[Variant], label: String) -> Variant {
         let state = self.state();
         let Callback { next, registered_at } = state.callbacks.borrow().slots[slot as usize];
-        let one_shot = state.game().generation() < Generation::C;
+        let one_shot = state.game().bridge() < BridgeVersion::V0_12;
         let Some(function) = next else {
             let message = format!(
                 "{label} works only once: in game {} its first call uses the callback up, and the next fails with \"attempt to call a nil value\"",

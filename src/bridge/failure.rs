@@ -1,9 +1,9 @@
 //! Turns the way that a call ended badly into a finding.
 
+use super::call_errors::nil_variable;
 use super::meter::Cause;
 use super::state::{Place, Trace};
-use super::swallowed::nil_variable;
-use super::{Exit, Role, State};
+use super::{Exit, Role, SandboxState};
 use crate::api::Hook;
 use crate::text::excerpt;
 use crate::{Code, Finding, Severity};
@@ -12,7 +12,7 @@ const MOST_FRAMES: usize = 8;
 const AFTER_RELOAD: &str =
     "on_game_state_ready sets it, and F11 doesn't fire that again; set it up in on_mod_load too";
 
-impl State {
+impl SandboxState {
     fn with_trace(&self, mut finding: Finding, place: Option<Place>, trace: &Trace) -> Finding {
         let mut frames: Vec<String> = (trace.iter().enumerate())
             .map(|(index, (place, name))| {
@@ -39,7 +39,7 @@ impl State {
     }
 
     pub(super) fn stop_finding(&self, cause: Cause) -> Finding {
-        let limits = self.stage.limits;
+        let limits = self.shared.limits;
         let (instructions, instructions_flag, memory_flag) = match self.role {
             Role::Mod { .. } => (limits.instructions, "--max-instructions", "--max-memory"),
             Role::Script { .. } => {
@@ -84,7 +84,7 @@ impl State {
 
     /// The finding for a Lua error that left the call, and whether another finding has already told of it.
     pub(super) fn error_finding(&self, exit: Exit) -> (Finding, bool) {
-        let raised = self.mishaps.borrow_mut().failure.take();
+        let raised = self.errors.borrow_mut().failure.take();
         let (text, trace) = match exit {
             Exit::Error(message) => (message.into(), Trace::new()),
             // Only a full stack keeps the handler from running.

@@ -3,12 +3,12 @@
 use super::raw::Lua;
 use super::state::raise;
 use super::wrappers::Kind;
-use super::{Exit, Slot, Stack, State};
-use crate::api::{Generation, Type};
+use super::{Exit, SandboxState, Slot, Stack};
+use crate::api::{BridgeVersion, Type};
 use crate::world::Variant;
 use crate::{Code, Finding};
 
-impl State {
+impl SandboxState {
     /// Pushes a value and returns 1, or 0 for a type that the bridge can't convert. `loose` marks an object
     /// whose class the mod can't know, such as a child found in the tree.
     #[inline]
@@ -23,14 +23,14 @@ impl State {
                 stack.push_bytes(value.text());
             }
             Variant::Object(id) => {
-                self.push_object(stack, id.number(), self.stage.world.borrow().epoch, loose)
+                self.push_object(stack, id.number(), self.shared.world.borrow().epoch, loose)
             }
             Variant::Array(_) => self.push_handle(stack, Kind::Array, value, loose),
             Variant::Callable(_) => self.push_handle(stack, Kind::Callable, value, loose),
-            Variant::Dictionary(_) if self.game().generation() == Generation::C => {
+            Variant::Dictionary(_) if self.game().bridge() == BridgeVersion::V0_12 => {
                 self.push_handle(stack, Kind::Dictionary, value, loose)
             }
-            Variant::Vector2(x, y) if self.game().generation() == Generation::C => {
+            Variant::Vector2(x, y) if self.game().bridge() == BridgeVersion::V0_12 => {
                 self.push_vector(stack, *x, *y)
             }
             Variant::Dictionary(_) | Variant::Vector2(..) | Variant::Opaque(_) => {

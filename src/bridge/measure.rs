@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
-use super::{Stack, State};
+use super::{SandboxState, Stack};
 use crate::package::File;
 
 /// By mod and hook.
@@ -25,10 +25,10 @@ pub struct HookProfile {
 /// How often each line of each file ran, by the file's address.
 pub type Coverage = FxHashMap<usize, (Arc<File>, BTreeMap<u32, u64>)>;
 
-impl State {
+impl SandboxState {
     pub(super) fn cover_line(&self, stack: &Stack) {
         let place = stack.frame(0, false).and_then(|frame| self.place_of(&frame));
-        if let (Some(place), Some(coverage)) = (place, &self.stage.coverage) {
+        if let (Some(place), Some(coverage)) = (place, &self.shared.coverage) {
             let file = self.file_at(place);
             let mut coverage = coverage.borrow_mut();
             let (_, lines) =

@@ -1,6 +1,7 @@
 //! One sandboxed Lua state for each mod or script: its globals, wrappers, marshalling and limits.
 
 mod acting;
+mod call_errors;
 mod callbacks;
 mod compile;
 mod failure;
@@ -11,9 +12,8 @@ mod meter;
 pub mod plain;
 mod raw;
 mod sandbox;
-mod stage;
+mod shared;
 mod state;
-mod swallowed;
 mod watchdog;
 mod wrappers;
 
@@ -22,7 +22,7 @@ pub use compile::{check_syntax, lines_with_code};
 pub use measure::{Coverage, Profile};
 pub use raw::{Exit, Lua, Native, Reply, Slot, Stack, Wrapper};
 pub use sandbox::{Label, Payload, Sandbox};
-pub use stage::{Dispatch, Stage, Stub};
-pub use state::{Role, State, raise};
-pub use watchdog::{OnStuck, Stuck, Watchdog};
+pub use shared::{Dispatch, Options, SharedState, Stub};
+pub use state::{Role, SandboxState, raise};
+pub use watchdog::{OnStuck, Pulse, Stuck, Watchdog};
 pub use wrappers::Kind;

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 use super::raw::{Lua, Ref};
 use super::state::raise;
 use super::wrappers::Kind;
-use super::{Exit, Label, Reply, Sandbox, Slot, Stack, State};
+use super::{Exit, Label, Reply, Sandbox, SandboxState, Slot, Stack};
 use crate::error::refuse;
 use crate::{Function, Value};
 
@@ -14,12 +14,12 @@ const MOST_VALUES: usize = 5_000_000;
 /// Lua gives a C function 8,000 slots.
 const MOST_AT_ONCE: usize = 7_000;
 
-pub fn read(stack: &mut Stack, state: &State, slot: Slot) -> Result<Value, Exit> {
+pub fn read(stack: &mut Stack, state: &SandboxState, slot: Slot) -> Result<Value, Exit> {
     Reader { state, open_tables: Vec::new(), values: 0 }.read(stack, slot)
 }
 
 /// The values from `first` to the top.
-pub fn read_from(stack: &mut Stack, state: &State, first: Slot) -> Result<Vec<Value>, Exit> {
+pub fn read_from(stack: &mut Stack, state: &SandboxState, first: Slot) -> Result<Vec<Value>, Exit> {
     if stack.len() > first + MOST_AT_ONCE {
         return raise("too many values at once");
     }
@@ -27,7 +27,7 @@ pub fn read_from(stack: &mut Stack, state: &State, first: Slot) -> Result<Vec<Va
 }
 
 struct Reader<'a> {
-    state: &'a State,
+    state: &'a SandboxState,
     open_tables: Vec<usize>,
     values: usize,
 }
@@ -48,11 +48,11 @@ impl Reader<'_> {
             }
             Lua::Table => return self.table(stack, slot),
             Lua::Wrapper(wrapper) if Kind::of(wrapper) == Some(Kind::Object) => {
-                let world = self.state.stage.world.borrow();
+                let world = self.state.shared.world.borrow();
                 world.handle(world.known(wrapper.first, wrapper.second)?).into()
             }
             Lua::Wrapper(wrapper) if let Some(value) = self.state.unwrap(stack, wrapper)? => {
-                self.state.stage.world.borrow().export(&value)
+                self.state.shared.world.borrow().export(&value)
             }
             other => format!("<{}>", other.type_name()).into(),
         })
@@ -95,7 +95,7 @@ impl Reader<'_> {
     }
 }
 
-pub fn push(stack: &mut Stack, state: &State, value: &Value) {
+pub fn push(stack: &mut Stack, state: &SandboxState, value: &Value) {
     match value {
         Value::Nil => stack.push_nil(),
         Value::Bool(value) => stack.push_bool(*value),
@@ -120,7 +120,11 @@ pub fn push(stack: &mut Stack, state: &State, value: &Value) {
     }
 }
 
-fn push_table<'a>(stack: &mut Stack, state: &State, entries: impl Iterator<Item = (Value, &'a Value)>) {
+fn push_table<'a>(
+    stack: &mut Stack,
+    state: &SandboxState,
+    entries: impl Iterator<Item = (Value, &'a Value)>,
+) {
     let table = stack.push_table(0);
     for (key, value) in entries {
         state.meter.charge(5);
@@ -130,7 +134,7 @@ fn push_table<'a>(stack: &mut Stack, state: &State, entries: impl Iterator<Item 
     }
 }
 
-pub fn push_all(stack: &mut Stack, state: &State, values: &[Value]) -> Result<(), Exit> {
+pub fn push_all(stack: &mut Stack, state: &SandboxState, values: &[Value]) -> Result<(), Exit> {
     if values.len() > MOST_AT_ONCE {
         return raise("too many values at once");
     }
@@ -138,13 +142,13 @@ pub fn push_all(stack: &mut Stack, state: &State, values: &[Value]) -> Result<()
     Ok(())
 }
 
-fn call_foreign(stack: &mut Stack, state: &State) -> Reply {
+fn call_foreign(stack: &mut Stack, state: &SandboxState) -> Reply {
     let arguments = read_from(stack, state, 0)?;
     stack.truncate(0);
     let Lua::Number(index) = stack.get(stack.push_bound()) else { return Ok(0) };
     let function = state.foreign.borrow()[index as usize].clone();
     let results = function.call(&arguments);
-    state.meter.charge(200 + state.stage.unpaid.take());
+    state.meter.charge(200 + state.shared.pending_cost.take());
     let results = results?;
     push_all(stack, state, &results)?;
     Ok(results.len())
@@ -209,7 +213,7 @@ impl Sandbox {
 
 fn with_stack_of<R>(
     lua: &mlua::Lua,
-    work: impl FnOnce(&mut Stack, &State) -> mlua::Result<R>,
+    work: impl FnOnce(&mut Stack, &SandboxState) -> mlua::Result<R>,
 ) -> mlua::Result<R> {
     let sandbox = lua.app_data_ref::<Weak<Sandbox>>().and_then(|sandbox| sandbox.upgrade());
     sandbox.ok_or_else(|| mlua::Error::runtime("this Lua state isn't one of a host's"))?.with_stack(work)

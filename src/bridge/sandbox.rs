@@ -10,7 +10,7 @@ use super::meter::Cause;
 use super::raw::{Lua, Vm};
 use super::state::PRELUDE_NAME;
 use super::watchdog::Phase;
-use super::{Exit, Role, Slot, Stack, Stage, State, library, plain};
+use super::{Exit, Role, SandboxState, SharedState, Slot, Stack, library, plain};
 use crate::package::{Compiled, File};
 use crate::world::{Variant, held_bytes};
 use crate::{Code, Error, Finding, Value, diagnosis};
@@ -69,10 +69,12 @@ impl Stack<'_> {
 
 impl Sandbox {
     /// A state with the standard library as the game has it.
-    pub fn new(stage: Rc<Stage>, role: Role) -> crate::Result<Rc<Self>> {
+    pub fn new(shared: Rc<SharedState>, role: Role) -> crate::Result<Rc<Self>> {
         let mut problem = None;
         let sandbox = Rc::new_cyclic(|this| Self {
-            vm: Vm::new(State::new(stage, role, this.clone())).map_err(|error| problem = Some(error)).ok(),
+            vm: Vm::new(SandboxState::new(shared, role, this.clone()))
+                .map_err(|error| problem = Some(error))
+                .ok(),
             depth: Cell::new(0),
             strikes: Cell::new(0),
             next_heap_check: Cell::new(GAME_HEAP),
@@ -89,7 +91,7 @@ impl Sandbox {
         self.vm.as_ref().expect("a sandbox without a state is never handed out")
     }
 
-    pub fn state(&self) -> &State {
+    pub fn state(&self) -> &SandboxState {
         self.vm().state()
     }
 
@@ -98,7 +100,7 @@ impl Sandbox {
     }
 
     /// For work that runs no code of the mod's.
-    pub fn with_stack<R>(&self, work: impl FnOnce(&mut Stack, &State) -> R) -> R {
+    pub fn with_stack<R>(&self, work: impl FnOnce(&mut Stack, &SandboxState) -> R) -> R {
         self.vm().with_stack(|stack| work(stack, self.state()))
     }
 
@@ -106,7 +108,7 @@ impl Sandbox {
     pub fn enter<R>(
         &self,
         label: &Label,
-        body: impl FnOnce(&mut Stack, &State) -> Result<R, Exit>,
+        body: impl FnOnce(&mut Stack, &SandboxState) -> Result<R, Exit>,
     ) -> Result<R, Failure> {
         self.with_stack(|stack, state| {
             stack.push_ref(state.prelude().on_error);
@@ -117,15 +119,15 @@ impl Sandbox {
     #[inline]
     fn metered<R>(&self, label: &Label, body: impl FnOnce() -> Result<R, Exit>) -> Result<R, Failure> {
         let (state, depth) = (self.state(), self.depth.get());
-        let stage = &*state.stage;
+        let shared = &*state.shared;
         if let Some(refusal) = self.refusal(label) {
             return Err(refusal);
         }
         let is_mod = state.mod_id.is_some();
-        let (outer_label, outer_phase) = (state.label.replace(label.clone()), stage.watchdog.phase());
+        let (outer_label, outer_phase) = (state.label.replace(label.clone()), shared.watchdog.phase());
         let outer_scope = state.handles.borrow_mut().open_scope();
         if depth == 0 {
-            let limits = &stage.limits;
+            let limits = &shared.limits;
             state
                 .meter
                 .begin(if is_mod { limits.instructions } else { limits.script_instructions }, limits.nesting);
@@ -133,26 +135,26 @@ impl Sandbox {
             state.held.set(state.held.get() - held_bytes());
         }
         // Calls inside a mod's call run on its clock.
-        let is_outermost = stage.mod_calls.get() == 0;
+        let is_outermost = shared.mod_calls.get() == 0;
         if is_outermost {
-            stage.watchdog.beat();
+            shared.watchdog.beat();
         }
-        stage.watchdog.show(if is_mod { Phase::Mod } else { Phase::Script }, state.mod_id.as_ref(), label);
-        let profiled = stage
+        shared.watchdog.show(if is_mod { Phase::Mod } else { Phase::Script }, state.mod_id.as_ref(), label);
+        let profiled = shared
             .profile
             .as_ref()
             .filter(|_| is_mod)
             .map(|profile| (profile, state.counters(), Instant::now()));
         self.depth.set(depth + 1);
-        stage.mod_calls.set(stage.mod_calls.get() + u32::from(is_mod));
+        shared.mod_calls.set(shared.mod_calls.get() + u32::from(is_mod));
 
         let result = body();
 
-        stage.mod_calls.set(stage.mod_calls.get() - u32::from(is_mod));
+        shared.mod_calls.set(shared.mod_calls.get() - u32::from(is_mod));
         self.depth.set(depth);
-        stage.watchdog.set_phase(outer_phase);
+        shared.watchdog.set_phase(outer_phase);
         if is_outermost {
-            stage.watchdog.beat();
+            shared.watchdog.beat();
         }
         if let Some((profile, before, started)) = profiled {
             let key = (state.mod_id.as_deref().unwrap_or_default().to_owned(), label.to_string());
@@ -198,7 +200,8 @@ impl Sandbox {
     #[cold]
     fn failure(&self, exit: Exit) -> Failure {
         let state = self.state();
-        let quoted = |finding: Finding| Box::new(state.quote(finding.clone()).unwrap_or(finding));
+        let quoted =
+            |finding: Finding| Box::new(state.locate_unless_allowed(finding.clone()).unwrap_or(finding));
         let Some(cause) = state.meter.resume() else {
             return match state.error_finding(exit) {
                 (finding, true) => Failure::Reported(quoted(finding)),
@@ -207,7 +210,7 @@ impl Sandbox {
         };
         let (out_of_time, out_of_memory) = (matches!(cause, Cause::Time), matches!(cause, Cause::Memory));
         let finding = state.stop_finding(cause);
-        state.mishaps.borrow_mut().failure = None;
+        state.errors.borrow_mut().failure = None;
         let is_limit = finding.code == Code::LIMIT_EXCEEDED;
         if state.mod_id.is_some() {
             state.report(finding.clone(), None);
@@ -349,7 +352,9 @@ impl Sandbox {
             if state.mod_id.is_some() { Ok(Vec::new()) } else { plain::read_from(stack, state, function) }
         })?;
         match unreadable.map(|finding| state.locate(finding, None)) {
-            Some(finding) => Err(Failure::Error(Box::new(file.quote(finding.clone()).unwrap_or(finding)))),
+            Some(finding) => {
+                Err(Failure::Error(Box::new(file.locate_unless_allowed(finding.clone()).unwrap_or(finding))))
+            }
             None => Ok(results),
         }
     }

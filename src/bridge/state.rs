@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::call_errors::CallErrors;
 use super::callbacks::Callbacks;
 use super::meter::{Cause, Meter};
 use super::raw::{Frame, Ref};
-use super::swallowed::Mishaps;
 use super::wrappers::{Handles, Metatables};
-use super::{Exit, Label, Sandbox, Stack, Stage};
+use super::{Exit, Label, Sandbox, SharedState, Stack};
 use crate::package::{File, Files, Package};
 use crate::random::Stream;
 use crate::world::Owner;
@@ -55,8 +55,8 @@ pub struct Prelude {
     pub call_on_module: Ref,
 }
 
-pub struct State {
-    pub stage: Rc<Stage>,
+pub struct SandboxState {
+    pub shared: Rc<SharedState>,
     pub role: Role,
     pub meter: Meter,
     pub mod_id: Option<Arc<str>>,
@@ -74,7 +74,7 @@ pub struct State {
     pub(super) held: Cell<isize>,
     pub(super) handles: RefCell<Handles>,
     pub(super) callbacks: RefCell<Callbacks>,
-    pub(super) mishaps: RefCell<Mishaps>,
+    pub(super) errors: RefCell<CallErrors>,
     pub(super) stopped_at: RefCell<Trace>,
     /// Functions of other states that this one has been given.
     pub(super) foreign: RefCell<Vec<Function>>,
@@ -83,24 +83,24 @@ pub struct State {
     judged: RefCell<FxHashSet<Question>>,
 }
 
-impl State {
-    pub(super) fn new(stage: Rc<Stage>, role: Role, sandbox: Weak<Sandbox>) -> Self {
-        let (limits, pulse) = (stage.limits, stage.watchdog.pulse.clone());
+impl SandboxState {
+    pub(super) fn new(shared: Rc<SharedState>, role: Role, sandbox: Weak<Sandbox>) -> Self {
+        let (limits, pulse) = (shared.limits, shared.watchdog.pulse.clone());
         let (mod_id, meter) = match &role {
             Role::Mod { package, .. } => {
-                let step = if stage.profile.is_some() { 1 } else { 100 };
+                let step = if shared.profile.is_some() { 1 } else { 100 };
                 (
                     Some(Arc::<str>::from(package.id.as_str())),
-                    Meter::new(limits.memory, 100, step, stage.coverage.is_some(), pulse),
+                    Meter::new(limits.memory, 100, step, shared.coverage.is_some(), pulse),
                 )
             }
             Role::Script { .. } => (None, Meter::new(limits.script_memory, 10, 100, false, pulse)),
         };
-        let has_missed_the_start = stage.world.borrow().roots.game_world.is_some();
+        let has_missed_the_start = shared.world.borrow().roots.game_world.is_some();
         Self {
             has_missed_the_start,
-            random: RefCell::new(Stream::new(stage.seed.get(), mod_id.as_deref().unwrap_or("/script"), 0)),
-            stage,
+            random: RefCell::new(Stream::new(shared.seed.get(), mod_id.as_deref().unwrap_or("/script"), 0)),
+            shared,
             role,
             meter,
             mod_id,
@@ -113,7 +113,7 @@ impl State {
             held: Cell::new(0),
             handles: RefCell::default(),
             callbacks: RefCell::default(),
-            mishaps: RefCell::default(),
+            errors: RefCell::default(),
             stopped_at: RefCell::default(),
             foreign: RefCell::default(),
             chunks: RefCell::default(),
@@ -122,7 +122,7 @@ impl State {
     }
 
     pub fn game(&self) -> Game {
-        self.stage.world.borrow().game
+        self.shared.world.borrow().game
     }
 
     pub fn package(&self) -> Option<&Package> {
@@ -141,10 +141,10 @@ impl State {
         self.prelude.get().expect("the prelude runs first")
     }
 
-    /// Starts the random stream over, as the stage's seed and `salt` decide.
+    /// Starts the random stream over, as the host's seed and `salt` decide.
     pub fn reseed(&self, salt: u64) {
         self.random.replace(Stream::new(
-            self.stage.seed.get(),
+            self.shared.seed.get(),
             self.mod_id.as_deref().unwrap_or("/script"),
             salt,
         ));
@@ -222,18 +222,20 @@ impl State {
     }
 
     /// Adds the source line. `None` if a comment there allows the finding.
-    pub(super) fn quote(&self, finding: Finding) -> Option<Finding> {
+    pub(super) fn locate_unless_allowed(&self, finding: Finding) -> Option<Finding> {
         let loaded = self.loaded_files().into_iter().find(|file| Some(&file.name) == finding.file.as_ref());
         match (loaded, self.package()) {
-            (Some(file), _) => file.quote(finding),
-            (None, Some(package)) => package.files.quote(finding),
+            (Some(file), _) => file.locate_unless_allowed(finding),
+            (None, Some(package)) => package.files.locate_unless_allowed(finding),
             (None, None) => Some(finding),
         }
     }
 
     pub fn report(&self, finding: Finding, place: Option<Place>) {
         self.meter.charge(2_000);
-        self.quote(self.locate(finding, place)).into_iter().for_each(|finding| self.stage.report(finding));
+        self.locate_unless_allowed(self.locate(finding, place))
+            .into_iter()
+            .for_each(|finding| self.shared.report(finding));
     }
 
     /// Reports what `judge` finds, but asks it only once for each place and subject: judging can be slow.

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use crate::api::{Hook, keys};
-use crate::driver::{Driver, Scenario};
 use crate::finding::Identity;
-use crate::host::Setup;
+use crate::host::driver::{Driver, Scenario};
+use crate::host::{Monitor, Setup};
 use crate::package::block::Setting;
 use crate::package::metadata::ParameterType;
 use crate::package::{Collection, Package, settings};
@@ -72,7 +72,13 @@ struct Explorer<'a> {
     replays: HashMap<Vec<Step>, HashSet<Identity>>,
 }
 
-pub fn explore(package: &Package, mods: Collection, setup: &Setup, game: Game) -> Result<Vec<Finding>> {
+pub fn explore(
+    package: &Package,
+    mods: Collection,
+    setup: &Setup,
+    game: Game,
+    monitor: &Monitor,
+) -> Result<Vec<Finding>> {
     let fresh = Rc::<RefCell<Vec<Finding>>>::default();
     let (noted, id) = (fresh.clone(), package.id.clone());
     let listener = move |event: &Event| match event {
@@ -86,7 +92,7 @@ pub fn explore(package: &Package, mods: Collection, setup: &Setup, game: Game) -
     };
     let overrides = settings::relevant(&mods.packages, &setup.overrides);
     let host = Setup { game: Some(game), overrides, quiet: false, ..setup.clone() }
-        .builder()
+        .builder(monitor)
         .on_event(listener)
         .start(mods, Vec::new())?;
     let driver = Driver::new(&host, Vec::new())?;
@@ -114,12 +120,7 @@ impl Explorer<'_> {
 
     /// Tries every key, then each command and button twice. Returns the steps that the mod answered.
     fn discover_inputs(&mut self) -> Vec<Step> {
-        let listens = self
-            .host
-            .core
-            .mods()
-            .iter()
-            .any(|running| running.sandbox.global_function(Hook::INPUT.name).is_some());
+        let listens = self.host.has_hook(Hook::INPUT);
         let names = keys::all().map(|(name, _)| name).filter(|_| listens);
         let presses = names.flat_map(|name| {
             MODIFIERS.map(|held| format!("game.press({})", lua_string(&format!("{held}{name}"))))
@@ -157,21 +158,14 @@ impl Explorer<'_> {
     }
 
     fn controls(&self) -> Vec<Step> {
-        let mut world = self.host.core.stage.world.borrow_mut();
-        let mut controls: Vec<Step> = world
-            .screen
-            .commands
-            .iter()
-            .map(|(name, _)| format!("game.command({})", lua_string(name.text())))
-            .collect();
-        controls.extend(world.buttons().iter().map(|(_, text)| click(text)));
-        controls
+        let commands =
+            self.host.commands().into_iter().map(|name| format!("game.command({})", lua_string(&name)));
+        commands.chain(self.host.buttons().iter().map(|button| click(&button.text))).collect()
     }
 
     /// Whether the step clicks a button that a player could see.
     fn is_shown(&self, step: &Step) -> bool {
-        let mut world = self.host.core.stage.world.borrow_mut();
-        world.buttons().iter().any(|(button, text)| click(text) == *step && world.is_visible_in_tree(*button))
+        self.host.buttons().iter().any(|button| button.is_visible && click(&button.text) == *step)
     }
 
     /// A restart for each parameter at its minimum, its maximum and each of its options.
@@ -224,14 +218,11 @@ impl Explorer<'_> {
 
     /// Returns whether the mod did anything.
     fn step(&mut self, step: &Step) -> bool {
-        let activity = |host: &Host| {
-            (host.core.stage.journal.activity.get(), host.core.stage.world.borrow().script_calls)
-        };
-        let before = activity(&self.host);
+        let before = self.host.activity();
         if !self.has_run_away() && self.run(step) {
             self.played.push(step.clone());
         }
-        self.collect() || activity(&self.host) != before
+        self.collect() || self.host.activity() != before
     }
 
     fn collect(&mut self) -> bool {

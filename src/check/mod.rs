@@ -1,51 +1,58 @@
 //! `towerhost check`: reading a mod, playing it, and merging what both find.
 
 mod explore;
-mod infer;
-mod reach;
-mod rules;
-mod shape;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::bridge::check_syntax;
-use crate::host::Setup;
-use crate::package::{Collection, File, Package, dependency_findings, load_order};
-use crate::syntax::{Syntax, on_deep_stack};
-use crate::{Code, Finding, Game, Result};
+use serde::{Deserialize, Serialize};
 
-/// A mod, parsed and typed, as each rule sees it.
-pub struct Analysis<'a> {
-    game: Game,
-    package: &'a Package,
-    /// The files that parse, the entry file first if it does.
-    files: Vec<Arc<File>>,
-    /// Those that don't, about which nothing is known.
-    unread: Vec<Arc<File>>,
-    types: infer::Types,
-    /// The names of the native modules that a mod can require.
-    native_modules: Vec<String>,
+use crate::host::{Monitor, Setup};
+use crate::package::{Collection, Package, Sources, choose_game, load_order, settings};
+use crate::syntax::on_deep_stack;
+use crate::{Code, Event, Finding, Game, Result, analysis};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Request {
+    pub sources: Sources,
+    pub setup: Setup,
+    /// Without it, no code of the mods runs.
+    pub play: bool,
 }
 
-fn syntax(file: &File) -> &Syntax {
-    file.syntax().expect("only files that parse are analysed")
+#[derive(Serialize, Deserialize)]
+pub struct Response {
+    pub mods: usize,
+    /// By mod, file and line.
+    pub findings: Vec<Finding>,
 }
 
-/// Every finding about every mod, by mod, file and line.
-pub fn check(
+/// `emit` hears which game version the mods are checked for, before the work starts.
+pub fn run(request: &Request, monitor: &Monitor, mut emit: impl FnMut(&Event)) -> Result<Response> {
+    let (collection, setup) = (request.sources.discover()?, &request.setup);
+    let (game, reason) = choose_game(setup.game, &collection.packages);
+    settings::apply(&collection.packages, &setup.overrides)?;
+    let mods = load_order(&collection.packages, game).0.into_iter().map(|package| package.id).collect();
+    emit(&Event::Start { game: game.version().into(), seed: setup.seed, mods, reason });
+    monitor.add_steps(collection.packages.len());
+    Ok(Response {
+        mods: collection.packages.len(),
+        findings: check_all(&collection, request, game, monitor)?,
+    })
+}
+
+fn check_all(
     collection: &Collection,
-    setup: &Setup,
+    request: &Request,
     game: Game,
-    checked: &AtomicUsize,
+    monitor: &Monitor,
 ) -> Result<Vec<Finding>> {
     let packages = &collection.packages;
     let next = AtomicUsize::new(0);
     let work = || {
         let mine = std::iter::from_fn(|| packages.get(next.fetch_add(1, Relaxed)));
         mine.map(|package| {
-            check_one(package, collection, setup, game).inspect(|_| _ = checked.fetch_add(1, Relaxed))
+            check_one(package, collection, request, game, monitor).inspect(|_| monitor.finish_step())
         })
         .collect::<Result<Vec<_>>>()
     };
@@ -68,47 +75,21 @@ pub fn check(
     Ok(merged.into_values().collect())
 }
 
-fn check_one(package: &Package, collection: &Collection, setup: &Setup, game: Game) -> Result<Vec<Finding>> {
-    let mut findings = package.problems.clone();
-    findings.extend(dependency_findings(package, &collection.packages, &collection.native, game));
-    let (mut files, mut unread) = (Vec::new(), Vec::new());
-    for file in package.sources()? {
-        let problem = check_syntax(&file).or_else(|| unparsable(&file));
-        if problem.is_some() { &mut unread } else { &mut files }.push(file);
-        findings.extend(problem);
-    }
-    let native_modules = crate::extensions::bundled()
-        .iter()
-        .filter(|_| !setup.as_game)
-        .map(|it| format!("towerhost.{}", it.name()))
-        .collect();
-    let types = infer::Types::of(game, &files);
-    let unreached = reach::unreached(&[&files[..], &unread].concat());
-    let read = rules::run(&Analysis { game, package, files, unread, types, native_modules });
-    findings.extend(read.into_iter().map(|finding| {
-        let never_runs = finding.file.as_ref().is_some_and(|file| unreached.contains(file));
-        finding.note_if(never_runs)
-    }));
-    let mut findings: Vec<_> = findings.into_iter().filter_map(|finding| package.claim(finding)).collect();
-    if package.loadable {
-        for played in explore::explore(package, collection.needed_by(package), setup, game)? {
+fn check_one(
+    package: &Package,
+    collection: &Collection,
+    request: &Request,
+    game: Game,
+    monitor: &Monitor,
+) -> Result<Vec<Finding>> {
+    let mut findings = analysis::read(package, collection, game, request.setup.as_game)?;
+    if package.loadable && request.play {
+        for played in explore::explore(package, collection.needed_by(package), &request.setup, game, monitor)?
+        {
             findings.push(placed_by_reading(played, &findings));
         }
     }
     Ok(findings)
-}
-
-/// Why a file that LuaJIT compiles can't be analysed, if it can't.
-fn unparsable(file: &File) -> Option<Finding> {
-    let refusal = file.syntax().err()?;
-    let finding = if file.line(refusal.line).is_some_and(|line| line.contains('\u{a0}')) {
-        let message = "this line has a no-break space, which Lua reads as a letter of a name";
-        Finding::new(Code::UNDEFINED_GLOBAL, message).help(crate::diagnosis::NO_BREAK_SPACE)
-    } else {
-        let message = format!("{} can't be analysed: {}", file.name, refusal.reason);
-        Finding::new(Code::UNMODELLED, message).help("split the expression, so that it can be checked")
-    };
-    Some(finding.at(&file.name, refusal.line))
 }
 
 /// A `require` in a tail call leaves only its caller's line, and reading has found the right one.

@@ -1,19 +1,17 @@
 //! `towerhost check`.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use super::options::{Mods, Output, Simulation};
-use crate::host::Setup;
-use crate::package::{Collection, choose_game, discover, load_order};
-use crate::report::{Progress, Report, Tally};
+use super::options::{Mods, Output, Simulation, exiting_when_stuck};
+use crate::report::{Progress, Tally, out};
 use crate::text::count;
-use crate::{Event, Result, Severity};
+use crate::{Result, Severity, check};
 
 #[derive(clap::Args)]
 pub struct Check {
     #[command(flatten)]
     mods: Mods,
+    /// Only read the mods, and run none of their code
+    #[arg(long)]
+    no_play: bool,
     /// Check again after each save
     #[arg(long)]
     watch: bool,
@@ -23,32 +21,20 @@ pub struct Check {
     simulation: Simulation,
 }
 
-/// Says which game version the mods are checked for, and checks them.
-pub fn findings(collection: &Collection, setup: &Setup, report: Report) -> Result<Tally> {
-    crate::report::out::outlast_reader();
-    let (game, reason) = choose_game(setup.game, &collection.packages);
-    crate::package::settings::apply(&collection.packages, &setup.overrides)?;
-    let mods = load_order(&collection.packages, game).0.into_iter().map(|package| package.id).collect();
-    report.event(&Event::Start { game: game.version().into(), seed: setup.seed, mods, reason });
-    let (checked, all) = (Arc::new(AtomicUsize::new(0)), collection.packages.len());
-    let so_far = checked.clone();
-    let _progress =
-        Progress::start(move || format!("checked {} of {}", so_far.load(Relaxed), count(all, "mod")));
-    let findings = crate::check::check(collection, setup, game, &checked)?;
-    Ok(Tally::of(findings))
-}
-
 impl Check {
     pub fn execute(self) -> Result<bool> {
-        let (paths, report) = (self.mods.paths()?, self.output.report());
-        let setup = self.simulation.setup_exiting_when_stuck(report)?;
+        let (sources, report) = (self.mods.sources()?, self.output.report());
+        let request = check::Request { sources, setup: self.simulation.setup()?, play: !self.no_play };
         if self.watch {
-            return super::rerun::in_child(&paths, report);
+            return super::rerun::in_child(&request.sources.paths, report);
         }
-        let collection = discover(&paths)?;
-        let tally = findings(&collection, &setup, report)?;
+        out::outlast_reader();
+        let monitor = exiting_when_stuck(report);
+        let progress = Progress::of(&monitor, "checked", "mod");
+        let check::Response { mods, findings } = check::run(&request, &monitor, |event| report.event(event))?;
+        drop(progress);
+        let tally = Tally::of(findings);
         tally.findings.iter().for_each(|finding| report.finding(finding));
-        let mods = collection.packages.len();
         match report.is_json() {
             true => tally.print_summary(serde_json::json!({"mods": mods})),
             false => tally.print_counts(

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{Mods, Output, key_value};
+use super::options::{Mods, Output};
 use crate::error::refuse;
 use crate::package::block::Block;
 use crate::package::settings::Override;
@@ -15,7 +15,7 @@ pub struct Config {
     /// A mod folder [default: .]
     path: Option<PathBuf>,
     /// Values to write into the block. With several mods, write MOD.KEY=VALUE
-    #[arg(value_name = "KEY=VALUE", value_parser = key_value)]
+    #[arg(value_name = "KEY=VALUE")]
     values: Vec<Override>,
     /// Restore the defaults of metadata.yaml
     #[arg(long)]
@@ -32,7 +32,7 @@ impl Config {
         // Without a path, the first value lands in its place.
         if let Some(first) = self.path.take_if(|path| !path.exists() && path.to_string_lossy().contains('='))
         {
-            self.values.splice(0..0, key_value(&first.to_string_lossy()));
+            self.values.splice(0..0, first.to_string_lossy().parse());
         }
         let (report, editing) = (self.output.report(), self.reset || !self.values.is_empty());
         let mut packages =
@@ -44,7 +44,9 @@ impl Config {
         let tally = Tally::of(
             packages
                 .iter()
-                .flat_map(|it| it.problems.iter().filter_map(|problem| it.claim(problem.clone())))
+                .flat_map(|it| {
+                    it.problems.iter().filter_map(|problem| it.attribute_unless_allowed(problem.clone()))
+                })
                 .collect(),
         );
         if editing {
@@ -65,13 +67,7 @@ impl Config {
     }
 
     fn edit(&self, packages: &[Package], report: Report) -> Result<()> {
-        let split = |name: &str| {
-            name.rsplit_once('.')
-                .map_or((None, name.to_owned()), |(owner, key)| (Some(owner.to_owned()), key.to_owned()))
-        };
-        let named = |package: &&Package| {
-            self.values.iter().all(|(name, _)| split(name).0.is_none_or(|owner| package.is_called(&owner)))
-        };
+        let named = |package: &&Package| self.values.iter().all(|value| value.is_for(package));
         let [package] = packages.iter().filter(named).collect::<Vec<_>>()[..] else {
             refuse!(
                 "an edit is for one mod: give its folder, or its id before each key, as in MOD.KEY=VALUE"
@@ -83,7 +79,7 @@ impl Config {
         let before = package.block()?;
         let defaults =
             package.parameters().iter().filter(|it| self.reset && before.entry(&it.name).is_some());
-        let defaults: Vec<Override> =
+        let defaults: Vec<(String, String)> =
             defaults.filter_map(|it| Some((it.name.clone(), it.default.as_ref()?.to_string()))).collect();
         if self.reset && defaults.is_empty() {
             refuse!(
@@ -91,9 +87,8 @@ impl Config {
                 package.id
             );
         }
-        let mut values = defaults
-            .into_iter()
-            .chain(self.values.iter().map(|(name, value)| (split(name).1, value.clone())));
+        let mut values =
+            defaults.into_iter().chain(self.values.iter().map(|it| (it.key.clone(), it.value.clone())));
         let source = values.try_fold(package.entry.bytes.clone(), |source, (key, value)| {
             package.edit(&source, &key, &value, false)
         })?;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::{Mods, Simulation, key_value, output_file};
+use super::options::{Mods, Simulation, output_file};
 use super::ranges;
 use crate::curve::{self, Grid, Series};
 use crate::error::refuse;
@@ -61,7 +61,7 @@ pub struct Curve {
     #[arg(long, value_name = "RATE,...", default_value = "400", allow_hyphen_values = true)]
     base: String,
     /// A series for each value of a configuration key
-    #[arg(long, value_name = "KEY=A,B,...", value_parser = key_value)]
+    #[arg(long, value_name = "KEY=A,B,...")]
     compare: Option<Override>,
     /// Users for each point of a random curve
     #[arg(long, value_name = "N", default_value_t = 201, value_parser = clap::value_parser!(u16).range(1..))]
@@ -86,7 +86,7 @@ impl Curve {
             samples: self.samples.into(),
         };
         let report = self.chart.report();
-        let setup = Setup { quiet: true, ..self.simulation.setup_exiting_when_stuck(report)? };
+        let setup = Setup { quiet: true, ..self.simulation.setup()? };
         let has_mods = self.expr.is_empty() || self.mods.installed || !self.mods.paths.is_empty();
         let paths = if has_mods { self.mods.paths()? } else { Vec::new() };
         if paths.is_empty() && (self.watch || self.compare.is_some() || !setup.overrides.is_empty()) {
@@ -99,12 +99,15 @@ impl Curve {
 
     /// Each series of the mods: its name, unless it is the only one, and what it overrides.
     fn variants(&self) -> Result<Vec<Option<Override>>> {
-        let Some((key, values)) = &self.compare else { return Ok(vec![None]) };
+        let Some(compare @ Override { value: values, .. }) = &self.compare else { return Ok(vec![None]) };
         let mut seen = std::collections::HashSet::new();
         if let Some(value) = values.split(',').find(|value| !seen.insert(value.trim())) {
             refuse!("--compare lists `{value}` twice; commas part the values, and decimals use a period");
         }
-        Ok(values.split(',').map(|value| Some((key.clone(), value.trim().to_owned()))).collect())
+        Ok(values
+            .split(',')
+            .map(|value| Some(Override { value: value.trim().to_owned(), ..compare.clone() }))
+            .collect())
     }
 
     fn draw(
@@ -123,16 +126,17 @@ impl Curve {
         let (mut series, mut tally, mut mods) = (Vec::new(), Tally::default(), Vec::new());
         for variant in variants {
             let overrides = setup.overrides.iter().cloned().chain(variant.clone()).collect();
-            let host =
-                Setup { overrides, ..setup.clone() }.builder().start(collection.clone(), Vec::new())?;
+            let host = Setup { overrides, ..setup.clone() }
+                .builder(&super::options::exiting_when_stuck(report))
+                .start(collection.clone(), Vec::new())?;
             mods = host.mods();
-            let name = variant.map_or_else(|| mods.join(" + "), |(key, value)| format!("{key}={value}"));
+            let name = variant.map_or_else(|| mods.join(" + "), |variant| variant.to_string());
             series.push(curve::measure_mods(&host, name, grid)?);
             host.findings().iter().for_each(|finding| _ = tally.add(finding));
         }
         for expression in &self.expr {
             let host = Setup { overrides: Vec::new(), ..setup.clone() }
-                .builder()
+                .builder(&super::options::exiting_when_stuck(report))
                 .start(Collection::default(), Vec::new())?;
             series.push(curve::measure_expression(&host, expression, grid)?);
         }
@@ -140,11 +144,10 @@ impl Curve {
             vec![("game".to_owned(), game.to_string()), ("seed".to_owned(), setup.seed.to_string())];
         for package in settings::apply(&collection.packages, &setup.overrides)? {
             for entry in package.block().map(|block| block.entries).unwrap_or_default() {
-                let compared =
-                    self.compare.as_ref().filter(|(key, _)| key.rsplit('.').next() == Some(&entry.key));
+                let compared = self.compare.as_ref().filter(|it| it.key == entry.key);
                 configuration.push((
                     format!("{}.{}", package.id, entry.key),
-                    compared.map_or(entry.value.to_string(), |(_, values)| values.clone()),
+                    compared.map_or(entry.value.to_string(), |it| it.value.clone()),
                 ));
             }
         }

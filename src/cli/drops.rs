@@ -43,8 +43,8 @@ impl Drops {
         let drops = extensions::drops::Drops::without_rule_files();
         let host = self
             .simulation
-            .setup_exiting_when_stuck(report)?
-            .builder()
+            .setup()?
+            .builder(&super::options::exiting_when_stuck(report))
             .quiet(true)
             .extension(drops.clone())
             .load(beside)?;
@@ -59,7 +59,7 @@ impl Drops {
         );
         findings
             .into_iter()
-            .filter_map(|finding| file.quote(finding))
+            .filter_map(|finding| file.locate_unless_allowed(finding))
             .for_each(|finding| _ = tally.add(&finding));
         if dropped.iter().all(Vec::is_empty) {
             if tally.count(Severity::Error) == 0 {

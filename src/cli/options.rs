@@ -1,14 +1,14 @@
 //! The flags that several subcommands share.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 
-use crate::driver::Scenario;
 use crate::error::refuse;
-use crate::host::Setup;
+use crate::host::driver::Scenario;
+use crate::host::{Monitor, Setup};
+use crate::package::Sources;
 use crate::package::settings::Override;
 use crate::report::{Format, Report, Tally, out};
 use crate::{Game, Limits, Result};
@@ -34,6 +34,10 @@ pub fn data_folder() -> Option<PathBuf> {
 }
 
 impl Mods {
+    pub fn sources(&self) -> Result<Sources> {
+        self.paths().map(Sources::on_disk)
+    }
+
     pub fn paths(&self) -> Result<Vec<PathBuf>> {
         let mut paths = self.paths.clone();
         if self.installed {
@@ -61,12 +65,6 @@ pub fn output_file(text: &str) -> Result<PathBuf, &'static str> {
     }
 }
 
-pub fn key_value(text: &str) -> Result<Override, String> {
-    text.split_once('=')
-        .map(|(key, value)| (key.trim().to_owned(), value.to_owned()))
-        .ok_or_else(|| "write it as KEY=VALUE".into())
-}
-
 #[derive(Args)]
 #[command(next_help_heading = "The simulated game")]
 pub struct Simulation {
@@ -80,7 +78,7 @@ pub struct Simulation {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Override a value of the configuration block for this run
-    #[arg(long, value_name = "[MOD.]KEY=VALUE", value_parser = key_value)]
+    #[arg(long, value_name = "[MOD.]KEY=VALUE")]
     set: Vec<Override>,
     /// Leave out the towerhost.* modules, as the real game does
     #[arg(long)]
@@ -156,21 +154,20 @@ impl Simulation {
             ..Setup::default()
         })
     }
+}
 
-    /// For a command that has nothing more to say once its thread is stuck: it reports that and exits.
-    pub fn setup_exiting_when_stuck(&self, report: Report) -> Result<Setup> {
-        let on_stuck = move |stuck: &crate::Stuck| {
-            let tally = Tally::of(vec![stuck.finding.clone()]);
-            report.finding(&stuck.finding);
-            if report.is_json() {
-                tally.print_summary(serde_json::Value::Null)
-            } else {
-                tally.print_counts(report, "")
-            }
-            out::exit(1)
-        };
-        Ok(Setup { on_stuck: Some(Arc::new(on_stuck)), ..self.setup()? })
-    }
+/// For a command that has nothing more to say once its thread is stuck: it reports that and exits.
+pub fn exiting_when_stuck(report: Report) -> Monitor {
+    Monitor::on_stuck(move |stuck| {
+        let tally = Tally::of(vec![stuck.finding.clone()]);
+        report.finding(&stuck.finding);
+        if report.is_json() {
+            tally.print_summary(serde_json::Value::Null)
+        } else {
+            tally.print_counts(report, "")
+        }
+        out::exit(1)
+    })
 }
 
 #[derive(Args)]

@@ -33,13 +33,24 @@ impl Pack {
                 count(collection.packages.len(), "mod")
             );
         };
-        let setup = self.simulation.setup_exiting_when_stuck(report)?;
+        let setup = self.simulation.setup()?;
         if !setup.overrides.is_empty() || setup.as_game {
             refuse!(
                 "pack takes no --set or --as-game: set values with `towerhost config`, and try the zip with `run --as-game`"
             );
         }
-        let mut tally = super::check::findings(&collection, &setup, report)?;
+        out::outlast_reader();
+        let request = crate::check::Request {
+            sources: crate::package::Sources::on_disk(vec![self.path.clone()]),
+            setup,
+            play: true,
+        };
+        let mut tally = crate::report::Tally::of(
+            crate::check::run(&request, &super::options::exiting_when_stuck(report), |event| {
+                report.event(event)
+            })?
+            .findings,
+        );
         tally.findings.extend(release::unshipped_modules(package)?);
         let extensions = crate::extensions::bundled();
         let mut twins = Vec::new();
@@ -60,7 +71,7 @@ impl Pack {
                     let refusal =
                         refusal.help("of towerhost's modules only towerhost.scaling can be shipped");
                     // No comment can allow this.
-                    tally.findings.push(package.claim(refusal.clone()).unwrap_or(refusal));
+                    tally.findings.push(package.attribute_unless_allowed(refusal.clone()).unwrap_or(refusal));
                 }
             }
         }

@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::options::{Mods, Output, Script, Simulation};
-use crate::driver::Scenario;
 use crate::host::Setup;
+use crate::host::driver::Scenario;
 use crate::report::{Progress, RunReport, out};
 use crate::{Event, Result};
 
@@ -32,7 +32,7 @@ impl Run {
         };
         let (when_stuck, on_event) = (with_report.clone(), with_report.clone());
         let host = Setup { quiet: self.output.quiet, profile: self.profile, ..self.simulation.setup()? }
-            .builder()
+            .builder(&Default::default())
             .on_event(move |event| on_event(&mut |report| report.event(event)))
             .on_stuck(move |stuck| {
                 when_stuck(&mut |report| {
@@ -42,7 +42,7 @@ impl Run {
                 });
             })
             .load(self.mods.paths()?)?;
-        let pulse = host.core.stage.watchdog.pulse.clone();
+        let pulse = host.pulse();
         let progress = Progress::start(move || {
             format!("playing the scenario: {} steps", indicatif::HumanCount(pulse.beats()))
         });

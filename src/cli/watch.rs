@@ -35,6 +35,7 @@ impl Watch {
                 setup: Setup { quiet: self.output.quiet, ..self.simulation.setup()? },
                 scenario: self.script.read()?,
                 scenario_path: self.script.scenario,
+                monitor: Default::default(),
                 poll: self.poll,
                 report,
                 holds: holds.unwrap_or_default(),

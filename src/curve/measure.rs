@@ -1,8 +1,8 @@
 //! Getting a curve's points: by spawning users through mods, or from an expression.
 
 use super::{Point, Series};
-use crate::driver::Scenario;
 use crate::error::refuse;
+use crate::host::driver::Scenario;
 use crate::rewards::floors::{self, MAX_MULTIPLIER};
 use crate::text::excerpt;
 use crate::{Error, Host, Result, Value};
@@ -53,8 +53,7 @@ impl Grid {
 }
 
 pub fn measure_mods(host: &Host, name: String, grid: &Grid) -> Result<Series> {
-    let draws =
-        || host.core.mods().iter().map(|running| running.sandbox.state().random.borrow().position()).sum();
+    let draws = || host.random_draws();
     grid.measure(name, draws, |floor, base| {
         let user = host.spawn_user(floor, &[("daily_rate", base.into())])?;
         // The lowest int is what the game makes of NaN and of overflow. A mod may also have freed the user.

@@ -12,14 +12,14 @@ pub enum Argument {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Fate {
+pub enum CallOutcome {
     Runs,
     Dropped,
     Crashes,
 }
 
 /// Judges a call. With `colon`, the first of `arguments` is the object that Lua put there.
-pub fn bad_call(method: &Member, arguments: &[Argument], colon: bool) -> Option<(Finding, Fate)> {
+pub fn bad_call(method: &Member, arguments: &[Argument], colon: bool) -> Option<(Finding, CallOutcome)> {
     let (name, signature) = (method.name, method.signature()?);
     let (least, most) = signature.arity();
     let too_many = arguments.len() > most && !is_variadic(method);
@@ -38,12 +38,12 @@ pub fn bad_call(method: &Member, arguments: &[Argument], colon: bool) -> Option<
     {
         return None;
     }
-    let (fate, outcome) = match (method.script, wrong) {
-        (true, true) => (Fate::Dropped, "so the game drops the call without a word"),
-        (false, _) if too_few => (Fate::Crashes, "which crashes the game"),
-        _ if colon => (Fate::Runs, "so every argument moves one place on"),
-        _ if misfit.is_some() => (Fate::Runs, "which the game forces to that type"),
-        _ => (Fate::Runs, "and the game ignores the rest"),
+    let (outcome, consequence) = match (method.script, wrong) {
+        (true, true) => (CallOutcome::Dropped, "so the game drops the call without a word"),
+        (false, _) if too_few => (CallOutcome::Crashes, "which crashes the game"),
+        _ if colon => (CallOutcome::Runs, "so every argument moves one place on"),
+        _ if misfit.is_some() => (CallOutcome::Runs, "which the game forces to that type"),
+        _ => (CallOutcome::Runs, "and the game ignores the rest"),
     };
     let expected =
         if least == most { count(most, "argument") } else { format!("{least} to {most} arguments") };
@@ -58,5 +58,5 @@ pub fn bad_call(method: &Member, arguments: &[Argument], colon: bool) -> Option<
             format!("call it as {name}{signature}"),
         ),
     };
-    Some((Finding::new(Code::BAD_CALL, format!("{cause}, {outcome}")).help(help).about(name), fate))
+    Some((Finding::new(Code::BAD_CALL, format!("{cause}, {consequence}")).help(help).about(name), outcome))
 }

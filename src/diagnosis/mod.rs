@@ -8,7 +8,7 @@ mod members;
 pub mod modules;
 mod syntax_error;
 
-pub use bad_call::{Argument, Fate, bad_call};
+pub use bad_call::{Argument, CallOutcome, bad_call};
 pub use dead_hook::dead_hook;
 pub use globals::{banned_function, missing_function, undefined_global};
 pub use members::{

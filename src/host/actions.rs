@@ -1,6 +1,6 @@
 //! What a player or the game itself does: spawns, time, input. Scripts and embedders share these.
 
-use super::{Core, Host};
+use super::{Host, HostInner};
 use crate::api::{Class, Hook, Member, Type, keys};
 use crate::error::refuse;
 use crate::text::choices;
@@ -28,23 +28,23 @@ impl Spawn {
     }
 }
 
-impl Core {
+impl HostInner {
     /// Carries out what the last step caused, and ends the frame unless a mod is in the middle of a call.
     #[inline]
     pub fn finish(&self) {
-        self.stage.settle();
-        if self.stage.mod_calls.get() == 0 {
-            self.stage.watchdog.beat();
-            if self.stage.world.borrow().has_deferred_work() {
-                self.stage.world.borrow_mut().end_frame();
-                self.stage.settle();
+        self.shared.run_effects();
+        if self.shared.mod_calls.get() == 0 {
+            self.shared.watchdog.beat();
+            if self.shared.world.borrow().has_deferred_work() {
+                self.shared.world.borrow_mut().end_frame();
+                self.shared.run_effects();
             }
         }
     }
 
     #[inline]
     fn world_with_room(&self) -> Result<std::cell::RefMut<'_, World>> {
-        match self.stage.world.borrow_mut() {
+        match self.shared.world.borrow_mut() {
             world if world.is_full() => {
                 refuse!("the world has reached its limit of {} objects", World::MOST_OBJECTS)
             }
@@ -57,7 +57,7 @@ impl Core {
         let mut world = self.world_with_room()?;
         world.work = 0;
         let result = action(&mut world);
-        self.stage.unpaid.set(self.stage.unpaid.get() + 200 + world.work);
+        self.shared.pending_cost.set(self.shared.pending_cost.get() + 200 + world.work);
         drop(world);
         self.finish();
         result
@@ -68,8 +68,8 @@ impl Core {
         let (mut location, built) = world.floor(floor);
         if built && kind != Spawn::Location {
             drop(world);
-            self.stage.fire(Hook::LOCATION_SPAWNED, &location.into());
-            world = self.stage.world.borrow_mut();
+            self.shared.fire(Hook::LOCATION_SPAWNED, &location.into());
+            world = self.shared.world.borrow_mut();
             // A mod may have freed it.
             location = world.floor(floor).0;
         }
@@ -79,7 +79,9 @@ impl Core {
             Spawn::Location => (location, Hook::LOCATION_SPAWNED),
             Spawn::Merchant => (world.add_merchant(), Hook::MERCHANT_SPAWNED),
         };
-        if let Err(error) = properties.iter().try_for_each(|(field, value)| world.assign(id, field, value)) {
+        if let Err(error) =
+            properties.iter().try_for_each(|(field, value)| world.write_from_script(id, field, value))
+        {
             if kind != Spawn::Location || built {
                 world.free(id);
             }
@@ -87,7 +89,7 @@ impl Core {
         }
         let object = world.handle(id);
         drop(world);
-        self.stage.fire(hook, &id.into());
+        self.shared.fire(hook, &id.into());
         self.finish();
         Ok(object)
     }
@@ -95,12 +97,12 @@ impl Core {
     /// Fires a save hook with a Dictionary, and gives that back as the mods left it.
     pub fn exchange_save(&self, hook: &'static Hook, data: &Value) -> Result<Value> {
         let data = self.step(|world| world.import(data, Type::Dictionary))?;
-        self.stage.fire(hook, &data);
+        self.shared.fire(hook, &data);
         self.step(|world| Ok(world.export(&data)))
     }
 
     fn send_input(&self, event: Id) {
-        self.stage.fire(Hook::INPUT, &event.into());
+        self.shared.fire(Hook::INPUT, &event.into());
         self.finish();
     }
 }
@@ -118,10 +120,10 @@ fn import_all(world: &mut World, values: &[Value]) -> Result<Vec<Variant>> {
 #[allow(clippy::missing_errors_doc, reason = "said once, above")]
 impl Host {
     fn spawn(&self, kind: Spawn, floor: i64, properties: &[(&str, Value)]) -> Result<Object> {
-        let class = kind.class(&self.core.stage.world.borrow());
+        let class = kind.class(&self.inner.shared.world.borrow());
         let fields: Result<Vec<_>> =
             properties.iter().map(|(name, value)| Ok((class.expect_field(name)?, value.clone()))).collect();
-        self.core.spawn(kind, floor, &fields?)
+        self.inner.spawn(kind, floor, &fields?)
     }
 
     /// Moves a user in and fires `on_user_spawned`. The floor is built first if need be.
@@ -141,19 +143,19 @@ impl Host {
 
     /// Makes an object of any class. No hook fires.
     pub fn create(&self, class: &str, properties: &[(&str, Value)]) -> Result<Object> {
-        self.core.step(|world| {
+        self.inner.step(|world| {
             let class = world.expect_class(class)?;
             let id = world.create_of(class);
-            properties
-                .iter()
-                .try_for_each(|(name, value)| world.assign(id, class.expect_field(name)?, value))?;
+            properties.iter().try_for_each(|(name, value)| {
+                world.write_from_script(id, class.expect_field(name)?, value)
+            })?;
             Ok(world.handle(id))
         })
     }
 
     /// The `GameWorld`.
     pub fn world(&self) -> Object {
-        let world = self.core.stage.world.borrow();
+        let world = self.inner.shared.world.borrow();
         world.handle(world.roots.game_world.unwrap_or(world.roots.root))
     }
 
@@ -165,12 +167,12 @@ impl Host {
             };
             Ok(world.search(world.roots.root, matches).map(|node| world.handle(node)))
         };
-        self.core.step(search).ok().flatten()
+        self.inner.step(search).ok().flatten()
     }
 
     /// Reads a property.
     pub fn get(&self, object: Object, property: &str) -> Result<Value> {
-        let world = &mut *self.core.stage.world.borrow_mut();
+        let world = &mut *self.inner.shared.world.borrow_mut();
         let id = live(world, object)?;
         world.inspect(id, property)
     }
@@ -178,15 +180,15 @@ impl Host {
     /// Writes a property.
     pub fn set(&self, object: Object, property: &str, value: impl Into<Value>) -> Result<()> {
         let value = value.into();
-        self.core.step(|world| {
+        self.inner.step(|world| {
             let id = live(world, object)?;
-            world.assign(id, world.class(id).expect_field(property)?, &value)
+            world.write_from_script(id, world.class(id).expect_field(property)?, &value)
         })
     }
 
     /// Calls a method.
     pub fn call(&self, object: Object, method: &str, arguments: &[Value]) -> Result<Value> {
-        self.core.step(|world| {
+        self.inner.step(|world| {
             let result = world.call_strictly(live(world, object)?, method, arguments)?;
             Ok(world.export(&result))
         })
@@ -194,7 +196,7 @@ impl Host {
 
     /// Fires one of an object's signals.
     pub fn emit(&self, object: Object, signal: &str, arguments: &[Value]) -> Result<()> {
-        self.core.step(|world| {
+        self.inner.step(|world| {
             let arguments = import_all(world, arguments)?;
             live(world, object).map(|id| world.emit(id, signal, &arguments))
         })
@@ -202,7 +204,7 @@ impl Host {
 
     /// Frees a node and all below it.
     pub fn free(&self, object: Object) -> Result<()> {
-        self.core.step(|world| live(world, object).map(|id| world.free(id)))
+        self.inner.step(|world| live(world, object).map(|id| world.free(id)))
     }
 
     /// Runs frames of `delta` seconds each, or of 1/60 s.
@@ -212,7 +214,7 @@ impl Host {
             refuse!("a tick is at most {MOST_FRAMES} frames, each of zero or more seconds");
         }
         (0..frames).try_for_each(|_| {
-            self.core.step(|world| {
+            self.inner.step(|world| {
                 world.tick(delta);
                 Ok(())
             })
@@ -221,7 +223,7 @@ impl Host {
 
     /// Pays each user's daily rate and ends the day.
     pub fn end_day(&self) -> Result<()> {
-        self.core.step(|world| {
+        self.inner.step(|world| {
             world.end_day();
             Ok(())
         })
@@ -231,24 +233,24 @@ impl Host {
     pub fn press(&self, keys: &str) -> Result<()> {
         let chord = keys::parse(keys)?;
         for pressed in [true, false] {
-            self.core.send_input(self.core.step(|world| Ok(world.key_event(&chord, pressed)))?);
+            self.inner.send_input(self.inner.step(|world| Ok(world.key_event(&chord, pressed)))?);
         }
         Ok(())
     }
 
     /// Fires `on_player_input` with an event that [`create`](Self::create) has made.
     pub fn input(&self, event: Object) -> Result<()> {
-        let id = self.core.step(|world| match live(world, event)? {
+        let id = self.inner.step(|world| match live(world, event)? {
             id if world.is_a(id, "InputEvent") => Ok(id),
             _ => refuse!("{event} isn't an InputEvent"),
         })?;
-        self.core.send_input(id);
+        self.inner.send_input(id);
         Ok(())
     }
 
     /// Runs a console command that a mod has registered.
     pub fn command(&self, name: &str, arguments: &[Value]) -> Result<()> {
-        self.core.step(|world| {
+        self.inner.step(|world| {
             let commands = &world.screen.commands;
             let Some((_, target)) = commands.iter().rfind(|(known, _)| known.text() == name).cloned() else {
                 refuse!(
@@ -264,7 +266,7 @@ impl Host {
 
     /// Clicks the newest button in the tree that has that text.
     pub fn click(&self, text: &str) -> Result<()> {
-        self.core.step(|world| {
+        self.inner.step(|world| {
             let buttons = world.buttons();
             match buttons.iter().filter(|(_, known)| known == text).map(|(button, _)| *button).max() {
                 Some(button) => {

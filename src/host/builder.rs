@@ -5,44 +5,32 @@ use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use super::{Core, Extension, Host, Restart};
-use crate::bridge::{Dispatch, OnStuck, Stage, Watchdog};
+use super::{Extension, Host, HostInner, Monitor, Restart, Setup};
+use crate::bridge::{Dispatch, OnStuck, Options, SharedState, Watchdog};
 use crate::journal::{Journal, Listener};
 use crate::package::{Collection, choose_game, discover, settings::Override};
 use crate::world::World;
 use crate::{Error, Event, Game, Limits, Result, Stuck};
 
-/// The part of a builder that can be copied, and sent to other threads.
-#[derive(Clone, Default)]
-pub struct Setup {
-    pub game: Option<Game>,
-    pub seed: u64,
-    pub limits: Limits,
-    pub overrides: Vec<Override>,
-    pub as_game: bool,
-    pub quiet: bool,
-    pub profile: bool,
-    pub coverage: bool,
-    pub on_stuck: Option<OnStuck>,
-}
-
 /// Describes a [`Host`]. It starts with the `scaling`, `drops` and `contests` extensions.
 #[must_use]
 pub struct Builder {
     setup: Setup,
+    on_stuck: Option<OnStuck>,
     listener: Option<Listener>,
     extensions: Vec<Box<dyn Extension>>,
 }
 
 impl Default for Builder {
     fn default() -> Self {
-        Setup::default().builder()
+        Setup::default().builder(&Monitor::default())
     }
 }
 
 impl Setup {
-    pub fn builder(&self) -> Builder {
-        Builder { setup: self.clone(), listener: None, extensions: crate::extensions::bundled() }
+    pub fn builder(&self, monitor: &Monitor) -> Builder {
+        let (setup, on_stuck) = (self.clone(), monitor.on_stuck.clone());
+        Builder { setup, on_stuck, listener: None, extensions: crate::extensions::bundled() }
     }
 }
 
@@ -67,7 +55,7 @@ impl Builder {
 
     /// Overrides a value in the configuration block, as `--set` does. `key` is `KEY` or `MOD.KEY`. No file changes.
     pub fn set(mut self, key: &str, value: impl ToString) -> Self {
-        self.setup.overrides.push((key.to_owned(), value.to_string()));
+        self.setup.overrides.push(Override::new(key, value.to_string()));
         self
     }
 
@@ -99,7 +87,7 @@ impl Builder {
     /// Sets the function that is called, on another thread, when Lua code is past the time limit and can't be
     /// interrupted. The host's own thread may never come back; only ending the process frees it.
     pub fn on_stuck(mut self, callback: impl Fn(&Stuck) + Send + Sync + 'static) -> Self {
-        self.setup.on_stuck = Some(Arc::new(callback));
+        self.on_stuck = Some(Arc::new(callback));
         self
     }
 
@@ -115,24 +103,23 @@ impl Builder {
 
     /// Starts with mods that are read already. `paths` are where a refresh looks for them.
     pub(crate) fn start(self, collection: Collection, paths: Vec<PathBuf>) -> Result<Host> {
-        let Self { setup, listener, extensions } = self;
-        let watchdog = Watchdog::start(setup.limits.time, setup.on_stuck.clone())
-            .map_err(|error| Error::Engine(error.to_string()))?;
+        let Self { setup, on_stuck, listener, extensions } = self;
+        let watchdog =
+            Watchdog::start(setup.limits.time, on_stuck).map_err(|error| Error::Engine(error.to_string()))?;
         let (game, _) = choose_game(setup.game, &collection.packages);
-        let core = Rc::new_cyclic(|this: &Weak<Core>| Core {
-            stage: Rc::new(Stage {
-                world: RefCell::new(World::new(game, setup.seed)),
-                seed: Cell::new(setup.seed),
-                limits: setup.limits,
-                journal: Journal::new(listener, setup.quiet),
+        let inner = Rc::new_cyclic(|this: &Weak<HostInner>| HostInner {
+            shared: Rc::new(SharedState::new(
+                World::new(game, setup.seed),
+                Options {
+                    seed: setup.seed,
+                    limits: setup.limits,
+                    profile: setup.profile,
+                    coverage: setup.coverage,
+                },
+                Journal::new(listener, setup.quiet),
                 watchdog,
-                stubs: RefCell::default(),
-                mod_calls: Cell::new(0),
-                unpaid: Cell::new(0),
-                profile: setup.profile.then(RefCell::default),
-                coverage: setup.coverage.then(RefCell::default),
-                dispatch: this.clone() as Weak<dyn Dispatch>,
-            }),
+                this.clone() as Weak<dyn Dispatch>,
+            )),
             setup,
             paths,
             extensions,
@@ -142,8 +129,8 @@ impl Builder {
             states: RefCell::default(),
             next_owner: Cell::new(0),
         });
-        core.restart(&Restart::default())?;
-        Ok(Host { core })
+        inner.restart(&Restart::default())?;
+        Ok(Host { inner })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::{Rc, Weak};
 
-use super::Core;
+use super::HostInner;
 use crate::bridge::{Dispatch, Payload, Sandbox};
 use crate::{Error, Finding, Function, Value};
 
@@ -74,15 +74,15 @@ pub struct ModFile {
 /// An extension's link to the host, on behalf of one mod or script. It keeps neither alive.
 #[derive(Clone, Debug)]
 pub struct Context {
-    core: Weak<Core>,
+    inner: Weak<HostInner>,
     sandbox: Weak<Sandbox>,
     mod_id: Option<std::sync::Arc<str>>,
 }
 
 impl Context {
-    pub(crate) fn new(core: &Rc<Core>, sandbox: &Rc<Sandbox>) -> Self {
+    pub(super) fn new(inner: &Rc<HostInner>, sandbox: &Rc<Sandbox>) -> Self {
         Self {
-            core: Rc::downgrade(core),
+            inner: Rc::downgrade(inner),
             sandbox: Rc::downgrade(sandbox),
             mod_id: sandbox.state().mod_id.clone(),
         }
@@ -96,7 +96,7 @@ impl Context {
     /// The state that this was made for, or after a reload the mod's new one.
     fn sandbox(&self) -> Option<Rc<Sandbox>> {
         self.sandbox.upgrade().or_else(|| {
-            let mods = self.core.upgrade()?.mods();
+            let mods = self.inner.upgrade()?.mods();
             mods.iter()
                 .find(|running| Some(running.package.id.as_str()) == self.mod_id())
                 .map(|running| running.sandbox.clone())
@@ -117,19 +117,19 @@ impl Context {
 
     /// Calls the global function `hook` in each mod that has one, in load order.
     pub fn fire(&self, hook: &str, arguments: &[Value]) {
-        if let Some(core) = self.core.upgrade().filter(|core| !core.setup.as_game) {
-            core.fire(&hook.to_owned().into(), Payload::Plain(arguments));
-            core.finish();
+        if let Some(inner) = self.inner.upgrade().filter(|inner| !inner.setup.as_game) {
+            inner.fire(&hook.to_owned().into(), Payload::Plain(arguments));
+            inner.finish();
         }
     }
 
     /// Calls a handler as the game calls a hook: an error becomes a finding, and gives `None`, as a dead one does.
     pub fn call(&self, handler: &Function, arguments: &[Value]) -> Option<Vec<Value>> {
-        match (handler.call(arguments), self.core.upgrade()) {
-            (Err(Error::Script(finding)), Some(core)) => {
+        match (handler.call(arguments), self.inner.upgrade()) {
+            (Err(Error::Script(finding)), Some(inner)) => {
                 // A finding without its source line is one that a comment there allows.
                 if finding.source_line.is_some() || finding.line.is_none() {
-                    core.stage.report(*finding);
+                    inner.shared.report(*finding);
                 }
                 None
             }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Context, Core, Host, ModFile, Running};
+use super::{Context, Host, HostInner, ModFile, Running};
 use crate::api::Hook;
 use crate::bridge::{Payload, Role, Sandbox};
 use crate::error::refuse;
@@ -25,13 +25,13 @@ impl Host {
     /// # Errors
     /// [`Error::Request`](crate::Error::Request) if a mod's call is under way.
     pub fn restart(&self) -> Result<()> {
-        self.core.restart(&Restart::default())
+        self.inner.restart(&Restart::default())
     }
 }
 
-impl Core {
+impl HostInner {
     pub(super) fn ensure_idle(&self, what: &str) -> Result<()> {
-        if self.stage.mod_calls.get() > 0 {
+        if self.shared.mod_calls.get() > 0 {
             refuse!("the game can't {what} in the middle of a mod's call");
         }
         Ok(())
@@ -48,24 +48,24 @@ impl Core {
 
         self.overrides.replace(overrides);
         self.mods.take();
-        self.stage.stubs.take();
-        self.stage.journal.clear();
-        self.stage.seed.set(seed);
-        self.stage.unpaid.set(self.stage.unpaid.get() + 50_000);
-        self.stage.world.replace(World::new(game, seed));
-        self.stage.world.borrow_mut().reports_changes = !self.setup.quiet;
+        self.shared.stubs.take();
+        self.shared.journal.clear();
+        self.shared.seed.set(seed);
+        self.shared.pending_cost.set(self.shared.pending_cost.get() + 50_000);
+        self.shared.world.replace(World::new(game, seed));
+        self.shared.world.borrow_mut().reports_changes = !self.setup.quiet;
         self.extensions.iter().for_each(|extension| extension.reset());
 
         let (ordered, disorder) = load_order(&configured, game);
         let mods = ordered.iter().map(|package| package.id.clone()).collect();
-        self.stage.emit(&Event::Start { game: game.version().into(), seed, mods, reason });
+        self.shared.emit(&Event::Start { game: game.version().into(), seed, mods, reason });
         packages.iter().for_each(|package| self.report_package(package));
         let native = self.collection.borrow().native.clone();
         let skipped = native
             .iter()
             .filter(|id| *id != BRIDGE_ID)
             .map(|id| diagnosis::unmodelled(&format!("the native mod {id}")));
-        disorder.into_iter().chain(skipped).for_each(|finding| self.stage.report(finding));
+        disorder.into_iter().chain(skipped).for_each(|finding| self.shared.report(finding));
 
         for package in ordered {
             let as_read =
@@ -76,8 +76,8 @@ impl Core {
             running.sandbox.hook(&Hook::MOD_LOAD.name.into(), Payload::Plain(&[]));
         }
         self.mods().iter().for_each(|running| _ = self.finish_loading(running));
-        self.stage.world.borrow_mut().begin_game();
-        self.stage.fire(Hook::GAME_STATE_READY, &().into());
+        self.shared.world.borrow_mut().begin_game();
+        self.shared.fire(Hook::GAME_STATE_READY, &().into());
         self.finish();
         Ok(())
     }
@@ -88,15 +88,17 @@ impl Core {
         let unmet = dependency_findings(package, &collection.packages, &collection.native, self.game());
         drop(collection);
         let findings = package.problems.iter().cloned().chain(unmet);
-        findings.filter_map(|finding| package.claim(finding)).for_each(|finding| self.stage.report(finding));
+        findings
+            .filter_map(|finding| package.attribute_unless_allowed(finding))
+            .for_each(|finding| self.shared.report(finding));
     }
 
     /// Makes a mod's state and runs its entry file. Also says whether that ran to its end.
     pub(super) fn boot(&self, as_read: Package, configured: Package) -> Result<(Running, bool)> {
         let owner = Owner(self.next_owner.replace(self.next_owner.get().wrapping_add(1)));
-        let objects = self.stage.world.borrow_mut().add_mod(&configured, owner);
+        let objects = self.shared.world.borrow_mut().add_mod(&configured, owner);
         let entry = configured.entry.clone();
-        let sandbox = Sandbox::new(self.stage.clone(), Role::Mod { package: configured, owner })?;
+        let sandbox = Sandbox::new(self.shared.clone(), Role::Mod { package: configured, owner })?;
         sandbox.open_bridge(objects);
         let mut states = self.states.borrow_mut();
         states.retain(|state| state.strong_count() > 0);

@@ -2,9 +2,13 @@
 
 mod actions;
 mod builder;
+mod controls;
+pub mod driver;
 mod extension;
+mod inspect;
 mod loading;
 mod reload;
+mod setup;
 mod watcher;
 
 use std::cell::{Cell, RefCell};
@@ -12,12 +16,13 @@ use std::path::PathBuf;
 use std::rc::{Rc, Weak};
 
 pub use actions::Spawn;
-pub use builder::{Builder, Setup};
+pub use builder::Builder;
 pub use extension::{Context, Extension, ModFile};
 pub use loading::Restart;
+pub use setup::{Monitor, Setup};
 pub use watcher::{Saves, Wake, Watcher, is_source};
 
-use crate::bridge::{Dispatch, Label, Payload, Sandbox, Stage};
+use crate::bridge::{Dispatch, Label, Payload, Sandbox, SharedState};
 use crate::package::{Collection, Package, settings::Override};
 use crate::world::{Id, Owner};
 use crate::{Finding, Game};
@@ -26,11 +31,11 @@ use crate::{Finding, Game};
 ///
 /// A host stays on the thread that made it; make one for each thread. Start with [`Host::builder`].
 pub struct Host {
-    pub(crate) core: Rc<Core>,
+    inner: Rc<HostInner>,
 }
 
-pub(crate) struct Core {
-    pub stage: Rc<Stage>,
+struct HostInner {
+    pub shared: Rc<SharedState>,
     pub setup: Setup,
     pub paths: Vec<PathBuf>,
     pub extensions: Vec<Box<dyn Extension>>,
@@ -46,7 +51,7 @@ pub(crate) struct Core {
 }
 
 #[derive(Clone)]
-pub(crate) struct Running {
+struct Running {
     pub sandbox: Rc<Sandbox>,
     /// As it was read, without overrides.
     pub package: Package,
@@ -54,13 +59,13 @@ pub(crate) struct Running {
     node: Id,
 }
 
-impl Core {
+impl HostInner {
     pub fn mods(&self) -> Rc<[Running]> {
         self.mods.borrow().clone()
     }
 
     pub fn game(&self) -> Game {
-        self.stage.world.borrow().game
+        self.shared.world.borrow().game
     }
 
     pub fn extension(&self, module: &str) -> Option<&dyn Extension> {
@@ -69,7 +74,7 @@ impl Core {
     }
 }
 
-impl Dispatch for Core {
+impl Dispatch for HostInner {
     fn fire(&self, hook: &Label, payload: Payload) {
         self.mods().iter().for_each(|running| running.sandbox.hook(hook, payload));
     }
@@ -101,22 +106,22 @@ impl Host {
 
     /// The game version that is simulated.
     pub fn game(&self) -> Game {
-        self.core.game()
+        self.inner.game()
     }
 
     /// The ids of the mods that run, in load order.
     pub fn mods(&self) -> Vec<String> {
-        self.core.mods().iter().map(|running| running.package.id.clone()).collect()
+        self.inner.mods().iter().map(|running| running.package.id.clone()).collect()
     }
 
     /// The findings since the last restart, without those of mods' earlier versions.
     pub fn findings(&self) -> Vec<Finding> {
-        self.core.stage.journal.findings()
+        self.inner.shared.journal.findings()
     }
 
     /// What the mods have printed since the last restart. At least the latest megabyte is kept.
     pub fn logs(&self) -> Vec<String> {
-        self.core.stage.journal.logs()
+        self.inner.shared.journal.logs()
     }
 }
 

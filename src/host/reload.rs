@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Core, Host, Running};
+use super::{Host, HostInner, Running};
 use crate::api::Hook;
 use crate::bridge::Payload;
 use crate::package::{Collection, Package, load_order, settings};
@@ -17,7 +17,7 @@ impl Host {
     /// # Errors
     /// [`Error::Io`] if a mod's files can't be read, and [`Error::Request`] if a mod's call is under way.
     pub fn reload(&self) -> Result<Vec<String>> {
-        self.core.reload(true)
+        self.inner.reload(true)
     }
 
     /// Like [`reload`](Self::reload), for only the mods whose files were saved, and those that were added or removed.
@@ -25,7 +25,7 @@ impl Host {
     /// # Errors
     /// As for [`reload`](Self::reload).
     pub fn refresh(&self) -> Result<Vec<String>> {
-        self.core.reload(false)
+        self.inner.reload(false)
     }
 }
 
@@ -33,7 +33,7 @@ fn same_place(a: &Package, b: &Package) -> bool {
     a.files.root == b.files.root
 }
 
-impl Core {
+impl HostInner {
     fn is_stale(&self, package: &Package) -> bool {
         let files = &package.files;
         let for_extensions = |names: &[String]| -> Vec<String> {
@@ -95,8 +95,8 @@ impl Core {
             return Ok(Vec::new());
         }
         let mut ids: Vec<String> = gone.into_iter().map(|running| self.unload(running)).collect();
-        self.stage.world.borrow_mut().mark_reloaded();
-        self.stage.unpaid.set(self.stage.unpaid.get() + 50_000);
+        self.shared.world.borrow_mut().mark_reloaded();
+        self.shared.pending_cost.set(self.shared.pending_cost.get() + 50_000);
 
         let (ordered, disorder) = load_order(&packages, self.game());
         let position = |package: &Package| ordered.iter().position(|other| same_place(other, package));
@@ -113,7 +113,7 @@ impl Core {
             let id =
                 old.as_ref().filter(|_| !package.loadable).map_or(&package.id, |old| &old.package.id).clone();
             tracing::debug!(id, "reloading");
-            self.stage.journal.forget(Some(&id));
+            self.shared.journal.forget(Some(&id));
             self.report_package(package);
             outcomes.push((
                 id,
@@ -123,12 +123,12 @@ impl Core {
         let mut mods = self.mods().to_vec();
         mods.sort_by_key(|running| position(&running.package));
         self.mods.replace(mods.into());
-        disorder.into_iter().for_each(|finding| self.stage.report(finding));
+        disorder.into_iter().for_each(|finding| self.shared.report(finding));
         for (mod_id, running) in outcomes {
             let ok = running.is_some_and(|running| self.finish_loading(&running));
             self.finish();
             ids.push(mod_id.clone());
-            self.stage.emit(&Event::Reload { mod_id, ok });
+            self.shared.emit(&Event::Reload { mod_id, ok });
         }
         Ok(ids)
     }
@@ -139,9 +139,9 @@ impl Core {
             let finding =
                 Finding::new(Code::CONFIG_MISMATCH, format!("the overrides no longer apply: {error}"));
             package
-                .claim(finding.help("put the key back, or start again without --set"))
+                .attribute_unless_allowed(finding.help("put the key back, or start again without --set"))
                 .into_iter()
-                .for_each(|it| self.stage.report(it));
+                .for_each(|it| self.shared.report(it));
             Vec::new()
         });
         let configured = configured
@@ -166,7 +166,7 @@ impl Core {
 
     fn retire(&self, running: &Running) {
         self.mods.replace(self.mods().iter().filter(|other| other.owner != running.owner).cloned().collect());
-        let mut world = self.stage.world.borrow_mut();
+        let mut world = self.shared.world.borrow_mut();
         world.remove_mod(running.node, running.owner);
     }
 
@@ -174,8 +174,8 @@ impl Core {
         let mod_id = running.package.id.clone();
         self.retire(&running);
         self.extensions.iter().for_each(|extension| extension.unload(&mod_id));
-        self.stage.journal.forget(Some(&mod_id));
-        self.stage.emit(&Event::Unload { mod_id: mod_id.clone() });
+        self.shared.journal.forget(Some(&mod_id));
+        self.shared.emit(&Event::Unload { mod_id: mod_id.clone() });
         mod_id
     }
 }

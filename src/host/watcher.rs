@@ -178,8 +178,8 @@ impl Host {
 
     /// The paths that were given, and each mod's own, which may be a link to somewhere else.
     pub(crate) fn watched_paths(&self) -> Vec<PathBuf> {
-        let collection = self.core.collection.borrow();
-        self.core
+        let collection = self.inner.collection.borrow();
+        self.inner
             .paths
             .iter()
             .chain(collection.packages.iter().map(|package| &package.files.root))
@@ -189,7 +189,7 @@ impl Host {
 
     /// [`refresh`](Self::refresh), unless the files are still changing.
     pub(crate) fn refresh_on(&self, wake: Wake) -> Result<Vec<String>> {
-        if wake == Wake::Look && self.core.is_being_saved(AFTER_CHANGE * 2) {
+        if wake == Wake::Look && self.inner.is_being_saved(AFTER_CHANGE * 2) {
             return Ok(Vec::new());
         }
         self.refresh()

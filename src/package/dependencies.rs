@@ -5,7 +5,7 @@ use nodejs_semver::Version;
 use super::discover::BRIDGE_ID;
 use super::manifest::range;
 use super::{Package, metadata};
-use crate::api::Generation;
+use crate::api::BridgeVersion;
 use crate::text::{count, nearest};
 use crate::{Code, Finding, Game};
 
@@ -24,7 +24,7 @@ impl Package {
     pub fn accepts(&self, game: Game) -> bool {
         match self.game_range().and_then(range) {
             Some(range) => range.satisfies(&game.number()),
-            None => !self.predates_manifests() || game.generation() == Generation::A,
+            None => !self.predates_manifests() || game.bridge() == BridgeVersion::V0_10_0,
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{Archived, is_editor_file};
 use super::manifest::{self, Manifest};
-use super::{ENTRY, Files, Package, archive};
+use super::{ENTRY, Files, Package, Unsaved, archive};
 use crate::{Code, Error, Finding, Result};
 
 pub const BRIDGE_ID: &str = "luajit-support";
@@ -16,10 +16,15 @@ pub struct Collection {
     pub native: Vec<String>,
     /// Mods that were read before and haven't changed, to be taken as they are if they are found again.
     pub unchanged: Vec<Package>,
+    pub unsaved: Unsaved,
 }
 
 pub fn discover(paths: &[PathBuf]) -> Result<Collection> {
-    let mut collection = Collection::default();
+    discover_with(paths, Unsaved::default())
+}
+
+pub(super) fn discover_with(paths: &[PathBuf], unsaved: Unsaved) -> Result<Collection> {
+    let mut collection = Collection { unsaved, ..Collection::default() };
     for path in paths {
         let before = collection.packages.len();
         collection.add(path)?;
@@ -51,7 +56,7 @@ impl Collection {
             }
             next += 1;
         }
-        Self { packages, native: self.native.clone(), unchanged: Vec::new() }
+        Self { packages, native: self.native.clone(), ..Self::default() }
     }
 
     /// Adds what `path` holds, which may be nothing.
@@ -102,7 +107,7 @@ impl Collection {
             self.packages.push(known.clone());
             return Ok(true);
         }
-        let files = Files::in_folder(path);
+        let files = Files::in_folder(path).with_unsaved(self.unsaved.clone());
         let entries = files.entries("").unwrap_or_default();
         let has = |wanted: &str| entries.iter().any(|(name, _)| name.eq_ignore_ascii_case(wanted));
         if has(ENTRY) {

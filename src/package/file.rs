@@ -76,7 +76,7 @@ impl File {
     }
 
     /// Adds this file's path and the finding's line. `None` if `towerhost: allow(CODE)` stands on or above it.
-    pub fn quote(&self, mut finding: Finding) -> Option<Finding> {
+    pub fn locate_unless_allowed(&self, mut finding: Finding) -> Option<Finding> {
         const LONGEST_QUOTE: usize = 400;
         finding.path = Some(self.path.clone());
         let Some(number) = finding.line else { return Some(finding) };

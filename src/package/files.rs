@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use cap_std::fs::Dir;
 use rustc_hash::FxHasher;
 
-use super::File;
+use super::{File, Unsaved};
 use crate::{Error, Finding, Result};
 
 pub const LARGEST_FILE: u64 = 16 << 20;
@@ -22,6 +22,7 @@ pub type Archived = BTreeMap<String, Vec<u8>>;
 pub struct Files {
     pub root: PathBuf,
     pub(super) archived: Option<Archived>,
+    unsaved: Unsaved,
     read: Mutex<Remembered>,
     top_level: OnceLock<Vec<String>>,
 }
@@ -45,11 +46,21 @@ pub fn is_editor_file(name: &str) -> bool {
 
 impl Files {
     pub fn in_folder(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), archived: None, read: Mutex::default(), top_level: OnceLock::new() }
+        Self {
+            root: root.into(),
+            archived: None,
+            unsaved: Unsaved::default(),
+            read: Mutex::default(),
+            top_level: OnceLock::new(),
+        }
     }
 
     pub fn in_archive(root: PathBuf, files: Archived) -> Self {
-        Self { root, archived: Some(files), read: Mutex::default(), top_level: OnceLock::new() }
+        Self { archived: Some(files), ..Self::in_folder(root) }
+    }
+
+    pub fn with_unsaved(self, unsaved: Unsaved) -> Self {
+        Self { unsaved, ..self }
     }
 
     pub fn is_archive(&self) -> bool {
@@ -122,10 +133,10 @@ impl Files {
         names.iter().for_each(|name| drop(self.get(name)));
     }
 
-    /// See [`File::quote`].
-    pub fn quote(&self, finding: Finding) -> Option<Finding> {
+    /// See [`File::locate_unless_allowed`].
+    pub fn locate_unless_allowed(&self, finding: Finding) -> Option<Finding> {
         match finding.file.as_deref().and_then(|name| self.get(name)) {
-            Some(file) => file.quote(finding),
+            Some(file) => file.locate_unless_allowed(finding),
             None => Some(finding),
         }
     }
@@ -165,7 +176,12 @@ impl Files {
                 inside.map(|rest| (rest.split('/').next().unwrap_or(rest).to_owned(), rest.contains('/'))),
             );
         } else {
-            for entry in self.open()?.read_dir(Path::new(".").join(folder))? {
+            entries = self.unsaved.entries(&self.root.join(folder));
+            let on_disk = match self.open()?.read_dir(Path::new(".").join(folder)) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound && !entries.is_empty() => None,
+                listing => Some(listing?),
+            };
+            for entry in on_disk.into_iter().flatten() {
                 let entry = entry?;
                 entries.push((entry.file_name().to_string_lossy().into_owned(), entry.file_type()?.is_dir()));
             }
@@ -212,6 +228,9 @@ impl Files {
         let path = name.split('/').fold(self.root.clone(), |path, part| path.join(part));
         if let Some(archived) = &self.archived {
             return Ok(archived.get(&name).map(|bytes| File::new(name.clone(), path, bytes.clone())));
+        }
+        if let Some(bytes) = self.unsaved.get(&path) {
+            return Ok(Some(File::new(name, path, bytes.clone())));
         }
         let folder = self.open()?;
         let metadata = folder.metadata(&name).map_err(|error| match error.raw_os_error() {

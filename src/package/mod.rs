@@ -11,6 +11,7 @@ pub mod metadata;
 mod order;
 pub mod release;
 pub mod settings;
+mod sources;
 
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ pub use files::{Files, is_editor_file};
 use manifest::Manifest;
 use metadata::Metadata;
 pub use order::load_order;
+pub use sources::{Sources, Unsaved};
 
 use crate::{Code, Finding, Severity};
 
@@ -116,8 +118,8 @@ impl Package {
     }
 
     /// Makes a finding this mod's and quotes its line. `None` if a comment there allows it.
-    pub fn claim(&self, finding: Finding) -> Option<Finding> {
-        self.files.quote(Finding { mod_id: Some(self.id.clone()), ..finding })
+    pub fn attribute_unless_allowed(&self, finding: Finding) -> Option<Finding> {
+        self.files.locate_unless_allowed(Finding { mod_id: Some(self.id.clone()), ..finding })
     }
 }
 

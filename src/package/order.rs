@@ -1,7 +1,7 @@
 //! The order that mods load in.
 
 use super::Package;
-use crate::api::Generation;
+use crate::api::BridgeVersion;
 use crate::{Code, Finding, Game};
 
 /// The mods that load, alphabetically by folder but each after those that it must follow, and the findings
@@ -18,7 +18,7 @@ pub fn load_order(packages: &[Package], game: Game) -> (Vec<Package>, Vec<Findin
     }
     // The first bridge's loader knows no manifests.
     let follows =
-        |late: &Package, early: &Package| game.generation() > Generation::A && must_follow(late, early);
+        |late: &Package, early: &Package| game.bridge() > BridgeVersion::V0_10_0 && must_follow(late, early);
     let mut ordered = Vec::new();
     while !waiting.is_empty() {
         let blocker = |index: usize| waiting.iter().position(|early| follows(waiting[index], early));
@@ -50,7 +50,7 @@ fn must_follow(late: &Package, early: &Package) -> bool {
 }
 
 fn in_manifest(package: &Package, key: &str, finding: Finding) -> Option<Finding> {
-    package.claim(match &package.manifest {
+    package.attribute_unless_allowed(match &package.manifest {
         Some(manifest) => manifest.place(key, finding),
         None => finding,
     })

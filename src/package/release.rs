@@ -68,8 +68,9 @@ pub fn unshipped_modules(package: &Package) -> Result<Vec<Finding>> {
         {
             let message = format!("the mod requires {}, which a release leaves out", module.name);
             let finding = Finding::new(Code::MISSING_MODULE, message).severity(Severity::Error);
-            findings
-                .extend(package.claim(finding.at(&file.name, expr.line).help("move it beside entry.lua")));
+            findings.extend(package.attribute_unless_allowed(
+                finding.at(&file.name, expr.line).help("move it beside entry.lua"),
+            ));
         }
     })?;
     Ok(findings)

@@ -9,7 +9,41 @@ use crate::text::{choices, is_identifier};
 use crate::{Error, Result};
 
 /// A value for `KEY` or `MOD.KEY`, as a user typed it.
-pub type Override = (String, String);
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Override {
+    /// The id or folder of the mod that it is for; `None` for every mod that has the key.
+    pub owner: Option<String>,
+    pub key: String,
+    pub value: String,
+}
+
+impl Override {
+    /// `name` is `KEY` or `MOD.KEY`.
+    pub fn new(name: &str, value: impl Into<String>) -> Self {
+        let name = name.trim();
+        let (owner, key) = name.rsplit_once('.').map_or((None, name), |(owner, key)| (Some(owner), key));
+        Self { owner: owner.map(Into::into), key: key.to_owned(), value: value.into() }
+    }
+
+    pub fn is_for(&self, package: &Package) -> bool {
+        self.owner.as_ref().is_none_or(|owner| package.is_called(owner))
+    }
+}
+
+impl std::str::FromStr for Override {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.split_once('=').map(|(name, value)| Self::new(name, value)).ok_or("write it as KEY=VALUE")
+    }
+}
+
+impl std::fmt::Display for Override {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.owner.iter().try_for_each(|owner| write!(f, "{owner}."))?;
+        write!(f, "{}={}", self.key, self.value)
+    }
+}
 
 pub fn boolean(text: &str) -> Option<bool> {
     match text.trim().to_lowercase().as_str() {
@@ -22,15 +56,14 @@ pub fn boolean(text: &str) -> Option<bool> {
 /// The packages with the overrides in their blocks. A bare key goes to every mod that has it.
 pub fn apply(packages: &[Package], overrides: &[Override]) -> Result<Vec<Package>> {
     let mut packages = packages.to_vec();
-    for (name, text) in overrides {
-        let (owner, key) =
-            name.trim().rsplit_once('.').map_or((None, name.trim()), |(owner, key)| (Some(owner), key));
-        if let Some(owner) = owner.filter(|owner| !packages.iter().any(|package| package.is_called(owner))) {
+    for entry @ Override { owner, key, value: text } in overrides {
+        if let Some(owner) =
+            owner.as_deref().filter(|owner| !packages.iter().any(|package| package.is_called(owner)))
+        {
             let ids = packages.iter().map(|package| package.id.as_str());
             return Err(Error::Config(format!("no mod is called `{owner}`; {}", choices(owner, ids))));
         }
-        let mut meant: Vec<_> =
-            packages.iter_mut().filter(|it| owner.is_none_or(|owner| it.is_called(owner))).collect();
+        let mut meant: Vec<_> = packages.iter_mut().filter(|it| entry.is_for(it)).collect();
         if meant.len() > 1 {
             let keys: Vec<String> = meant.iter().flat_map(|package| package.keys()).collect();
             meant.retain(|package| package.keys().iter().any(|known| known == key));

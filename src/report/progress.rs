@@ -7,6 +7,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::host::Monitor;
+use crate::text::count;
+
 const SHOW_AFTER: Duration = Duration::from_millis(600);
 const REDRAW_EVERY: Duration = Duration::from_millis(100);
 
@@ -20,6 +23,15 @@ fn shown() -> MutexGuard<'static, Option<ProgressBar>> {
 pub struct Progress(Option<(Sender<()>, std::thread::JoinHandle<()>)>);
 
 impl Progress {
+    /// Shows a job's steps, as in `checked 2 of 12 mods`.
+    pub fn of(monitor: &Monitor, verb: &'static str, noun: &'static str) -> Self {
+        let monitor = monitor.clone();
+        Self::start(move || {
+            let (done, all) = monitor.progress();
+            format!("{verb} {done} of {}", count(all, noun))
+        })
+    }
+
     pub fn start(message: impl Fn() -> String + Send + 'static) -> Self {
         Self(std::io::stderr().is_terminal().then(|| {
             let (running, stopped) = mpsc::channel();

@@ -34,11 +34,8 @@ impl RunReport {
 
     /// Prints the rest, and says whether the run failed. There is no host when its thread is stuck.
     pub fn finish(&self, host: Option<&Host>) -> bool {
-        let income = host.map(|host| host.core.stage.world.borrow_mut().daily_income());
-        let print_profile = || {
-            host.and_then(|host| host.core.stage.profile.as_ref())
-                .map(|it| profile::print(&it.borrow(), self.report))
-        };
+        let income = host.map(Host::income).map(|it| (it.users, it.with_mods, it.without_mods));
+        let print_profile = || host.and_then(Host::profile).map(|it| profile::print(&it, self.report));
         if self.report.is_json() {
             print_profile();
             let counts = income.map(|(users, with, without)| json!({"users": users, "income": saturate(with), "income_without_mods": saturate(without)}));
@@ -48,7 +45,7 @@ impl RunReport {
         if self.has_printed {
             out::line("");
         }
-        if let Some(host) = host.filter(|host| !host.core.setup.quiet) {
+        if let Some(host) = host.filter(|host| !host.setup().quiet) {
             self.changes.print(&host.mods());
         }
         if let Some((users, with, without)) = income.filter(|(users, ..)| *users > 0) {

@@ -9,9 +9,9 @@ use std::time::Instant;
 use super::schedule::{Link, Message};
 use super::snapshots::Snapshots;
 use super::{Job, Outcome, Plan, Status};
-use crate::driver::Driver;
 use crate::error::refuse;
 use crate::host::Setup;
+use crate::host::driver::Driver;
 use crate::package::{Compiled, Files, settings};
 use crate::{Event, Finding, Function, Game, Host, Result, Severity, Value};
 
@@ -105,7 +105,8 @@ impl<'a> Runner<'a> {
         };
         let overrides = settings::relevant(&job.mods.packages, &plan.setup.overrides);
         let setup = Setup { game: game.or(plan.setup.game), overrides, quiet: true, ..plan.setup.clone() };
-        let host = setup.builder().on_event(listener).start(job.mods.clone(), Vec::new())?;
+        let host =
+            setup.builder(&link.monitor(plan.bail)).on_event(listener).start(job.mods.clone(), Vec::new())?;
         let files = &job.package.files;
         let driver =
             Driver::new(&host, vec![files.clone(), Arc::new(Files::in_folder(files.root.join("spec")))])?;
@@ -164,7 +165,7 @@ impl<'a> Runner<'a> {
             all_passed &= outcome.status == Status::Passed;
             self.link.report(outcome, self.plan.bail);
         }
-        coverage.extend(self.host.core.stage.coverage.as_ref().map(RefCell::take));
+        coverage.extend(self.host.take_coverage());
         Ok(all_passed)
     }
 
@@ -273,7 +274,7 @@ fn callbacks(host: &Host, current: &Rc<RefCell<Current>>, snapshots: &Rc<RefCell
         let current = current.clone();
         Value::Function(Function::new(move |arguments| Ok(vec![body(&mut current.borrow_mut(), arguments)?])))
     };
-    let (host, snapshots) = (Host { core: host.core.clone() }, snapshots.clone());
+    let (host, snapshots) = (host.share(), snapshots.clone());
     let snapshot = move |current: &mut Current, arguments: &[Value]| {
         if current.snapshot_key.is_empty() {
             refuse!("assert.snapshot works only inside a test that has a name");

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
 use super::coverage::{FileCoverage, Hits};
 use super::{Job, Outcome, Plan, Status, file};
+use crate::host::Monitor;
 
 const STACK: usize = 32 << 20;
 
@@ -52,9 +53,14 @@ impl Link {
         self.send(Message::Finished { snapshots_written: 0, coverage: Default::default() });
     }
 
-    fn start(self, job: Job, mut plan: Plan) {
-        let (stuck, bail) = (self.clone(), plan.bail);
-        plan.setup.on_stuck = Some(Arc::new(move |it| stuck.abandon(it.finding.clone(), bail)));
+    /// Gives up on the file if its Lua gets stuck.
+    pub fn monitor(&self, bail: bool) -> Monitor {
+        let link = self.clone();
+        Monitor::on_stuck(move |stuck| link.abandon(stuck.finding.clone(), bail))
+    }
+
+    fn start(self, job: Job, plan: Plan) {
+        let bail = plan.bail;
         let thread = std::thread::Builder::new().stack_size(STACK).spawn(move || {
             if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| file::run(&job, &plan, &self)))
                 .is_err()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::protocol::Response;
 use crate::bridge::check_syntax;
-use crate::driver::Driver;
+use crate::host::driver::Driver;
 use crate::package::File;
 use crate::text::{excerpt, is_identifier};
 use crate::{Host, Result, Value};
@@ -25,25 +25,23 @@ pub fn run(host: &Host, driver: &Driver, source: &str, more_may_follow: bool) ->
         return Ok(if ends_early { Response::Incomplete } else { Response::Malformed });
     }
     // The same mistake on the next line is a new one.
-    host.core.stage.journal.forget(None);
+    host.forget_script_findings();
     let values = match driver.run(if errors[0].is_none() { &expression } else { &statement }, LABEL) {
         Err(crate::Error::Script(mut finding)) => {
             finding.source_line = finding
                 .source_line
                 .map(|_| statement.line(finding.line.unwrap_or(1)).unwrap_or_default().to_owned());
             finding.help = finding.help.filter(|help| help != crate::diagnosis::NOTHING_RUNS);
-            host.core.stage.report(*finding);
+            host.report(*finding);
             Vec::new()
         }
         other => other?,
     };
     if values == [Value::Nil] && matches!(source.trim(), "help" | "exit" | "quit") {
-        host.core
-            .stage
-            .print(None, b"Type game. and press Tab to list the calls. Ctrl-D or game.quit() leaves.");
+        host.print("Type game. and press Tab to list the calls. Ctrl-D or game.quit() leaves.");
     } else if !values.is_empty() {
         let shown: Vec<String> = values.iter().map(|value| host.show(value)).collect();
-        host.core.stage.print(None, excerpt(&shown.join("\t"), LONGEST_SHOWN).as_bytes());
+        host.print(&excerpt(&shown.join("\t"), LONGEST_SHOWN));
     }
     Ok(Response::Done)
 }

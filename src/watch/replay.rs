@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use crate::driver::Scenario;
-use crate::host::Setup;
-use crate::package::{Collection, settings};
+use crate::host::driver::Scenario;
+use crate::host::{Monitor, Setup};
+use crate::package::settings;
 use crate::{Change, Event, Finding, Host, Result, Severity, Value};
 
 /// A scenario can make millions of changes; the first are enough to show a difference.
@@ -49,29 +49,24 @@ pub struct Difference {
 
 impl Replay {
     /// Plays with the code that runs in `live`, and touches nothing of it.
-    pub fn of(live: &Host, scenario: &Scenario) -> Result<Self> {
-        let packages: Vec<_> = live.core.mods().iter().map(|running| running.package.clone()).collect();
-        let overrides = settings::relevant(&packages, &live.core.setup.overrides);
+    pub fn of(live: &Host, scenario: &Scenario, monitor: &Monitor) -> Result<Self> {
+        let collection = live.running_mods();
+        let overrides = settings::relevant(&collection.packages, &live.setup().overrides);
         let setup = Setup {
             game: Some(live.game()),
             overrides,
             quiet: false,
             profile: false,
-            ..live.core.setup.clone()
+            ..live.setup().clone()
         };
         let replay = Rc::new(RefCell::new(Self::default()));
         let recording = replay.clone();
-        let collection = Collection {
-            packages,
-            native: live.core.collection.borrow().native.clone(),
-            ..Collection::default()
-        };
         let host = setup
-            .builder()
+            .builder(monitor)
             .on_event(move |event| recording.borrow_mut().note(event))
             .start(collection, Vec::new())?;
         scenario.play(&host)?;
-        let income = host.core.stage.world.borrow_mut().daily_income().1;
+        let income = host.income().with_mods;
         Ok(Self { income, log: host.logs(), ..replay.take() })
     }
 

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::time::{Duration, SystemTime};
 
 use super::evaluate;
@@ -12,9 +12,9 @@ use super::protocol::{self, Hold, Request, Response};
 use super::replay::Replay;
 use crate::api::Hook;
 use crate::bridge::check_syntax;
-use crate::driver::{Driver, Scenario};
 use crate::error::refuse;
-use crate::host::{Saves, Setup, Wake};
+use crate::host::driver::{Driver, Scenario};
+use crate::host::{Monitor, Saves, Setup, Wake};
 use crate::package::{ENTRY, Package, discover};
 use crate::report::watch::{LiveReport, difference};
 use crate::report::{Report, out};
@@ -27,6 +27,7 @@ pub struct Plan {
     pub scenario: Option<Scenario>,
     /// The scenario's file, if it has one.
     pub scenario_path: Option<PathBuf>,
+    pub monitor: Monitor,
     pub poll: bool,
     pub report: Report,
     pub holds: Vec<Hold>,
@@ -65,7 +66,7 @@ pub fn work(mut plan: Plan) -> Result<()> {
         std::process::exit(0)
     });
     let (report, limit) = (plan.report, plan.setup.limits.time);
-    plan.setup.on_stuck = Some(Arc::new(move |stuck| start_over(stuck, report, limit)));
+    plan.monitor = Monitor::on_stuck(move |stuck| start_over(stuck, report, limit));
     // Watching begins before reading, so that no save falls between the two.
     let mut saves = Saves::start(plan.poll, move |wake| sender.send(Message::Wake(wake)).is_ok())?;
     saves.follow(plan.paths.iter().chain(&plan.scenario_path).cloned());
@@ -143,7 +144,8 @@ impl Session {
                 noted.borrow_mut().push(mod_id.clone());
             }
         };
-        let host = plan.setup.builder().on_event(listener).start(collection, plan.paths.clone())?;
+        let host =
+            plan.setup.builder(&plan.monitor).on_event(listener).start(collection, plan.paths.clone())?;
         let console = plan
             .scenario
             .as_ref()
@@ -188,7 +190,11 @@ impl Session {
     }
 
     fn replay(&self) -> Result<Replay> {
-        Replay::of(&self.host, &self.scenario().cloned().unwrap_or_else(Scenario::sample_tower))
+        Replay::of(
+            &self.host,
+            &self.scenario().cloned().unwrap_or_else(Scenario::sample_tower),
+            &self.plan.monitor,
+        )
     }
 
     /// Does one thing and reports what follows. A problem is told once, and never ends the session.
@@ -211,7 +217,7 @@ impl Session {
         };
         let problem = check_syntax(&saved.file)
             .filter(|_| !saved.file.is_utf16)
-            .and_then(|finding| saved.file.quote(finding));
+            .and_then(|finding| saved.file.locate_unless_allowed(finding));
         (self.plan.scenario, self.scenario_is_held) = (Some(saved), problem.is_some());
         if let Some(finding) = problem {
             self.plan.report.finding(&finding);
@@ -224,11 +230,9 @@ impl Session {
     }
 
     fn after_reloads(&mut self) -> Result<()> {
-        let (replaced, mods) = (self.replaced.take(), self.host.core.mods());
+        let (replaced, mods) = (self.replaced.take(), self.host.running_mods().packages);
         self.live.borrow_mut().end_step();
-        for package in
-            mods.iter().map(|running| &running.package).filter(|package| replaced.contains(&package.id))
-        {
+        for package in mods.iter().filter(|package| replaced.contains(&package.id)) {
             if sets_up_only_when_ready(package) && self.told_of_setup.insert(package.id.clone()) {
                 self.plan.report.notice(&format!(
                     "{} sets itself up only in on_game_state_ready, which F11 doesn't fire again. Call the same setup from on_mod_load, or use game.restart() here.",
@@ -239,7 +243,7 @@ impl Session {
         if !replaced.is_empty() {
             self.show_difference()?;
         }
-        match mods.iter().map(|running| &running.package).find(|it| it.files.is_gone(ENTRY)) {
+        match mods.iter().find(|it| it.files.is_gone(ENTRY)) {
             Some(package) => refuse!("{} has no {ENTRY} now, so its last version keeps running", package.id),
             None => Ok(()),
         }
@@ -252,8 +256,7 @@ impl Session {
             if self.scenario().is_some() { Scenario::LABEL } else { "the sample tower" },
             self.plan.report,
         );
-        let overrides: Vec<_> =
-            self.host.core.overrides.borrow().iter().map(|(key, value)| format!("{key}={value}")).collect();
+        let overrides: Vec<_> = self.host.overrides().iter().map(ToString::to_string).collect();
         if !overrides.is_empty() && !self.plan.report.is_json() {
             self.plan.report.notice(&format!(
                 "in the live world, overrides hide what is saved: {}",

@@ -24,7 +24,7 @@ impl World {
             return Some(self.read(id, field));
         }
         let value = self.force(arguments.first()?.clone(), field_type);
-        Some(self.change(id, field, value).into())
+        Some(self.set_field(id, field, value).into())
     }
 }
 

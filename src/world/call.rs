@@ -4,7 +4,7 @@ use super::behaviours::{Arguments, BEHAVIOURS};
 use super::properties::path;
 use super::{Callable, Effect, Id, RecordedCall, Variant, World};
 use crate::api::{Member, Type};
-use crate::diagnosis::{self, Argument, Fate};
+use crate::diagnosis::{self, Argument, CallOutcome};
 use crate::{Code, Finding};
 
 const MOST_RECORDED: usize = 50_000;
@@ -28,7 +28,7 @@ pub enum CallStyle {
 
 impl World {
     /// The arguments as the method gets them, or `None` if it doesn't run.
-    pub fn admit(
+    pub fn check_arguments(
         &mut self,
         method: &'static Member,
         arguments: &[Variant],
@@ -42,12 +42,12 @@ impl World {
                 _ => Argument::Fits,
             })
             .collect();
-        if let Some((finding, fate)) = diagnosis::bad_call(method, &described, style == CallStyle::Colon) {
-            match fate {
-                Fate::Crashes => self.fault(finding),
-                Fate::Dropped | Fate::Runs => self.report(finding),
+        if let Some((finding, outcome)) = diagnosis::bad_call(method, &described, style == CallStyle::Colon) {
+            match outcome {
+                CallOutcome::Crashes => self.fault(finding),
+                CallOutcome::Dropped | CallOutcome::Runs => self.report(finding),
             }
-            if fate != Fate::Runs {
+            if outcome != CallOutcome::Runs {
                 return None;
             }
         }
@@ -113,7 +113,7 @@ impl World {
             }
             Callable::Method(id, _) if self.is_freed(*id) => Variant::Nil,
             Callable::Method(id, method) => {
-                self.nested(|world| match world.admit(method, arguments, CallStyle::Dot) {
+                self.nested(|world| match world.check_arguments(method, arguments, CallStyle::Dot) {
                     Some(arguments) => {
                         world.record(*id, method, &arguments);
                         world.perform(*id, method, &arguments)

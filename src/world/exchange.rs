@@ -161,7 +161,7 @@ impl World {
             }
             (Type::Object(class), _) if let Some(properties) = value.entries() => {
                 let id = self.create(class);
-                self.assign_all(id, properties)?;
+                self.write_all_from_script(id, properties)?;
                 id.into()
             }
             (Type::Any | Type::Array(_), Value::List(items)) => {
@@ -193,7 +193,7 @@ impl World {
     }
 
     /// Sets one property. For one that holds an object, a table sets that child's properties and `false` removes it.
-    pub fn assign(&mut self, id: Id, field: &'static Member, value: &Value) -> Result<()> {
+    pub fn write_from_script(&mut self, id: Id, field: &'static Member, value: &Value) -> Result<()> {
         let ty = field.field_type().unwrap_or(Type::Void);
         let value = match (ty, value) {
             (Type::Int, Value::Int(number)) => Variant::Int(*number),
@@ -211,21 +211,21 @@ impl World {
                 if let Some(properties) = value.entries()
                     && let Some(child) = self.read(id, field).object() =>
             {
-                return self.assign_all(child, properties);
+                return self.write_all_from_script(child, properties);
             }
             _ => self.import(value, ty).map_err(|cause| {
                 crate::Error::Request(format!("{}.{}: {cause}", self.class(id).name, field.name))
             })?,
         };
         self.note_base_rate(id, field, &value);
-        self.change(id, field, value);
+        self.set_field(id, field, value);
         Ok(())
     }
 
-    pub fn assign_all(&mut self, id: Id, properties: &[(Value, Value)]) -> Result<()> {
+    pub fn write_all_from_script(&mut self, id: Id, properties: &[(Value, Value)]) -> Result<()> {
         for (name, value) in properties {
             let Some(name) = name.as_str() else { refuse!("a property's name is a string, not {name}") };
-            self.assign(id, self.class(id).expect_field(name)?, value)?;
+            self.write_from_script(id, self.class(id).expect_field(name)?, value)?;
         }
         Ok(())
     }

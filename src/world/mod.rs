@@ -54,9 +54,9 @@ pub enum Effect {
     /// Like `Finding`, and the game would abandon the hook.
     Fault(Box<Finding>),
     /// The mod was given nil where the game would give something: an error that follows isn't the mod's.
-    Gap(String),
+    UnmodelledNil(String),
     /// The mod was given 0 for a property whose value in the game isn't known.
-    Zero(&'static Member),
+    UnmodelledZero(&'static Member),
 }
 
 struct RecordedCall {
@@ -135,7 +135,7 @@ impl World {
     fn unmodelled(&mut self, what: &str, stand_in: Variant) -> Variant {
         self.report(crate::diagnosis::unmodelled(what));
         if matches!(stand_in, Variant::Nil) {
-            self.effects.push(Effect::Gap(what.to_owned()));
+            self.effects.push(Effect::UnmodelledNil(what.to_owned()));
         }
         stand_in
     }

@@ -39,7 +39,7 @@ impl World {
     /// A stored property of the object behind a handle; a freed object has none. Few are stored, so comparing their
     /// names is quicker than looking the name up in the class.
     #[inline(always)]
-    pub fn glance(&self, number: u32, epoch: u32, name: &[u8]) -> Option<&Variant> {
+    pub fn stored_by_name(&self, number: u32, epoch: u32, name: &[u8]) -> Option<&Variant> {
         let entity = self.entities.get(number).filter(|entity| epoch == self.epoch && !entity.freed)?;
         entity.properties.iter().find(|(field, _)| is_named(field, name)).map(|(_, value)| value)
     }
@@ -66,12 +66,12 @@ impl World {
             (None, Type::Any) if field.script => return self.unmodelled(&path(field), Variant::Nil),
             (None, Type::Array(_) | Type::Dictionary) => Variant::empty(ty),
             (None, Type::Int | Type::Float) if field.script && self.actor.is_some() => {
-                self.effects.push(Effect::Zero(field));
+                self.effects.push(Effect::UnmodelledZero(field));
                 return Variant::empty(ty);
             }
             (None, _) => return Variant::empty(ty),
         };
-        self.store(id, field, first.clone());
+        self.init_field(id, field, first.clone());
         first
     }
 
@@ -121,7 +121,7 @@ impl World {
 
     /// Sets a property with no conversion, record or reaction: for building things.
     #[inline(always)]
-    pub fn store(&mut self, id: Id, field: &'static Member, value: Variant) {
+    pub fn init_field(&mut self, id: Id, field: &'static Member, value: Variant) {
         let properties = &mut self.entity_mut(id).properties;
         match properties.iter_mut().find(|(known, _)| std::ptr::eq(*known, field)) {
             Some((_, slot)) => *slot = value,
@@ -129,30 +129,30 @@ impl World {
         }
     }
 
-    /// [`store`](Self::store) by name. A property that this game version lacks is passed over.
-    pub fn put(&mut self, id: Id, name: &str, value: impl Into<Variant>) {
+    /// [`init_field`](Self::init_field) by name. A property that this game version lacks is passed over.
+    pub fn init(&mut self, id: Id, name: &str, value: impl Into<Variant>) {
         if let Some(field) = self.class(id).field(name) {
-            self.store(id, field, value.into());
+            self.init_field(id, field, value.into());
         }
     }
 
     /// Changes a property on behalf of whoever is acting.
     pub fn set(&mut self, id: Id, name: &str, value: impl Into<Variant>) {
         if let Some(field) = self.class(id).field(name) {
-            self.change(id, field, value.into());
+            self.set_field(id, field, value.into());
         }
     }
 
     #[inline]
-    pub fn change(&mut self, id: Id, field: &'static Member, value: Variant) {
+    pub fn set_field(&mut self, id: Id, field: &'static Member, value: Variant) {
         let reaction = if field.script { None } else { BEHAVIOURS.after_write(field) };
         if reaction.is_none() && !(self.reports_changes && self.actor.is_some()) {
-            return self.store(id, field, value);
+            return self.init_field(id, field, value);
         }
-        self.change_and_tell(id, field, value, reaction);
+        self.set_and_announce(id, field, value, reaction);
     }
 
-    fn change_and_tell(
+    fn set_and_announce(
         &mut self,
         id: Id,
         field: &'static Member,
@@ -163,7 +163,7 @@ impl World {
         let effects = self.effects.len();
         let before = self.read(id, field);
         self.effects.truncate(effects);
-        self.store(id, field, value.clone());
+        self.init_field(id, field, value.clone());
         if before != value {
             self.announce(id, field.name, before, value);
             reaction.into_iter().for_each(|react| react(self, id));
@@ -177,12 +177,12 @@ impl World {
     }
 
     /// A mod's write, with Godot's conversions and refusals. False if the object has no such member.
-    pub fn write(&mut self, id: Id, name: &[u8], value: Variant) -> bool {
+    pub fn write_from_mod(&mut self, id: Id, name: &[u8], value: Variant) -> bool {
         let class = self.class(id);
         match self.member_of(class, name) {
             Some(field @ Member { kind: Kind::Field(ty), .. }) => {
                 if let Some(value) = self.convert_for_write(field, *ty, value) {
-                    self.change(id, field, value);
+                    self.set_field(id, field, value);
                 }
             }
             Some(member) => {

@@ -85,7 +85,7 @@ impl World {
 
     pub fn create_child(&mut self, parent: Id, class: &str, name: &str) -> Id {
         let child = self.create(class);
-        self.put(child, "name", name);
+        self.init(child, "name", name);
         self.attach(parent, child);
         child
     }

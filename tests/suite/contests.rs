@@ -1,6 +1,6 @@
 //! Payout factors.
 
-use crate::support::{C, Scratch, play_in, spec};
+use crate::support::{Scratch, V0_13_4, play_in, spec};
 
 #[test]
 fn every_rule_of_the_specification() {
@@ -64,5 +64,5 @@ fn every_rule_of_the_specification() {
 fn a_handler_that_raises_stops_no_other_and_an_old_one_is_dead() {
     let entry = "local contests = require('towerhost.contests') contests.Started(function() error('first') end) contests.Started(function(it) print(it.Id) end)";
     let scenario = "game.reload() game.contests.arena('pit').start{stake = 1, rats = 2}";
-    play_in(&Scratch::of_mod(entry), C, scenario).prints(&["pit"]).warns(&["lua-error"]);
+    play_in(&Scratch::of_mod(entry), V0_13_4, scenario).prints(&["pit"]).warns(&["lua-error"]);
 }

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 use towerhost::{Game, Host, Limits, Value};
 
 use crate::rewards::payouts::{Scene, Set};
-use crate::support::{A, B, BLOCK_END, BLOCK_START, C, Scratch, project};
+use crate::support::{BLOCK_END, BLOCK_START, Scratch, V0_10_0, V0_10_11, V0_13_4, project};
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -99,7 +99,7 @@ proptest! {
     }
 
     #[test]
-    fn no_bridge_operation_panics(game in select(&[A, B, C][..]), class in words("Node Timer OptionButton AcceptDialog HSlider Unheard"), operations in prop::collection::vec(bridge_operation(), 1..25)) {
+    fn no_bridge_operation_panics(game in select(&[V0_10_0, V0_10_11, V0_13_4][..]), class in words("Node Timer OptionButton AcceptDialog HSlider Unheard"), operations in prop::collection::vec(bridge_operation(), 1..25)) {
         let steps: String = operations.iter().map(|operation| format!("function() {operation} end,\n")).collect();
         let entry = format!(
             "local user, world, node, array, dict, vec, kept local steps, at = {{{steps}}}, 0

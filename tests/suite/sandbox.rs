@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use towerhost::{Host, Limits};
 
-use crate::support::{B, C, Scratch, in_hook, play, play_in};
+use crate::support::{Scratch, V0_10_11, V0_13_4, in_hook, play, play_in};
 
 fn beside_a_healthy_mod(body: &str) -> Scratch {
     Scratch::with(&[
@@ -20,7 +20,8 @@ fn beside_a_healthy_mod(body: &str) -> Scratch {
 
 #[track_caller]
 fn ends(body: &str, code: &str, cause: &str) {
-    let played = play_in(&beside_a_healthy_mod(body), C, "game.tick()").prints(&["healthy"]).says(cause);
+    let played =
+        play_in(&beside_a_healthy_mod(body), V0_13_4, "game.tick()").prints(&["healthy"]).says(cause);
     let finding = played.findings.iter().find(|finding| finding.code.name() == code).expect(code);
     assert_eq!(
         (finding.mod_id.as_deref(), finding.hook.as_deref(), finding.line),
@@ -62,13 +63,16 @@ runaways! {
 #[test]
 fn lua_recursion_is_the_stack_overflow_that_the_game_gives() {
     ends("local function f() return 1 + f() end f()", "lua-error", "stack overflow");
-    let played =
-        play_in(&beside_a_healthy_mod("local function f() table.sort({1, 2}, f) end f()"), C, "game.tick()")
-            .prints(&["healthy"]);
+    let played = play_in(
+        &beside_a_healthy_mod("local function f() table.sort({1, 2}, f) end f()"),
+        V0_13_4,
+        "game.tick()",
+    )
+    .prints(&["healthy"]);
     assert_eq!(played.findings.len(), 1);
     let played = play_in(
         &beside_a_healthy_mod("local function f() local ok, e = pcall(f) error(e, 0) end f()"),
-        C,
+        V0_13_4,
         "game.tick()",
     )
     .prints(&["healthy"]);
@@ -77,7 +81,7 @@ fn lua_recursion_is_the_stack_overflow_that_the_game_gives() {
 
 #[test]
 fn output_has_a_limit() {
-    let played = play_in(&beside_a_healthy_mod("while true do print('x') end"), C, "game.tick()")
+    let played = play_in(&beside_a_healthy_mod("while true do print('x') end"), V0_13_4, "game.tick()")
         .warns(&["limit-exceeded"])
         .says("output");
     assert_eq!(played.logs.last().unwrap(), "healthy");
@@ -87,13 +91,13 @@ fn output_has_a_limit() {
 fn no_finaliser_can_be_written() {
     let body = "local function spin() while true do end end getmetatable(newproxy(true)).__gc = spin Object.__gc = spin getmetatable(user).__gc = spin
         pcall(debug.setmetatable, user, {__gc = spin}) local _ = user.location collectgarbage() collectgarbage() print('done')";
-    in_hook(B, body).prints(&["done"]);
+    in_hook(V0_10_11, body).prints(&["done"]);
 }
 
 #[test]
 fn deep_structures_dont_overflow_the_hosts_stack() {
-    in_hook(B, "local a = Array.create() for _ = 1, 50000 do local outer = Array.create() outer:append(a) a = outer end world.acquired_techs = a print('built')").prints(&["built"]);
-    in_hook(B, "local top = create_node('Node', 'n') for _ = 1, 20000 do local outer = create_node('Node', 'n') outer.add_child(top) top = outer end top.free() print('freed')").prints(&["freed"]);
+    in_hook(V0_10_11, "local a = Array.create() for _ = 1, 50000 do local outer = Array.create() outer:append(a) a = outer end world.acquired_techs = a print('built')").prints(&["built"]);
+    in_hook(V0_10_11, "local top = create_node('Node', 'n') for _ = 1, 20000 do local outer = create_node('Node', 'n') outer.add_child(top) top = outer end top.free() print('freed')").prints(&["freed"]);
 }
 
 fn small_budget() -> Limits {
@@ -145,9 +149,14 @@ fn a_pathological_pattern_ends_the_run_and_names_its_hook() {
 
 #[test]
 fn a_large_live_heap_is_a_warning_and_garbage_is_not() {
-    play(B, "function on_game_tick() kept = ('x'):rep(2e6) end", "game.tick()").warns(&["heap-budget"]);
-    play(B, "function on_game_tick() local t = {} for i = 1, 1e5 do t[i] = {} end end", "game.tick(3)")
-        .warns(&[]);
+    play(V0_10_11, "function on_game_tick() kept = ('x'):rep(2e6) end", "game.tick()")
+        .warns(&["heap-budget"]);
+    play(
+        V0_10_11,
+        "function on_game_tick() local t = {} for i = 1, 1e5 do t[i] = {} end end",
+        "game.tick(3)",
+    )
+    .warns(&[]);
 }
 
 #[test]
@@ -172,14 +181,14 @@ fn the_system_is_out_of_reach() {
     scratch.write("m/entry.lua", attempts);
     #[cfg(unix)]
     std::os::unix::fs::symlink(scratch.path("secret.lua"), scratch.path("m/link.lua")).unwrap();
-    play_in(&scratch, B, "").prints(&["true"; 27]);
+    play_in(&scratch, V0_10_11, "").prints(&["true"; 27]);
     assert_eq!(scratch.read("secret.lua"), "return 'secret'");
 }
 
 #[test]
 fn bytecode_is_no_entry_file() {
-    play(B, "\x1bLJ\x02", "").warns(&["syntax-error"]).says("bytecode");
-    play(B, "\u{feff}\x1bLJ\x02", "").warns(&["syntax-error"]);
+    play(V0_10_11, "\x1bLJ\x02", "").warns(&["syntax-error"]).says("bytecode");
+    play(V0_10_11, "\u{feff}\x1bLJ\x02", "").warns(&["syntax-error"]);
 }
 
 #[test]

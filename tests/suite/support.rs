@@ -6,9 +6,9 @@ use std::process::Command;
 use serde_json::Value as Json;
 use towerhost::{Builder, Finding, Game, Host, Limits, Severity};
 
-pub const A: &str = "0.10.0";
-pub const B: &str = "0.10.11";
-pub const C: &str = "0.13.4";
+pub const V0_10_0: &str = "0.10.0";
+pub const V0_10_11: &str = "0.10.11";
+pub const V0_13_4: &str = "0.13.4";
 
 pub const BLOCK_START: &str = "-- ===== MOD CONFIGURATION START =====";
 pub const BLOCK_END: &str = "-- ===== MOD CONFIGURATION END =====";

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::bridge::raw::Lua;
-use crate::bridge::{Exit, Native, Reply, Stack, State};
+use crate::bridge::{Exit, Native, Reply, SandboxState, Stack};
 use crate::diagnosis;
 
 pub const INTERNALS: &[(&str, Native)] = &[
@@ -14,7 +14,7 @@ pub const INTERNALS: &[(&str, Native)] = &[
     ("unmodelled", unmodelled),
 ];
 
-pub fn print(stack: &mut Stack, state: &State) -> Reply {
+pub fn print(stack: &mut Stack, state: &SandboxState) -> Reply {
     if let (1, Lua::String(text)) = (stack.len(), stack.get(0)) {
         return state.print(stack, text).map(|()| 0);
     }
@@ -35,7 +35,7 @@ pub fn print(stack: &mut Stack, state: &State) -> Reply {
     state.print(stack, &line).map(|()| 0)
 }
 
-fn caught(stack: &mut Stack, state: &State) -> Reply {
+fn caught(stack: &mut Stack, state: &SandboxState) -> Reply {
     // Unwinding is slow, and the budget stands for time.
     state.meter.charge(3_000);
     if state.mod_id.is_some() {
@@ -47,13 +47,13 @@ fn caught(stack: &mut Stack, state: &State) -> Reply {
     Ok(1)
 }
 
-fn failed(stack: &mut Stack, state: &State) -> Reply {
+fn failed(stack: &mut Stack, state: &SandboxState) -> Reply {
     let failure = (stack.text(0)?, state.trace(stack));
-    state.mishaps.borrow_mut().failure = Some(failure);
+    state.errors.borrow_mut().failure = Some(failure);
     Ok(0)
 }
 
-fn located(stack: &mut Stack, state: &State) -> Reply {
+fn located(stack: &mut Stack, state: &SandboxState) -> Reply {
     let text = stack.text(0)?;
     let message =
         text.split("\nstack traceback:").next().unwrap_or_default().trim_start_matches("runtime error: ");
@@ -64,14 +64,14 @@ fn located(stack: &mut Stack, state: &State) -> Reply {
     Ok(1)
 }
 
-fn banned(stack: &mut Stack, state: &State) -> Reply {
+fn banned(stack: &mut Stack, state: &SandboxState) -> Reply {
     if let Some(finding) = diagnosis::banned_function(&stack.text(0)?).filter(|_| state.mod_id.is_some()) {
         state.explain(stack, finding, "No such file or directory");
     }
     Ok(0)
 }
 
-fn unmodelled(stack: &mut Stack, state: &State) -> Reply {
+fn unmodelled(stack: &mut Stack, state: &SandboxState) -> Reply {
     state.report(diagnosis::unmodelled(&stack.text(0)?), state.here(stack));
     Ok(0)
 }

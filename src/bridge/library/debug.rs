@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::bridge::raw::{Frame, Lua};
 use crate::bridge::state::PRELUDE_NAME;
-use crate::bridge::{Native, Reply, Stack, State, plain};
+use crate::bridge::{Native, Reply, SandboxState, Stack, plain};
 use crate::{Value, diagnosis};
 
 pub const DEBUG: &[(&str, Native)] = &[("traceback", traceback), ("getinfo", getinfo)];
@@ -15,7 +15,7 @@ fn name(frame: &Frame) -> Option<String> {
     frame.name.map(|name| String::from_utf8_lossy(name).into_owned())
 }
 
-fn traceback(stack: &mut Stack, state: &State) -> Reply {
+fn traceback(stack: &mut Stack, state: &SandboxState) -> Reply {
     let mut text = match stack.get(0) {
         Lua::Nil | Lua::Other("thread") => String::new(),
         Lua::String(_) | Lua::Number(_) => stack.text(0)? + "\n",
@@ -43,7 +43,7 @@ fn traceback(stack: &mut Stack, state: &State) -> Reply {
     Ok(1)
 }
 
-fn getinfo(stack: &mut Stack, state: &State) -> Reply {
+fn getinfo(stack: &mut Stack, state: &SandboxState) -> Reply {
     let Some(level) = stack.as_number(0) else {
         state.report(diagnosis::unmodelled("debug.getinfo of a function"), state.here(stack));
         stack.push_table(0);

@@ -4,11 +4,11 @@
 use std::io::Write;
 
 use crate::bridge::raw::Lua;
-use crate::bridge::{Exit, Reply, Stack, State};
+use crate::bridge::{Exit, Reply, SandboxState, Stack};
 
 const LONGEST_LINE: usize = 256;
 
-pub fn format(stack: &mut Stack, state: &State) -> Reply {
+pub fn format(stack: &mut Stack, state: &SandboxState) -> Reply {
     let Lua::String(template) = stack.get(0) else { return Err(Exit::Format) };
     let mut line = [0; LONGEST_LINE];
     if let Some(length) = plain_line(stack, template, &mut line) {

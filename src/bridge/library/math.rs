@@ -1,7 +1,7 @@
 //! `math.random` from the mod's seeded stream, and the functions whose last digits would differ between C libraries.
 //! These are correctly rounded, and so the same on every system.
 
-use crate::bridge::{Native, Reply, Stack, State};
+use crate::bridge::{Native, Reply, SandboxState, Stack};
 
 pub const MATH: &[(&str, Native)] = &[
     ("random", random),
@@ -33,7 +33,7 @@ fn binary(stack: &Stack, function: fn(f64, f64) -> f64) -> Reply {
 }
 
 /// With a base, in the steps of the game's LuaJIT. Built for Windows, LuaJIT takes others.
-fn log(stack: &mut Stack, _: &State) -> Reply {
+fn log(stack: &mut Stack, _: &SandboxState) -> Reply {
     if stack.len() < 2 {
         return unary(stack, pxfm::f_log);
     }
@@ -43,7 +43,7 @@ fn log(stack: &mut Stack, _: &State) -> Reply {
 }
 
 /// As in LuaJIT, the bounds are neither rounded nor checked.
-fn random(stack: &mut Stack, state: &State) -> Reply {
+fn random(stack: &mut Stack, state: &SandboxState) -> Reply {
     let unit = state.random.borrow_mut().unit();
     stack.push_number(match stack.len() {
         0 => unit,
@@ -53,7 +53,7 @@ fn random(stack: &mut Stack, state: &State) -> Reply {
     Ok(1)
 }
 
-fn randomseed(stack: &mut Stack, state: &State) -> Reply {
+fn randomseed(stack: &mut Stack, state: &SandboxState) -> Reply {
     state.reseed(if stack.len() == 0 { 0 } else { stack.number(0)?.to_bits() });
     Ok(0)
 }

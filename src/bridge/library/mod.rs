@@ -9,10 +9,10 @@ mod time;
 
 use super::raw::Lua;
 use super::state::{PRELUDE_NAME, Prelude, raise};
-use super::{Exit, Native, Slot, Stack, State};
+use super::{Exit, Native, SandboxState, Slot, Stack};
 use crate::package::Compiled;
 
-pub fn open(stack: &mut Stack, state: &State) -> Result<(), Exit> {
+pub fn open(stack: &mut Stack, state: &SandboxState) -> Result<(), Exit> {
     static COMPILED: Compiled = Compiled::new();
     let globals = stack.push_globals();
     stack.set_natives(globals, &[("print", base::print)]);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::bridge::state::raise;
-use crate::bridge::{Native, Reply, Role, Stack, State};
+use crate::bridge::{Native, Reply, Role, SandboxState, Stack};
 use crate::diagnosis::{self, modules};
 use crate::package::File;
 
@@ -11,7 +11,7 @@ pub const INTERNALS: &[(&str, Native)] =
     &[("search", search), ("searchpath", searchpath), ("missing", missing)];
 
 /// The first of the candidates that exists, or else the list of what was tried.
-fn find(state: &State, name: &str, path: &str) -> Result<(String, Arc<File>), String> {
+fn find(state: &SandboxState, name: &str, path: &str) -> Result<(String, Arc<File>), String> {
     let folders = match &state.role {
         Role::Mod { package, .. } => std::slice::from_ref(&package.files),
         Role::Script { folders } => folders,
@@ -25,7 +25,7 @@ fn find(state: &State, name: &str, path: &str) -> Result<(String, Arc<File>), St
     found.ok_or_else(|| candidates.iter().map(|candidate| format!("\n\tno file '{candidate}'")).collect())
 }
 
-fn searchpath(stack: &mut Stack, state: &State) -> Reply {
+fn searchpath(stack: &mut Stack, state: &SandboxState) -> Reply {
     match find(state, &stack.text(0)?, &stack.text(1)?) {
         Ok((path, _)) => stack.push_bytes(path),
         Err(tried) => {
@@ -37,14 +37,14 @@ fn searchpath(stack: &mut Stack, state: &State) -> Reply {
     Ok(1)
 }
 
-fn search(stack: &mut Stack, state: &State) -> Reply {
+fn search(stack: &mut Stack, state: &SandboxState) -> Reply {
     let name = stack.text(0)?;
     match find(state, &name, &stack.text(1)?) {
         Ok((path, file)) => load(stack, state, &name, &path, &file),
         Err(tried) => {
             let sandbox = state.sandbox();
             let Some(module) =
-                state.stage.dispatch.upgrade().and_then(|host| host.native_module(&sandbox, &name))
+                state.shared.dispatch.upgrade().and_then(|host| host.native_module(&sandbox, &name))
             else {
                 stack.push_bytes(tried);
                 return Ok(1);
@@ -61,7 +61,7 @@ fn search(stack: &mut Stack, state: &State) -> Reply {
     }
 }
 
-fn load(stack: &mut Stack, state: &State, name: &str, path: &str, file: &Arc<File>) -> Reply {
+fn load(stack: &mut Stack, state: &SandboxState, name: &str, path: &str, file: &Arc<File>) -> Reply {
     let (chunk, is_mod) = (format!("@{name}"), state.mod_id.is_some());
     state.add_chunk(&chunk, file);
     state.meter.charge(file.text.len());
@@ -86,7 +86,7 @@ fn load(stack: &mut Stack, state: &State, name: &str, path: &str, file: &Arc<Fil
     Err(state.explained_error(stack, finding, &message))
 }
 
-fn missing(stack: &mut Stack, state: &State) -> Reply {
+fn missing(stack: &mut Stack, state: &SandboxState) -> Reply {
     if let Some(package) = state.package() {
         state.meter.charge(200_000);
         state.explain(stack, modules::missing(&stack.text(0)?, &package.files), &stack.text(1)?);
@@ -94,7 +94,7 @@ fn missing(stack: &mut Stack, state: &State) -> Reply {
     Ok(0)
 }
 
-fn give_bound(stack: &mut Stack, _: &State) -> Reply {
+fn give_bound(stack: &mut Stack, _: &SandboxState) -> Reply {
     stack.push_bound();
     Ok(1)
 }

@@ -6,7 +6,7 @@ use chrono::{DateTime, Datelike, NaiveDate, Timelike};
 
 use crate::bridge::raw::Lua;
 use crate::bridge::state::raise;
-use crate::bridge::{Native, Reply, Stack, State};
+use crate::bridge::{Native, Reply, SandboxState, Stack};
 
 pub const OS: &[(&str, Native)] = &[("clock", clock), ("time", time), ("date", date), ("exit", exit)];
 
@@ -15,16 +15,16 @@ const START: i64 = 1_767_225_600;
 /// A mod that keeps a cooldown compares the clock with 0, and in the game it is never that early.
 const CLOCK_AT_START: f64 = 100.0;
 
-fn now(state: &State) -> i64 {
-    START.saturating_add(state.stage.world.borrow().clock.seconds.floor() as i64)
+fn now(state: &SandboxState) -> i64 {
+    START.saturating_add(state.shared.world.borrow().clock.seconds.floor() as i64)
 }
 
-fn clock(stack: &mut Stack, state: &State) -> Reply {
-    stack.push_number(CLOCK_AT_START + state.stage.world.borrow().clock.seconds);
+fn clock(stack: &mut Stack, state: &SandboxState) -> Reply {
+    stack.push_number(CLOCK_AT_START + state.shared.world.borrow().clock.seconds);
     Ok(1)
 }
 
-fn time(stack: &mut Stack, state: &State) -> Reply {
+fn time(stack: &mut Stack, state: &SandboxState) -> Reply {
     let seconds = match stack.get(0) {
         Lua::Nil => Some(now(state)),
         Lua::Table => {
@@ -49,7 +49,7 @@ fn time(stack: &mut Stack, state: &State) -> Reply {
     Ok(seconds.map(|seconds| stack.push_number(seconds as f64)).map_or(0, |()| 1))
 }
 
-fn date(stack: &mut Stack, state: &State) -> Reply {
+fn date(stack: &mut Stack, state: &SandboxState) -> Reply {
     let template = if stack.is_nil(0) { "%c".to_owned() } else { stack.text(0)? };
     let seconds = if stack.is_nil(1) { now(state) } else { stack.number(1)? as i64 };
     let Some(time) = DateTime::from_timestamp(seconds, 0) else { return Ok(0) };
@@ -83,7 +83,7 @@ fn date(stack: &mut Stack, state: &State) -> Reply {
     Ok(1)
 }
 
-fn exit(stack: &mut Stack, state: &State) -> Reply {
+fn exit(stack: &mut Stack, state: &SandboxState) -> Reply {
     match crate::diagnosis::banned_function("os.exit").filter(|_| state.mod_id.is_some()) {
         Some(finding) => Err(state.fault(finding, state.here(stack))),
         None => {

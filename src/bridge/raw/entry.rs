@@ -7,10 +7,10 @@ use mlua::ffi;
 
 use super::vm::Context;
 use super::{Ref, Stack, layout};
-use crate::bridge::State;
+use crate::bridge::SandboxState;
 
 /// A function for Lua, in safe Rust. It returns how many values on top of the stack are its results.
-pub type Native = fn(&mut Stack, &State) -> Reply;
+pub type Native = fn(&mut Stack, &SandboxState) -> Reply;
 pub type Reply = Result<usize, Exit>;
 
 /// The other ways out of a native.
@@ -66,7 +66,7 @@ fn leave(stack: &mut Stack, context: &Context, exit: Exit, arguments: usize) -> 
     match exit {
         Exit::Error(message) => {
             stack.truncate(0);
-            stack.push_bytes(State::position(stack) + &message);
+            stack.push_bytes(SandboxState::position(stack) + &message);
             Next::Raise
         }
         Exit::Delegate(function) => {

@@ -9,14 +9,14 @@ use mlua::{LuaOptions, StdLib, ffi};
 
 use super::Stack;
 use super::entry::on_hook;
-use crate::bridge::State;
+use crate::bridge::SandboxState;
 
 /// Smaller blocks are never refused, so that mlua and LuaJIT can always build an error. Passing the limit
 /// with one stops the hook at its next instruction instead.
 const ALWAYS_GRANTED: usize = 64 << 10;
 
 pub(super) struct Context {
-    pub state: State,
+    pub state: SandboxState,
     pub main: *mut ffi::lua_State,
     /// True while Rust code holds a `Stack` and no Lua code runs above it.
     pub in_rust: Cell<bool>,
@@ -33,7 +33,7 @@ pub struct Vm {
 impl Vm {
     /// A state with the base, string, table, math and bit libraries. The JIT compiler is never started, since
     /// only opening the `jit` library does that.
-    pub fn new(state: State) -> mlua::Result<Self> {
+    pub fn new(state: SandboxState) -> mlua::Result<Self> {
         let lua = mlua::Lua::new_with(
             StdLib::STRING | StdLib::TABLE | StdLib::MATH | StdLib::BIT,
             LuaOptions::new(),
@@ -74,7 +74,7 @@ impl Vm {
         unsafe { self.context.as_ref() }
     }
 
-    pub fn state(&self) -> &State {
+    pub fn state(&self) -> &SandboxState {
         &self.context().state
     }
 

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use super::callable::MOST_ARGUMENTS;
 use super::{Kind, describe_handle, is_loose};
-use crate::api::{Generation, Type};
+use crate::api::{BridgeVersion, Type};
 use crate::bridge::raw::Lua;
 use crate::bridge::state::raise;
-use crate::bridge::{Exit, Native, Reply, Stack, State};
+use crate::bridge::{Exit, Native, Reply, SandboxState, Stack};
 use crate::diagnosis::builtin;
 use crate::world::{Array, Variant};
 
@@ -23,7 +23,7 @@ pub const NATIVES: &[(&str, Native)] = &[
 const DOT_CALL: &str = "no indexable godot value was provided (did you use `.` instead of `:`?)";
 
 /// The Array in the first slot, and whether its elements' classes are unknown to the mod.
-fn this(stack: &Stack, state: &State) -> Result<(Rc<Array>, bool), Exit> {
+fn this(stack: &Stack, state: &SandboxState) -> Result<(Rc<Array>, bool), Exit> {
     let wrapper = Kind::Array.expect(stack, 0)?;
     match state.handle(stack, wrapper)?.0 {
         Variant::Array(array) => Ok((array, is_loose(wrapper))),
@@ -31,16 +31,16 @@ fn this(stack: &Stack, state: &State) -> Result<(Rc<Array>, bool), Exit> {
     }
 }
 
-fn create(stack: &mut Stack, state: &State) -> Reply {
+fn create(stack: &mut Stack, state: &SandboxState) -> Reply {
     Ok(state.push_variant(stack, &Variant::empty(Type::Array(None)), false))
 }
 
-fn length(stack: &mut Stack, state: &State) -> Reply {
+fn length(stack: &mut Stack, state: &SandboxState) -> Reply {
     stack.push_number(this(stack, state)?.0.items().len() as f64);
     Ok(1)
 }
 
-fn index(stack: &mut Stack, state: &State) -> Reply {
+fn index(stack: &mut Stack, state: &SandboxState) -> Reply {
     let (array, loose) = this(stack, state)?;
     let Some(number) = stack.as_number(1) else { return push_method(stack, state, Kind::Array) };
     if number % 1.0 > 0.0 {
@@ -57,7 +57,7 @@ fn index(stack: &mut Stack, state: &State) -> Reply {
     }
 }
 
-fn new_index(stack: &mut Stack, state: &State) -> Reply {
+fn new_index(stack: &mut Stack, state: &SandboxState) -> Reply {
     let ((array, _), index, value) =
         (this(stack, state)?, stack.number(1)? as i64, state.to_variant(stack, 2)?);
     let size = array.items().len() as i64;
@@ -70,7 +70,7 @@ fn new_index(stack: &mut Stack, state: &State) -> Reply {
     Ok(0)
 }
 
-fn iter(stack: &mut Stack, state: &State) -> Reply {
+fn iter(stack: &mut Stack, state: &SandboxState) -> Reply {
     this(stack, state)?;
     stack.push_native(next, None);
     stack.push_copy(0);
@@ -78,7 +78,7 @@ fn iter(stack: &mut Stack, state: &State) -> Reply {
     Ok(3)
 }
 
-fn next(stack: &mut Stack, state: &State) -> Reply {
+fn next(stack: &mut Stack, state: &SandboxState) -> Reply {
     let ((array, loose), index) = (this(stack, state)?, stack.number(1)? + 1.0);
     let Some(element) = array.items().get(index as usize).cloned() else { return Ok(0) };
     stack.push_number(index);
@@ -86,7 +86,7 @@ fn next(stack: &mut Stack, state: &State) -> Reply {
 }
 
 /// What a name means on an Array, Dictionary or Vector2: an entry of the metatable, or a method of Godot's.
-pub fn push_method(stack: &mut Stack, state: &State, kind: Kind) -> Reply {
+pub fn push_method(stack: &mut Stack, state: &SandboxState, kind: Kind) -> Reply {
     let Lua::String(name) = stack.get(1) else { return Ok(0) };
     if state.push_from_metatable(stack, kind, name) {
         return Ok(1);
@@ -95,7 +95,7 @@ pub fn push_method(stack: &mut Stack, state: &State, kind: Kind) -> Reply {
     if let Some(finding) = builtin::bad_call(ty, &name, None) {
         state.report(finding, state.here(stack));
         // The older bridges give a function for any name.
-        if state.game().generation() == Generation::C {
+        if state.game().bridge() == BridgeVersion::V0_12 {
             return Ok(0);
         }
     }
@@ -111,7 +111,7 @@ fn type_of(kind: Kind) -> &'static str {
     }
 }
 
-fn call_method(stack: &mut Stack, state: &State) -> Reply {
+fn call_method(stack: &mut Stack, state: &SandboxState) -> Reply {
     let given = stack.len();
     let name = stack.text(stack.push_bound())?;
     let (receiver, loose) = match stack.get(0) {

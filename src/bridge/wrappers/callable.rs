@@ -4,7 +4,7 @@ use super::{Kind, describe_handle, is_loose};
 use crate::api::{Member, Type};
 use crate::bridge::raw::Lua;
 use crate::bridge::state::{Place, raise};
-use crate::bridge::{Exit, Native, Reply, Stack, State};
+use crate::bridge::{Exit, Native, Reply, SandboxState, Stack};
 use crate::world::{CallStyle, Callable, Id, Variant, World};
 use crate::{Code, Error, Finding, Function, Value};
 
@@ -12,14 +12,14 @@ pub const NATIVES: &[(&str, Native)] =
     &[("__call", call), ("__tostring", describe_handle), ("create", create)];
 pub const MOST_ARGUMENTS: usize = 8;
 
-fn create(stack: &mut Stack, state: &State) -> Reply {
+fn create(stack: &mut Stack, state: &SandboxState) -> Reply {
     if !matches!(stack.get(0), Lua::Function) {
         return stack.wrong_type(0, "function");
     }
     Ok(state.push_variant(stack, &state.to_callable(stack, 0)?, false))
 }
 
-fn call(stack: &mut Stack, state: &State) -> Reply {
+fn call(stack: &mut Stack, state: &SandboxState) -> Reply {
     let wrapper = Kind::Callable.expect(stack, 0)?;
     let (Variant::Callable(callable), place) = state.handle(stack, wrapper)? else { return Ok(0) };
     if stack.len() > 1 + MOST_ARGUMENTS {
@@ -27,12 +27,12 @@ fn call(stack: &mut Stack, state: &State) -> Reply {
     }
     let arguments = state.to_variants(stack, 1..stack.len())?;
     let (result, loose) = match &*callable {
-        Callable::Method(id, method) if !state.stage.world.borrow().is_freed(*id) => {
+        Callable::Method(id, method) if !state.shared.world.borrow().is_freed(*id) => {
             // The engine's methods return plain Nodes, whatever they find.
             (call_method(stack, state, *id, method, &arguments, place)?, !method.script)
         }
         Callable::Lua(owner, slot) => (
-            state.stage.call_back(*owner, *slot, &arguments, "a Callable".into()).unwrap_or_default(),
+            state.shared.call_back(*owner, *slot, &arguments, "a Callable".into()).unwrap_or_default(),
             is_loose(wrapper),
         ),
         other => (state.act(stack, place, |world| world.invoke(other, &arguments, "a Callable"))?, true),
@@ -41,7 +41,13 @@ fn call(stack: &mut Stack, state: &State) -> Reply {
 }
 
 /// Lua doesn't say whether a colon was used, so the first argument and the source line have to.
-fn style(state: &State, id: Id, method: &Member, arguments: &[Variant], place: Option<Place>) -> CallStyle {
+fn style(
+    state: &SandboxState,
+    id: Id,
+    method: &Member,
+    arguments: &[Variant],
+    place: Option<Place>,
+) -> CallStyle {
     let passes_itself = arguments.first().and_then(Variant::object) == Some(id);
     let takes_objects = || {
         method
@@ -65,7 +71,7 @@ fn style(state: &State, id: Id, method: &Member, arguments: &[Variant], place: O
 
 fn call_method(
     stack: &Stack,
-    state: &State,
+    state: &SandboxState,
     id: Id,
     method: &'static Member,
     arguments: &[Variant],
@@ -75,7 +81,7 @@ fn call_method(
     let stub = stub_for(state, id, method);
     let outcome = state.act(stack, place, |world| {
         world.work += 100;
-        let Some(arguments) = world.admit(method, arguments, style) else {
+        let Some(arguments) = world.check_arguments(method, arguments, style) else {
             return Ok(World::dropped_result(method));
         };
         world.record(id, method, &arguments);
@@ -89,8 +95,8 @@ fn call_method(
     Ok(outcome.unwrap_or_else(|(stub, arguments)| run_stub(state, method, &stub, &arguments)))
 }
 
-fn stub_for(state: &State, id: Id, method: &Member) -> Option<Function> {
-    let (stubs, class) = (state.stage.stubs.borrow(), state.stage.world.borrow().class(id));
+fn stub_for(state: &SandboxState, id: Id, method: &Member) -> Option<Function> {
+    let (stubs, class) = (state.shared.stubs.borrow(), state.shared.world.borrow().class(id));
     let applies =
         |target: Result<Id, &str>| target.map_or_else(|name| class.is_a(name), |object| object == id);
     stubs
@@ -100,15 +106,15 @@ fn stub_for(state: &State, id: Id, method: &Member) -> Option<Function> {
 }
 
 /// A stub that fails is the script's error, not the mod's.
-fn run_stub(state: &State, method: &Member, stub: &Function, arguments: &[Value]) -> Variant {
+fn run_stub(state: &SandboxState, method: &Member, stub: &Function, arguments: &[Value]) -> Variant {
     let returns = method.signature().map_or(Type::Void, |signature| signature.returns());
     let result = stub.call(arguments).and_then(|results| match results.first() {
         None | Some(Value::Nil) => Ok(Variant::empty(returns)),
         Some(_) if returns == Type::Void => Ok(Variant::Nil),
-        Some(result) => state.stage.world.borrow_mut().import(result, returns),
+        Some(result) => state.shared.world.borrow_mut().import(result, returns),
     });
     result.unwrap_or_else(|error| {
-        state.stage.report(match error {
+        state.shared.report(match error {
             Error::Script(finding) => *finding,
             other => Finding::new(
                 Code::LUA_ERROR,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::array::push_method;
 use super::{Kind, describe_handle};
 use crate::bridge::raw::Lua;
-use crate::bridge::{Exit, Native, Reply, Stack, State};
+use crate::bridge::{Exit, Native, Reply, SandboxState, Stack};
 use crate::diagnosis::builtin;
 use crate::world::{Dictionary, Variant};
 
@@ -17,7 +17,7 @@ pub const NATIVES: &[(&str, Native)] = &[
     ("create", create),
 ];
 
-fn this(stack: &Stack, state: &State) -> Result<Rc<Dictionary>, Exit> {
+fn this(stack: &Stack, state: &SandboxState) -> Result<Rc<Dictionary>, Exit> {
     match state.handle(stack, Kind::Dictionary.expect(stack, 0)?)?.0 {
         Variant::Dictionary(dictionary) => {
             // Keys are searched in turn.
@@ -28,16 +28,16 @@ fn this(stack: &Stack, state: &State) -> Result<Rc<Dictionary>, Exit> {
     }
 }
 
-fn create(stack: &mut Stack, state: &State) -> Reply {
+fn create(stack: &mut Stack, state: &SandboxState) -> Reply {
     Ok(state.push_variant(stack, &Variant::dictionary([]), false))
 }
 
-fn length(stack: &mut Stack, state: &State) -> Reply {
+fn length(stack: &mut Stack, state: &SandboxState) -> Reply {
     stack.push_number(this(stack, state)?.len() as f64);
     Ok(1)
 }
 
-fn index(stack: &mut Stack, state: &State) -> Reply {
+fn index(stack: &mut Stack, state: &SandboxState) -> Reply {
     let dictionary = this(stack, state)?;
     if matches!(stack.get(1), Lua::String(name) if builtin::has_method("Dictionary", &String::from_utf8_lossy(name)))
     {
@@ -47,7 +47,7 @@ fn index(stack: &mut Stack, state: &State) -> Reply {
     Ok(state.push_variant(stack, &value, true))
 }
 
-fn new_index(stack: &mut Stack, state: &State) -> Reply {
+fn new_index(stack: &mut Stack, state: &SandboxState) -> Reply {
     let (dictionary, key, value) =
         (this(stack, state)?, state.to_variant(stack, 1)?, state.to_variant(stack, 2)?);
     state.act(stack, None, |_| dictionary.set(key, value))?;

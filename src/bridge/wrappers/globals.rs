@@ -1,9 +1,9 @@
 //! The globals that the bridge gives a mod, and the checks on the globals that the mod makes.
 
 use super::{Kind, array, callable, dictionary, object, vector};
-use crate::api::Generation;
+use crate::api::BridgeVersion;
 use crate::bridge::raw::Lua;
-use crate::bridge::{Reply, Sandbox, Stack, State};
+use crate::bridge::{Reply, Sandbox, SandboxState, Stack};
 use crate::world::Id;
 use crate::{Code, diagnosis};
 
@@ -11,8 +11,8 @@ impl Sandbox {
     /// Sets up a mod's globals. `objects` are its node, its API and its file system.
     pub fn open_bridge(&self, objects: [Id; 3]) {
         self.with_stack(|stack, state| {
-            let (globals, generation) = (stack.push_globals(), state.game().generation());
-            let newest = generation == Generation::C;
+            let (globals, bridge) = (stack.push_globals(), state.game().bridge());
+            let newest = bridge == BridgeVersion::V0_12;
             // `Callable.create` came with the newest bridge.
             let callable = if newest { callable::NATIVES } else { &callable::NATIVES[..2] };
             let kinds = [
@@ -29,7 +29,7 @@ impl Sandbox {
             if newest {
                 state.metatables.install(stack, Kind::Proxy, vector::NATIVES);
             }
-            let engine = state.stage.world.borrow().roots.engine;
+            let engine = state.shared.world.borrow().roots.engine;
             for (name, id) in ["Mod", "ModApiV1", "ModFileSystem", "Engine"]
                 .into_iter()
                 .zip(objects.into_iter().chain([engine]))
@@ -38,7 +38,7 @@ impl Sandbox {
                 stack.set_field(globals, name);
             }
             stack.set_natives(globals, &[("create_node", create_node)]);
-            if generation > Generation::A {
+            if bridge > BridgeVersion::V0_10_0 {
                 stack.set_natives(globals, &[("loadv", load_resource)]);
             }
             stack.set_natives(stack.push_table(1), &[("__index", undefined_global)]);
@@ -49,7 +49,7 @@ impl Sandbox {
     /// Reports the global `on_*` functions that nothing calls.
     pub fn report_dead_hooks(&self) {
         let state = self.state();
-        let (Some(package), Some(host)) = (state.package(), state.stage.dispatch.upgrade()) else { return };
+        let (Some(package), Some(host)) = (state.package(), state.shared.dispatch.upgrade()) else { return };
         for name in self.global_function_names("on_").iter().filter(|name| !host.has_extension_hook(name)) {
             // A module that a hook requires later may call it.
             let judge = |files: &[_]| diagnosis::dead_hook(state.game(), name, package, files);
@@ -61,7 +61,7 @@ impl Sandbox {
     }
 }
 
-fn undefined_global(stack: &mut Stack, state: &State) -> Reply {
+fn undefined_global(stack: &mut Stack, state: &SandboxState) -> Reply {
     // Code that the mod built with loadstring has no source to judge by.
     if let (Lua::String(name), Some(place)) =
         (stack.get(1), stack.frame(1, false).and_then(|frame| state.place_of(&frame)))
@@ -73,7 +73,7 @@ fn undefined_global(stack: &mut Stack, state: &State) -> Reply {
     Ok(0)
 }
 
-fn create_node(stack: &mut Stack, state: &State) -> Reply {
+fn create_node(stack: &mut Stack, state: &SandboxState) -> Reply {
     let (class, name) = (stack.text(0)?, stack.text(1)?);
     if let Some(finding) = diagnosis::banned_class(state.game(), &class) {
         return Err(state.fault(finding, state.here(stack)));
@@ -87,13 +87,13 @@ fn create_node(stack: &mut Stack, state: &State) -> Reply {
     }
     let node = state.act(stack, None, |world| {
         let node = world.create_owned(&class);
-        world.put(node, "name", name);
+        world.init(node, "name", name);
         node
     })?;
     Ok(state.push_variant(stack, &node.into(), false))
 }
 
-fn load_resource(stack: &mut Stack, state: &State) -> Reply {
+fn load_resource(stack: &mut Stack, state: &SandboxState) -> Reply {
     let what = format!("loadv(\"{}\")", crate::text::excerpt(&stack.text(0)?, 80));
     state.report(diagnosis::unmodelled(&what), state.here(stack));
     state.note_gap(what, state.here(stack));

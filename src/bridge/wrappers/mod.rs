@@ -12,7 +12,7 @@ use std::convert::Infallible;
 
 use super::raw::{Lua, Ref};
 use super::state::Place;
-use super::{Exit, Native, Slot, Stack, State, Wrapper};
+use super::{Exit, Native, SandboxState, Slot, Stack, Wrapper};
 use crate::api::Member;
 use crate::world::Variant;
 use crate::{Code, Finding};
@@ -120,7 +120,7 @@ impl Handles {
     }
 }
 
-impl State {
+impl SandboxState {
     #[inline]
     pub fn push_object(&self, stack: &Stack, number: u32, epoch: u32, loose: bool) {
         stack.push_wrapper(Kind::Object.wrap(number, epoch, loose), self.metatables.of(Kind::Object).0);
@@ -183,7 +183,7 @@ impl State {
 }
 
 /// `GDArray: 3@0x...-temp`, with the scope where the game shows an address.
-fn describe_handle(stack: &mut Stack, _: &State) -> super::Reply {
+fn describe_handle(stack: &mut Stack, _: &SandboxState) -> super::Reply {
     let Lua::Wrapper(wrapper) = stack.get(0) else { return stack.wrong_type(0, "userdata") };
     let kind = Kind::of(wrapper).unwrap_or(Kind::Array);
     let lifetime = if kind == Kind::Callable { "" } else { "-temp" };

@@ -1,10 +1,10 @@
 //! A game object: unknown members read as nil, and writes convert or are dropped.
 
 use super::{Kind, is_loose};
-use crate::api::{Class, Generation, is_banned_member};
+use crate::api::{BridgeVersion, Class, is_banned_member};
 use crate::bridge::raw::Lua;
 use crate::bridge::state::raise;
-use crate::bridge::{Exit, Native, Reply, Stack, State, Wrapper};
+use crate::bridge::{Exit, Native, Reply, SandboxState, Stack, Wrapper};
 use crate::diagnosis::{self, Access};
 use crate::world::{Found, Id, Variant, World};
 use crate::{Code, Finding};
@@ -24,23 +24,23 @@ fn freed(outcome: &str) -> Finding {
         .help("keep its get_instance_id() and look it up with Mod.instance_from_id_(), which gives nil once it is gone")
 }
 
-pub fn receiver(stack: &Stack, state: &State, wrapper: Wrapper) -> Result<Id, Exit> {
-    let id = alive(&state.stage.world.borrow(), wrapper);
+pub fn receiver(stack: &Stack, state: &SandboxState, wrapper: Wrapper) -> Result<Id, Exit> {
+    let id = alive(&state.shared.world.borrow(), wrapper);
     id.ok_or_else(|| state.explained_error(stack, freed("using it raises an error"), NO_LONGER_VALID))
 }
 
-pub fn as_argument(stack: &Stack, state: &State, wrapper: Wrapper) -> Result<Id, Exit> {
-    let id = alive(&state.stage.world.borrow(), wrapper);
+pub fn as_argument(stack: &Stack, state: &SandboxState, wrapper: Wrapper) -> Result<Id, Exit> {
+    let id = alive(&state.shared.world.borrow(), wrapper);
     id.ok_or_else(|| {
         state.fault(freed("the game faults with std::bad_cast and abandons the hook"), state.here(stack))
     })
 }
 
-fn index(stack: &mut Stack, state: &State) -> Reply {
+fn index(stack: &mut Stack, state: &SandboxState) -> Reply {
     let wrapper = Kind::Object.expect(stack, 0)?;
     // The common case, a stored int or object, needs nothing but a look.
-    if let (Lua::String(name), world) = (stack.get(1), state.stage.world.borrow())
-        && let Some(value) = world.glance(wrapper.first, wrapper.second, name)
+    if let (Lua::String(name), world) = (stack.get(1), state.shared.world.borrow())
+        && let Some(value) = world.stored_by_name(wrapper.first, wrapper.second, name)
         && let Variant::Int(_) | Variant::Object(_) = value
     {
         state.bridge_calls.set(state.bridge_calls.get() + 1);
@@ -54,9 +54,9 @@ fn index(stack: &mut Stack, state: &State) -> Reply {
 }
 
 #[inline(never)]
-fn look_up(stack: &Stack, state: &State, wrapper: Wrapper) -> Reply {
+fn look_up(stack: &Stack, state: &SandboxState, wrapper: Wrapper) -> Reply {
     let id = receiver(stack, state, wrapper)?;
-    let class = state.stage.world.borrow().class(id);
+    let class = state.shared.world.borrow().class(id);
     let Ok(name) = stack.text(1) else { return Ok(0) };
     if is_banned_member(class, name.as_bytes()) {
         return Err(state.explained_error(
@@ -66,7 +66,7 @@ fn look_up(stack: &Stack, state: &State, wrapper: Wrapper) -> Reply {
         ));
     }
     match state.act(stack, None, |world| world.find(id, name.as_bytes()))? {
-        Found::Property(field, Variant::Vector2(..)) if state.game().generation() == Generation::C => {
+        Found::Property(field, Variant::Vector2(..)) if state.game().bridge() == BridgeVersion::V0_12 => {
             super::vector::push_proxy(stack, state, id, field);
             Ok(1)
         }
@@ -78,7 +78,14 @@ fn look_up(stack: &Stack, state: &State, wrapper: Wrapper) -> Reply {
     }
 }
 
-fn unknown(stack: &Stack, state: &State, class: &'static Class, name: &str, loose: bool, access: Access) {
+fn unknown(
+    stack: &Stack,
+    state: &SandboxState,
+    class: &'static Class,
+    name: &str,
+    loose: bool,
+    access: Access,
+) {
     let (place, game) = (state.here(stack), state.game());
     state.meter.charge(200);
     state.judge_once(place, Code::UNKNOWN_MEMBER, name.as_bytes(), || {
@@ -99,7 +106,7 @@ fn unknown(stack: &Stack, state: &State, class: &'static Class, name: &str, loos
     });
 }
 
-fn new_index(stack: &mut Stack, state: &State) -> Reply {
+fn new_index(stack: &mut Stack, state: &SandboxState) -> Reply {
     let id = receiver(stack, state, Kind::Object.expect(stack, 0)?)?;
     let spelled;
     let name = match stack.get(1) {
@@ -124,15 +131,15 @@ fn new_index(stack: &mut Stack, state: &State) -> Reply {
         ));
     }
     let value = state.to_variant(stack, 2)?;
-    if !state.act(stack, None, |world| world.write(id, name, value))? {
-        let class = state.stage.world.borrow().class(id);
+    if !state.act(stack, None, |world| world.write_from_mod(id, name, value))? {
+        let class = state.shared.world.borrow().class(id);
         unknown(stack, state, class, &String::from_utf8_lossy(name), false, Access::Write);
     }
     Ok(0)
 }
 
-fn to_string(stack: &mut Stack, state: &State) -> Reply {
-    let resolve = if state.game().generation() == Generation::C { receiver } else { as_argument };
+fn to_string(stack: &mut Stack, state: &SandboxState) -> Reply {
+    let resolve = if state.game().bridge() == BridgeVersion::V0_12 { receiver } else { as_argument };
     let id = resolve(stack, state, Kind::Object.expect(stack, 0)?)?;
     let text = state.act(stack, None, |world| world.text_of(&id.into()))?;
     stack.push_bytes(format!("GDObject: '{text}'"));

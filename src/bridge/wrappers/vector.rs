@@ -4,7 +4,7 @@ use super::array::push_method;
 use super::{Kind, object};
 use crate::api::Member;
 use crate::bridge::raw::Lua;
-use crate::bridge::{Exit, Native, Reply, Stack, State, Wrapper};
+use crate::bridge::{Exit, Native, Reply, SandboxState, Stack, Wrapper};
 use crate::text::number;
 use crate::world::{Id, Variant};
 use crate::{Code, Finding};
@@ -17,7 +17,7 @@ pub const NATIVES: &[(&str, Native)] = &[
     ("create", create),
 ];
 
-pub fn push_proxy(stack: &Stack, state: &State, id: Id, field: &'static Member) {
+pub fn push_proxy(stack: &Stack, state: &SandboxState, id: Id, field: &'static Member) {
     let proxied = &mut state.handles.borrow_mut().proxied;
     let index = proxied.iter().position(|known| std::ptr::eq(*known, field)).unwrap_or_else(|| {
         proxied.push(field);
@@ -28,16 +28,20 @@ pub fn push_proxy(stack: &Stack, state: &State, id: Id, field: &'static Member) 
 }
 
 /// The object and the property that a proxy stands for; `None` for a plain Vector2.
-fn target(stack: &Stack, state: &State, wrapper: Wrapper) -> Result<Option<(Id, &'static Member)>, Exit> {
+fn target(
+    stack: &Stack,
+    state: &SandboxState,
+    wrapper: Wrapper,
+) -> Result<Option<(Id, &'static Member)>, Exit> {
     if Kind::of(wrapper) != Some(Kind::Proxy) {
         return Ok(None);
     }
-    let epoch = state.stage.world.borrow().epoch;
+    let epoch = state.shared.world.borrow().epoch;
     let id = object::receiver(stack, state, Kind::Object.wrap(wrapper.first, epoch, false))?;
     Ok(Some((id, state.handles.borrow().proxied[wrapper.second as usize])))
 }
 
-pub fn current(stack: &Stack, state: &State, wrapper: Wrapper) -> Result<Variant, Exit> {
+pub fn current(stack: &Stack, state: &SandboxState, wrapper: Wrapper) -> Result<Variant, Exit> {
     match target(stack, state, wrapper)? {
         Some((id, field)) => state.act(stack, None, |world| world.read(id, field)),
         None => Ok(Variant::Vector2(f32::from_bits(wrapper.first), f32::from_bits(wrapper.second))),
@@ -49,7 +53,7 @@ fn this(stack: &Stack) -> Result<Wrapper, Exit> {
 }
 
 /// The bridge ignores its arguments.
-fn create(stack: &mut Stack, state: &State) -> Reply {
+fn create(stack: &mut Stack, state: &SandboxState) -> Reply {
     if (0..stack.len()).any(|slot| stack.as_number(slot).is_some_and(|number| number != 0.0)) {
         let finding = Finding::new(Code::BAD_CALL, "Vector2.create ignores its arguments and gives (0, 0)");
         state.report(finding.help("set .x and .y afterwards").about("create"), state.here(stack));
@@ -58,11 +62,11 @@ fn create(stack: &mut Stack, state: &State) -> Reply {
     Ok(1)
 }
 
-fn clone(stack: &mut Stack, state: &State) -> Reply {
+fn clone(stack: &mut Stack, state: &SandboxState) -> Reply {
     Ok(state.push_variant(stack, &current(stack, state, this(stack)?)?, false))
 }
 
-fn index(stack: &mut Stack, state: &State) -> Reply {
+fn index(stack: &mut Stack, state: &SandboxState) -> Reply {
     let vector = current(stack, state, this(stack)?)?;
     match stack.get(1) {
         Lua::String(name @ (b"x" | b"y")) => Ok(state.push_variant(
@@ -74,7 +78,7 @@ fn index(stack: &mut Stack, state: &State) -> Reply {
     }
 }
 
-fn new_index(stack: &mut Stack, state: &State) -> Reply {
+fn new_index(stack: &mut Stack, state: &SandboxState) -> Reply {
     let (wrapper, name, value) = (this(stack)?, stack.text(1)?, stack.number(2)?);
     let lost = |message: String, help: &str| {
         state.report(Finding::new(Code::IGNORED_WRITE, message).help(help).about(&name), state.here(stack))
@@ -95,13 +99,13 @@ fn new_index(stack: &mut Stack, state: &State) -> Reply {
         );
     }
     match target(stack, state, wrapper)? {
-        Some((id, field)) => state.act(stack, None, |world| world.change(id, field, changed))?,
+        Some((id, field)) => state.act(stack, None, |world| world.set_field(id, field, changed))?,
         None => stack.replace_wrapper(0, Kind::Vector2.wrap(x.to_bits(), y.to_bits(), false)),
     }
     Ok(0)
 }
 
-fn to_string(stack: &mut Stack, state: &State) -> Reply {
+fn to_string(stack: &mut Stack, state: &SandboxState) -> Reply {
     let wrapper = this(stack)?;
     let vector = current(stack, state, wrapper)?;
     let [x, y] = ["x", "y"].map(|name| number(vector.part(name).unwrap_or_default().float()));

@@ -61,7 +61,7 @@ impl World {
 
     fn add_dialog_button(&mut self, dialog: Id, text: Variant, action: &[Variant]) -> Id {
         let button = self.create_owned("Button");
-        self.put(button, "text", text);
+        self.init(button, "text", text);
         self.set_loose(button, DIALOG_ACTION, Variant::array(None, action.to_vec()));
         self.attach(dialog, button);
         button
@@ -90,7 +90,7 @@ impl World {
 
 /// Sets a property without the signal that a change of it fires.
 fn silently(property: &'static str) -> impl Fn(&mut World, Id, Arguments) {
-    move |world, this, arguments| world.put(this, property, arguments.value(0))
+    move |world, this, arguments| world.init(this, property, arguments.value(0))
 }
 
 fn register_visibility(behaviours: &mut Behaviours) {
@@ -166,7 +166,7 @@ pub fn register(behaviours: &mut Behaviours) {
             let [value, least, most] =
                 ["value", "min_value", "max_value"].map(|name| world.get(this, name).float());
             let value = Variant::from(value.min(most).max(least));
-            world.put(this, "value", value.clone());
+            world.init(this, "value", value.clone());
             world.emit(this, "value_changed", &[value]);
         });
     for class in ["LineEdit", "TextEdit", "RichTextLabel"] {
@@ -176,7 +176,7 @@ pub fn register(behaviours: &mut Behaviours) {
         behaviours.class("RichTextLabel").method(append, |world, this, arguments| {
             let text = world.get(this, "text").text().to_owned() + arguments.text(0);
             world.work += text.len() / 8;
-            world.put(this, "text", text);
+            world.init(this, "text", text);
         });
     }
     behaviours

@@ -8,7 +8,7 @@ impl World {
     pub fn add_device(&mut self, floor: i64) -> Id {
         let (world, device) = (self.game_node(), self.create("DeviceUnit"));
         let holder = self.get(world, "device_unit_nodes").object().filter(|holder| !self.is_freed(*holder));
-        self.put(device, "current_floor_num", floor);
+        self.init(device, "current_floor_num", floor);
         self.attach(holder.unwrap_or(world), device);
         self.tower.devices.push(device);
         device

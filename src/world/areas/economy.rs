@@ -23,7 +23,7 @@ impl World {
         for (name, value) in
             [("amount", amount.into()), ("details", details), ("category", category.into()), ("date", date)]
         {
-            self.put(transaction, name, value);
+            self.init(transaction, name, value);
         }
         if let Variant::Array(transactions) = self.get(this, "player_transactions") {
             transactions.edit(|items| items.push(transaction.into()));
@@ -51,11 +51,11 @@ impl World {
         let merchant = self.create_child(world, "DeviceMerchant", name);
         let listings = goods.map(|(title, price)| {
             let listing = self.create_child(merchant, "DeviceListing", title);
-            self.put(listing, "listing_title", title);
-            self.put(listing, "price", price);
+            self.init(listing, "listing_title", title);
+            self.init(listing, "price", price);
             listing
         });
-        self.put(merchant, "listings", Variant::array(Some("DeviceListing"), listings));
+        self.init(merchant, "listings", Variant::array(Some("DeviceListing"), listings));
         merchant
     }
 

@@ -79,7 +79,7 @@ pub fn register(behaviours: &mut Behaviours) {
         .method("get_open_error", |world, this, _| world.get(this, "last_open_error"))
         .method("open", |world, this, arguments| {
             let opened = world.open(this, arguments.text(0), arguments.at(1).int());
-            world.put(this, "last_open_error", opened.err().unwrap_or(OK));
+            world.init(this, "last_open_error", opened.err().unwrap_or(OK));
             opened.ok()
         });
     let open_file = |world: &World, this| world.extra(this)?.open_file.clone();

@@ -37,7 +37,7 @@ impl World {
             let passed =
                 delta * self.get(world, "time_mult").float() / self.get(cycle, "day_period").float().max(1.0);
             let clock = self.get(cycle, "day_clock").float() + passed;
-            self.put(cycle, "day_clock", clock);
+            self.init(cycle, "day_clock", clock);
             if clock >= 1.0 {
                 self.end_day();
             }
@@ -48,10 +48,10 @@ impl World {
         let world = self.game_node();
         self.collect_daily_rates();
         let (days, balance) = (self.get(world, "n_days").int(), self.get(world, "player_cash_balance"));
-        self.put(world, "n_days", days.saturating_add(1));
-        self.put(world, "day_opening_balance", balance);
+        self.init(world, "n_days", days.saturating_add(1));
+        self.init(world, "day_opening_balance", balance);
         if let Some(cycle) = self.get(world, "daycycle_controller").object() {
-            self.put(cycle, "day_clock", 0.0);
+            self.init(cycle, "day_clock", 0.0);
         }
         self.effects.push(Effect::Hook(Hook::END_OF_DAY, Variant::Nil));
     }

@@ -9,11 +9,11 @@ impl World {
         let event = self.create("InputEventKey");
         ["keycode", "physical_keycode", "key_label"]
             .into_iter()
-            .for_each(|name| self.put(event, name, chord.code));
-        chord.held.iter().for_each(|modifier| self.put(event, modifier, true));
-        self.put(event, "pressed", pressed);
+            .for_each(|name| self.init(event, name, chord.code));
+        chord.held.iter().for_each(|modifier| self.init(event, modifier, true));
+        self.init(event, "pressed", pressed);
         if let Some(typed) = u8::try_from(chord.code).ok().filter(|_| pressed) {
-            self.put(
+            self.init(
                 event,
                 "unicode",
                 i64::from(if chord.held.contains(&"shift_pressed") {

@@ -10,16 +10,16 @@ impl World {
         let node = self.create_child(self.roots.loader, "ModLua", &package.id);
         let api = self.create_child(node, "ModApiV1", "ModApiV1");
         let file_system = self.create_child(node, "ModFileSystem", "ModFileSystem");
-        self.put(node, "api_v1", api);
-        self.put(node, "filesystem", file_system);
-        self.put(node, "mod_dir", format!("user://mods/{}", package.folder));
+        self.init(node, "api_v1", api);
+        self.init(node, "filesystem", file_system);
+        self.init(node, "mod_dir", format!("user://mods/{}", package.folder));
         if self.class(node).field("manifest").is_some() {
             let manifest = self.create("ModManifest");
             let name = package.manifest.as_ref().and_then(|manifest| manifest.name.as_deref());
-            self.put(manifest, "id", package.id.as_str());
-            self.put(manifest, "name", name.unwrap_or(&package.id));
+            self.init(manifest, "id", package.id.as_str());
+            self.init(manifest, "name", name.unwrap_or(&package.id));
             self.set_loose(manifest, VERSION, package.version().into());
-            self.put(node, "manifest", manifest);
+            self.init(node, "manifest", manifest);
         }
         let extra = self.extra_mut(file_system);
         (extra.files, extra.reader) = (Some(package.files.clone()), Some(owner));
@@ -33,13 +33,13 @@ impl World {
     }
 
     pub fn mark_reloaded(&mut self) {
-        self.put(self.roots.loader, "has_reloaded", true);
+        self.init(self.roots.loader, "has_reloaded", true);
     }
 
     fn version(&mut self, text: &str) -> Id {
         let version = self.create("SemVerVersion");
         for (name, part) in VERSION_PARTS.into_iter().zip(text.split(['.', '-', '+'])) {
-            self.put(version, name, part.parse::<i64>().unwrap_or(0));
+            self.init(version, name, part.parse::<i64>().unwrap_or(0));
         }
         version
     }

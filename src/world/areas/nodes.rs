@@ -22,7 +22,7 @@ impl World {
         }
         let name = self.name(child);
         if name.text().is_empty() || self.child_named(parent, name.text()).is_some() {
-            self.put(child, "name", format!("@{}@{}", self.engine_class_name(child), child.number()));
+            self.init(child, "name", format!("@{}@{}", self.engine_class_name(child), child.number()));
         }
         self.attach(parent, child);
         if self.is_a(child, "Timer") && self.get(child, "autostart").is_true() {

@@ -32,7 +32,7 @@ impl World {
     }
 
     fn set_by_name(&mut self, id: Id, name: &str, value: Variant) {
-        if !self.write(id, name.as_bytes(), value) {
+        if !self.write_from_mod(id, name.as_bytes(), value) {
             self.report_unknown(id, name, Access::Write);
         }
     }

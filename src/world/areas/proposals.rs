@@ -41,9 +41,9 @@ pub fn register(behaviours: &mut Behaviours) {
     behaviours.class("GameWorld").parts("propmod_controller", |world, this| {
         let controller = world.create_child(this, "PropModController", "PropModController");
         let proposals = PROPOSALS.map(|name| world.create_child(controller, "PropMod", name));
-        world.put(proposals[0], "submitted", true);
-        world.put(proposals[4], "depends_on", proposals[3]);
-        world.put(controller, "mods", Variant::array(Some("PropMod"), proposals));
+        world.init(proposals[0], "submitted", true);
+        world.init(proposals[4], "depends_on", proposals[3]);
+        world.init(controller, "mods", Variant::array(Some("PropMod"), proposals));
         controller
     });
     behaviours

@@ -24,7 +24,7 @@ const EVENT_CONTROLLERS: [(&str, &str, f64); 4] = [
 impl World {
     pub(in crate::world) fn build_roots(&mut self) {
         let root = self.create("Window");
-        self.put(root, "name", "root");
+        self.init(root, "name", "root");
         let loader = self.create_child(root, "ModLoader", "ModLoader");
         let ui = self.create_child(root, "BaseUI", "BaseUI");
         self.create_child(root, "DebugLayer", "DebugLayer");
@@ -60,7 +60,7 @@ pub fn register(behaviours: &mut Behaviours) {
     for (property, class, rate) in EVENT_CONTROLLERS {
         behaviours.class("GameWorld").parts(property, move |world, this| {
             let controller = world.create_child(this, class, class);
-            world.put(controller, "occurence_rate", rate);
+            world.init(controller, "occurence_rate", rate);
             controller
         });
     }

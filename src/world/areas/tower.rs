@@ -61,7 +61,7 @@ impl World {
             return (*floor, false);
         }
         let (world, floor) = (self.game_node(), self.create("Location"));
-        self.put(floor, "floor_num", number);
+        self.init(floor, "floor_num", number);
         self.attach(world, floor);
         self.append_if_stored(world, self.class(world).field("locations"), floor);
         self.tower.floors.insert(number, floor);
@@ -72,7 +72,7 @@ impl World {
         let top = self.tower.floors.keys().copied().max().unwrap_or(-1);
         self.work += self.tower.floors.len();
         let (floor, _) = self.floor(top.saturating_add(1));
-        self.put(floor, "scene_file_path", scene);
+        self.init(floor, "scene_file_path", scene);
         self.announce(floor, "floor_num", Variant::Nil, top.saturating_add(1).into());
         self.effects.push(Effect::Hook(Hook::LOCATION_SPAWNED, floor.into()));
     }
@@ -81,7 +81,7 @@ impl World {
     pub fn add_user(&mut self, floor: Id) -> Id {
         let slots = self.tower.slots;
         let user = self.create_of(slots.user);
-        slots.location.into_iter().for_each(|location| self.store(user, location, floor.into()));
+        slots.location.into_iter().for_each(|location| self.init_field(user, location, floor.into()));
         self.attach(floor, user);
         self.append_if_stored(floor, slots.floor_users, user);
         self.append_if_stored(self.game_node(), slots.world_users, user);

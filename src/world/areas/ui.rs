@@ -40,7 +40,7 @@ pub fn register(behaviours: &mut Behaviours) {
         let message = world.create("GameMessage");
         for (property, index) in [("title", 0), ("content", 1)] {
             let text = world.text_of(arguments.at(index));
-            world.put(message, property, text);
+            world.init(message, property, text);
         }
         world.get(this, "player_messages");
         world.append_if_stored(this, world.class(this).field("player_messages"), message);

@@ -27,7 +27,7 @@ pub struct Stub {
     pub function: Function,
 }
 
-pub struct Stage {
+pub struct SharedState {
     pub world: RefCell<World>,
     pub seed: Cell<u64>,
     pub limits: Limits,
@@ -37,13 +37,43 @@ pub struct Stage {
     /// How many calls into mods are under way.
     pub mod_calls: Cell<u32>,
     /// Work that the host has done for a script, in instructions, and not yet charged to it.
-    pub unpaid: Cell<usize>,
+    pub pending_cost: Cell<usize>,
     pub profile: Option<RefCell<Profile>>,
     pub coverage: Option<RefCell<Coverage>>,
     pub dispatch: Weak<dyn Dispatch>,
 }
 
-impl Stage {
+/// What a host asks of its Lua states.
+pub struct Options {
+    pub seed: u64,
+    pub limits: Limits,
+    pub profile: bool,
+    pub coverage: bool,
+}
+
+impl SharedState {
+    pub fn new(
+        world: World,
+        options: Options,
+        journal: Journal,
+        watchdog: Watchdog,
+        dispatch: Weak<dyn Dispatch>,
+    ) -> Self {
+        Self {
+            world: RefCell::new(world),
+            seed: Cell::new(options.seed),
+            limits: options.limits,
+            journal,
+            watchdog,
+            stubs: RefCell::default(),
+            mod_calls: Cell::new(0),
+            pending_cost: Cell::new(0),
+            profile: options.profile.then(RefCell::default),
+            coverage: options.coverage.then(RefCell::default),
+            dispatch,
+        }
+    }
+
     pub fn emit(&self, event: &Event) {
         self.watchdog.paused(|| self.journal.emit(event));
     }
@@ -69,7 +99,7 @@ impl Stage {
     }
 
     /// Carries out the effects of something that no mod did.
-    pub fn settle(&self) {
+    pub fn run_effects(&self) {
         if self.world.borrow().effects.is_empty() {
             return;
         }
@@ -85,7 +115,7 @@ impl Stage {
             }
             Effect::Log(text) => self.print(None, text.as_bytes()),
             Effect::Finding(finding) | Effect::Fault(finding) => self.report(*finding),
-            Effect::Changed { .. } | Effect::Gap(_) | Effect::Zero(_) => {}
+            Effect::Changed { .. } | Effect::UnmodelledNil(_) | Effect::UnmodelledZero(_) => {}
         }
     }
 

@@ -56,7 +56,7 @@ impl Host {
             names.iter().map(|name| Ok((*name, self.get(object, name)?))).collect();
         let Ok(mut properties) = properties else { return format!("{} (gone)", object.class()) };
         properties.extend(floor.map(|floor| ("floor", floor)));
-        let mut world = self.core.stage.world.borrow_mut();
+        let mut world = self.inner.shared.world.borrow_mut();
         let changed = world.id(object.id).map(|id| world.changed_properties(id)).unwrap_or_default();
         properties.extend(changed.into_iter().filter(|(name, _)| !names.contains(name)));
         format!("{} {}", object.class(), Value::record(properties))

@@ -8,7 +8,7 @@ use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::bridge::{Exit, Label, Role, Sandbox, State};
+use crate::bridge::{Exit, Label, Role, Sandbox, SandboxState};
 use crate::package::{Compiled, File, Files};
 use crate::{Host, Result, Value};
 
@@ -24,7 +24,7 @@ impl Scenario {
     pub const LABEL: &str = "the scenario";
 
     pub fn sample_tower() -> Self {
-        Self::inline("sample tower", include_str!("../../lua/sample_tower.lua"))
+        Self::inline("sample tower", include_str!("../../../lua/sample_tower.lua"))
     }
 
     pub fn inline(name: &str, source: &str) -> Self {
@@ -57,8 +57,8 @@ impl Driver {
     /// The script's `require` looks in `folders`.
     pub fn new(host: &Host, folders: Vec<Arc<Files>>) -> Result<Self> {
         static COMPILED: Compiled = Compiled::new();
-        let sandbox = Sandbox::new(host.core.stage.clone(), Role::Script { folders })?;
-        sandbox.run_builtin(include_str!("../../lua/driver.lua"), &COMPILED, &calls::tables(host))?;
+        let sandbox = Sandbox::new(host.inner.shared.clone(), Role::Script { folders })?;
+        sandbox.run_builtin(include_str!("../../../lua/driver.lua"), &COMPILED, &calls::tables(host))?;
         sandbox.with_stack(objects::install);
         Ok(Self { sandbox })
     }
@@ -72,7 +72,7 @@ impl Driver {
     pub fn run_and_report(&self, file: &Arc<File>, label: &'static str) -> Result<Vec<Value>> {
         match self.run(file, label) {
             Err(crate::Error::Script(finding)) => {
-                self.sandbox.state().stage.report(*finding);
+                self.sandbox.state().shared.report(*finding);
                 Ok(Vec::new())
             }
             other => other,
@@ -93,7 +93,8 @@ impl Host {
 }
 
 /// The host of a script's state.
-fn host_of(state: &State) -> Result<Host, Exit> {
-    let core = state.stage.dispatch.upgrade().and_then(|dispatch| (dispatch as Rc<dyn Any>).downcast().ok());
-    core.map(|core| Host { core }).ok_or_else(|| Exit::Error("the host is gone".into()))
+fn host_of(state: &SandboxState) -> Result<Host, Exit> {
+    let inner =
+        state.shared.dispatch.upgrade().and_then(|dispatch| (dispatch as Rc<dyn Any>).downcast().ok());
+    inner.map(|inner| Host { inner }).ok_or_else(|| Exit::Error("the host is gone".into()))
 }

@@ -6,6 +6,7 @@ use crate::api::Hook;
 use crate::bridge::{Sandbox, Stub};
 use crate::error::refuse;
 use crate::host::Restart;
+use crate::package::settings::Override;
 use crate::text::{choices, excerpt};
 use crate::{Error, Finding, Function, Game, Host, Object, Result, Value};
 
@@ -25,8 +26,8 @@ const GAME: &[(&str, Call)] = &[
     ("click", |host, given| none(host.click(given.text(0)?)?)),
     ("tick", tick),
     ("end_day", |host, _| none(host.end_day()?)),
-    ("save", |host, given| one(host.core.exchange_save(Hook::SAVE_EXPORT, &given.table(0))?)),
-    ("load", |host, given| one(host.core.exchange_save(Hook::SAVE_IMPORT, &given.table(0))?)),
+    ("save", |host, given| one(host.inner.exchange_save(Hook::SAVE_EXPORT, &given.table(0))?)),
+    ("load", |host, given| one(host.inner.exchange_save(Hook::SAVE_IMPORT, &given.table(0))?)),
     ("reload", |host, _| host.reload().map(|_| Vec::new())),
     ("restart", restart),
     ("stub", stub),
@@ -34,7 +35,7 @@ const GAME: &[(&str, Call)] = &[
     ("logs", |host, _| one(host.logs().into_iter().map(Value::from).collect::<Vec<_>>())),
     ("findings", |host, _| one(host.findings().iter().map(finding).collect::<Vec<_>>())),
     ("notifications", |host, _| {
-        let world = host.core.stage.world.borrow();
+        let world = host.inner.shared.world.borrow();
         one(world.screen.notifications.items().iter().map(|text| world.export(text)).collect::<Vec<_>>())
     }),
 ];
@@ -64,10 +65,10 @@ const MOD: &[(&str, Call)] = &[
 pub fn tables(host: &Host) -> [Value; 2] {
     [(GAME, true), (MOD, false)].map(|(calls, is_named)| {
         Value::record(calls.iter().map(|&(name, call)| {
-            let core = Rc::downgrade(&host.core);
+            let inner = Rc::downgrade(&host.inner);
             let function = Function::new(move |arguments| {
-                let Some(core) = core.upgrade() else { refuse!("the host is gone") };
-                call(&Host { core }, Arguments(arguments)).map_err(|error| match error {
+                let Some(inner) = inner.upgrade() else { refuse!("the host is gone") };
+                call(&Host { inner }, Arguments(arguments)).map_err(|error| match error {
                     Error::Request(message) if is_named => Error::Request(format!("game.{name}: {message}")),
                     other => other,
                 })
@@ -177,10 +178,11 @@ fn restart(host: &Host, given: Arguments) -> Result<Vec<Value>> {
                 for (key, value) in config {
                     // A table under a mod's id is that mod's own configuration.
                     match named(&value) {
-                        Some(own) => restart
-                            .overrides
-                            .extend(own.iter().map(|(own, value)| (format!("{key}.{own}"), text(value)))),
-                        None => restart.overrides.push((key.to_owned(), text(&value))),
+                        Some(own) => restart.overrides.extend(
+                            own.iter()
+                                .map(|(own, value)| Override::new(&format!("{key}.{own}"), text(value))),
+                        ),
+                        None => restart.overrides.push(Override::new(key, text(&value))),
                     }
                 }
             }
@@ -188,11 +190,11 @@ fn restart(host: &Host, given: Arguments) -> Result<Vec<Value>> {
             _ => refuse!("unknown option `{name}`; {}", choices(name, ["config", "game", "seed"])),
         }
     }
-    none(host.core.restart(&restart)?)
+    none(host.inner.restart(&restart)?)
 }
 
 fn stub(host: &Host, given: Arguments) -> Result<Vec<Value>> {
-    let world = host.core.stage.world.borrow();
+    let world = host.inner.shared.world.borrow();
     let (target, class) = match given.at(0) {
         Value::String(name) => world.expect_class(name).map(|class| (Err(class.name), class))?,
         _ => given
@@ -204,12 +206,12 @@ fn stub(host: &Host, given: Arguments) -> Result<Vec<Value>> {
     let function = given.expect(2, "a function", |value| {
         if let Value::Function(function) = value { Some(function.clone()) } else { None }
     })?;
-    host.core.stage.stubs.borrow_mut().push(Stub { target, method, function });
+    host.inner.shared.stubs.borrow_mut().push(Stub { target, method, function });
     none(())
 }
 
 fn calls(host: &Host, given: Arguments) -> Result<Vec<Value>> {
-    let (world, object) = (host.core.stage.world.borrow(), given.object(0)?);
+    let (world, object) = (host.inner.shared.world.borrow(), given.object(0)?);
     let id = world.known(object.id, object.epoch)?;
     let calls = world.recorded(id, world.class(id).expect_method(given.text(1)?)?.name);
     one(calls
@@ -232,7 +234,7 @@ fn finding(finding: &Finding) -> Value {
 
 /// The mod that the first argument names. Nil means the last in load order, which under `test` is the spec's own.
 fn sandbox(host: &Host, given: Arguments) -> Result<Rc<Sandbox>> {
-    let (mods, name) = (host.core.mods(), given.optional(0, "a mod's id", Value::as_str)?);
+    let (mods, name) = (host.inner.mods(), given.optional(0, "a mod's id", Value::as_str)?);
     match mods.iter().rfind(|running| name.is_none_or(|name| running.package.is_called(name))) {
         Some(running) => Ok(running.sandbox.clone()),
         None => {
@@ -247,6 +249,6 @@ fn sandbox(host: &Host, given: Arguments) -> Result<Rc<Sandbox>> {
 
 fn in_mod(host: &Host, function: &Function, arguments: &[Value]) -> Result<Vec<Value>> {
     let results = function.call(arguments);
-    host.core.finish();
+    host.inner.finish();
     results
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::host_of;
 use crate::api::Member;
-use crate::bridge::{Exit, Kind, Lua, Native, Reply, Stack, State, plain, raise};
+use crate::bridge::{Exit, Kind, Lua, Native, Reply, SandboxState, Stack, plain, raise};
 use crate::host::Spawn;
 use crate::world::Variant;
 use crate::{Context, Object, Value};
@@ -19,7 +19,7 @@ const GAME: &[(&str, Native)] = &[
     ("spawn_merchant", |stack, state| spawn(stack, state, Spawn::Merchant)),
 ];
 
-pub fn install(stack: &mut Stack, state: &State) {
+pub fn install(stack: &mut Stack, state: &SandboxState) {
     state.metatables.install(stack, Kind::Object, OBJECT);
     let game = stack.push_field(stack.push_globals(), "game");
     stack.set_natives(game, GAME);
@@ -28,15 +28,15 @@ pub fn install(stack: &mut Stack, state: &State) {
 }
 
 /// `game.world`, which a restart replaces, and the extensions' calls, made on first use.
-fn game_field(stack: &mut Stack, state: &State) -> Reply {
+fn game_field(stack: &mut Stack, state: &SandboxState) -> Reply {
     let (host, name, sandbox) = (host_of(state)?, stack.text(1)?, state.sandbox());
     if name == "world" {
         plain::push(stack, state, &host.world().into());
         return Ok(1);
     }
-    let extension = host.core.extension(&format!("towerhost.{name}"));
+    let extension = host.inner.extension(&format!("towerhost.{name}"));
     let calls =
-        extension.map(|extension| extension.driver(sandbox.lua(), &Context::new(&host.core, &sandbox)));
+        extension.map(|extension| extension.driver(sandbox.lua(), &Context::new(&host.inner, &sandbox)));
     let Some(calls) = calls.transpose().map_err(crate::Error::from)?.flatten() else {
         let known = plain::read(stack, state, 0)?;
         let names =
@@ -49,8 +49,8 @@ fn game_field(stack: &mut Stack, state: &State) -> Reply {
     Ok(1)
 }
 
-fn spawn(stack: &mut Stack, state: &State, kind: Spawn) -> Reply {
-    let class = kind.class(&state.stage.world.borrow());
+fn spawn(stack: &mut Stack, state: &SandboxState, kind: Spawn) -> Reply {
+    let class = kind.class(&state.shared.world.borrow());
     let (mut floor, mut properties) = (0, SmallVec::<[(&'static Member, Value); 2]>::new());
     match stack.get(0) {
         Lua::Nil => {}
@@ -67,7 +67,7 @@ fn spawn(stack: &mut Stack, state: &State, kind: Spawn) -> Reply {
                     .as_i64()
                     .ok_or_else(|| Exit::Error(format!("a floor is a whole number, not {value}").into()))?;
             } else {
-                let member = state.stage.world.borrow_mut().member_of(class, name);
+                let member = state.shared.world.borrow_mut().member_of(class, name);
                 let field = member
                     .filter(|member| member.field_type().is_some())
                     .map_or_else(|| class.expect_field(&String::from_utf8_lossy(name)), Ok)?;
@@ -80,21 +80,21 @@ fn spawn(stack: &mut Stack, state: &State, kind: Spawn) -> Reply {
     // Children get their numbers in this order, and that of `pairs` differs between systems.
     properties.sort_unstable_by_key(|(field, _)| field.name);
     state.meter.charge(50);
-    let spawned = host_of(state)?.core.spawn(kind, floor, &properties)?;
+    let spawned = host_of(state)?.inner.spawn(kind, floor, &properties)?;
     state.push_object(stack, spawned.id, spawned.epoch, false);
     Ok(1)
 }
 
-fn object(stack: &Stack, state: &State, slot: usize) -> Result<Object, Exit> {
-    let (wrapper, world) = (Kind::Object.expect(stack, slot)?, state.stage.world.borrow());
+fn object(stack: &Stack, state: &SandboxState, slot: usize) -> Result<Object, Exit> {
+    let (wrapper, world) = (Kind::Object.expect(stack, slot)?, state.shared.world.borrow());
     Ok(world.handle(world.live(wrapper.first, wrapper.second)?))
 }
 
-fn index(stack: &mut Stack, state: &State) -> Reply {
+fn index(stack: &mut Stack, state: &SandboxState) -> Reply {
     let wrapper = Kind::Object.expect(stack, 0)?;
-    let mut world = state.stage.world.borrow_mut();
+    let mut world = state.shared.world.borrow_mut();
     if let Lua::String(name) = stack.get(1)
-        && let Some(Variant::Int(number)) = world.glance(wrapper.first, wrapper.second, name)
+        && let Some(Variant::Int(number)) = world.stored_by_name(wrapper.first, wrapper.second, name)
     {
         stack.push_number(*number as f64);
         return Ok(1);
@@ -117,7 +117,7 @@ fn index(stack: &mut Stack, state: &State) -> Reply {
 }
 
 /// A script may call with a dot or a colon.
-fn call_method(stack: &mut Stack, state: &State) -> Reply {
+fn call_method(stack: &mut Stack, state: &SandboxState) -> Reply {
     let arguments = plain::read_from(stack, state, 0)?;
     let bound = stack.push_bound();
     let (this, name) = (
@@ -131,25 +131,25 @@ fn call_method(stack: &mut Stack, state: &State) -> Reply {
         }
         _ => host.call(this, &name, &arguments),
     };
-    state.meter.charge(state.stage.unpaid.take());
+    state.meter.charge(state.shared.pending_cost.take());
     plain::push(stack, state, &result?);
     Ok(1)
 }
 
-fn new_index(stack: &mut Stack, state: &State) -> Reply {
+fn new_index(stack: &mut Stack, state: &SandboxState) -> Reply {
     let (this, name, value) = (object(stack, state, 0)?, stack.text(1)?, plain::read(stack, state, 2)?);
     host_of(state)?.set(this, &name, value)?;
-    state.meter.charge(state.stage.unpaid.take() / 4);
+    state.meter.charge(state.shared.pending_cost.take() / 4);
     Ok(0)
 }
 
-fn equals(stack: &mut Stack, _: &State) -> Reply {
+fn equals(stack: &mut Stack, _: &SandboxState) -> Reply {
     stack.push_bool(Kind::Object.expect(stack, 0)? == Kind::Object.expect(stack, 1)?);
     Ok(1)
 }
 
-fn to_string(stack: &mut Stack, state: &State) -> Reply {
-    let (wrapper, world) = (Kind::Object.expect(stack, 0)?, state.stage.world.borrow());
+fn to_string(stack: &mut Stack, state: &SandboxState) -> Reply {
+    let (wrapper, world) = (Kind::Object.expect(stack, 0)?, state.shared.world.borrow());
     stack.push_bytes(
         world
             .known(wrapper.first, wrapper.second)

@@ -1,7 +1,7 @@
 //! Follows the errors of one hook call, to tell which were hidden and which aren't the mod's fault.
 
 use super::state::Place;
-use super::{Exit, Stack, State};
+use super::{Exit, SandboxState, Stack};
 use crate::api::Member;
 use crate::text::{excerpt, words};
 use crate::{Code, Finding, Severity};
@@ -10,7 +10,7 @@ use crate::{Code, Finding, Severity};
 const MOST_FOLLOWED: usize = 32;
 
 #[derive(Default)]
-pub struct Mishaps {
+pub struct CallErrors {
     caught: Vec<Caught>,
     /// Where the host gave nil for something that it doesn't simulate.
     gaps: Vec<(String, Place)>,
@@ -33,7 +33,7 @@ pub(super) fn nil_variable(message: &str) -> Option<&str> {
     message.split('\'').nth(1).filter(|_| message.contains("(a nil value)"))
 }
 
-impl State {
+impl SandboxState {
     /// A Lua error that `finding` accounts for, so that catching it is no second finding.
     pub(super) fn explained_error(&self, stack: &Stack, finding: Finding, message: &str) -> Exit {
         self.explain(stack, finding, message);
@@ -41,12 +41,12 @@ impl State {
     }
 
     pub(super) fn explain(&self, stack: &Stack, finding: Finding, message: &str) {
-        self.mishaps.borrow_mut().explained = Some((message.to_owned(), finding.severity));
+        self.errors.borrow_mut().explained = Some((message.to_owned(), finding.severity));
         self.report(finding, self.here(stack));
     }
 
     pub(super) fn explanation(&self, message: &str) -> Option<Severity> {
-        self.mishaps
+        self.errors
             .borrow()
             .explained
             .as_ref()
@@ -55,7 +55,7 @@ impl State {
     }
 
     pub(super) fn note_gap(&self, what: String, place: Option<Place>) {
-        let gaps = &mut self.mishaps.borrow_mut().gaps;
+        let gaps = &mut self.errors.borrow_mut().gaps;
         if let Some(gap) =
             place.map(|place| (what, place)).filter(|gap| gaps.len() < MOST_FOLLOWED && !gaps.contains(gap))
         {
@@ -68,7 +68,7 @@ impl State {
         let variable = nil_variable(message);
         let names_it =
             |gap: Place| self.variables_set_at(gap).iter().any(|word| Some(word.as_str()) == variable);
-        let gaps = &self.mishaps.borrow().gaps;
+        let gaps = &self.errors.borrow().gaps;
         let cause =
             gaps.iter().rfind(|(_, gap)| message.contains("nil") && (Some(*gap) == place || names_it(*gap)));
         cause.map(|(what, _)| what.clone())
@@ -82,7 +82,7 @@ impl State {
     }
 
     pub(super) fn note_zero(&self, field: &'static Member, place: Option<Place>) {
-        let zeros = &mut self.mishaps.borrow_mut().zeros;
+        let zeros = &mut self.errors.borrow_mut().zeros;
         zeros.extend(place.filter(|_| zeros.len() < MOST_FOLLOWED).map(|place| (field, place)));
     }
 
@@ -92,7 +92,7 @@ impl State {
         let file = self.file_at(place);
         let uses =
             |variable: &String| words(file.line(place.line).unwrap_or_default()).any(|word| word == variable);
-        let zeros = &self.mishaps.borrow().zeros;
+        let zeros = &self.errors.borrow().zeros;
         match zeros.iter().find(|(_, read)| *read == place || self.variables_set_at(*read).iter().any(uses)) {
             Some((field, _)) => {
                 let what = format!("{}.{}, whose 0 is made up: {}", field.owner, field.name, finding.message);
@@ -110,10 +110,10 @@ impl State {
             return;
         }
         // An error that is caught and raised again, inside a longer message, is one error.
-        if self.mishaps.borrow().caught.iter().all(|known| known.message != message) {
+        if self.errors.borrow().caught.iter().all(|known| known.message != message) {
             self.note_shown(message.as_bytes());
         }
-        let caught = &mut self.mishaps.borrow_mut().caught;
+        let caught = &mut self.errors.borrow_mut().caught;
         if caught.len() < MOST_FOLLOWED && caught.iter().all(|known| known.place != place) {
             caught.push(Caught { message: excerpt(message, 200), place, logged: false });
         } else if let Some(known) = caught.iter_mut().find(|known| known.place == place) {
@@ -124,7 +124,7 @@ impl State {
     /// The mod has printed `text` or handed it to the game.
     #[inline]
     pub(super) fn note_shown(&self, text: &[u8]) {
-        for caught in &mut self.mishaps.borrow_mut().caught {
+        for caught in &mut self.errors.borrow_mut().caught {
             caught.logged |=
                 memchr::memmem::find(text, caught.message.trim_end_matches("...").as_bytes()).is_some();
         }
@@ -133,16 +133,16 @@ impl State {
     /// Reports the errors that the call caught, and starts afresh.
     #[inline]
     pub(super) fn report_swallowed(&self) {
-        let mut mishaps = self.mishaps.borrow_mut();
-        if mishaps.caught.is_empty()
-            && mishaps.gaps.is_empty()
-            && mishaps.zeros.is_empty()
-            && mishaps.explained.is_none()
+        let mut errors = self.errors.borrow_mut();
+        if errors.caught.is_empty()
+            && errors.gaps.is_empty()
+            && errors.zeros.is_empty()
+            && errors.explained.is_none()
         {
             return;
         }
-        let caught = std::mem::take(&mut *mishaps).caught;
-        drop(mishaps);
+        let caught = std::mem::take(&mut *errors).caught;
+        drop(errors);
         for Caught { message, place, logged } in caught {
             let finding = match logged {
                 true => Finding::new(

@@ -1,0 +1,32 @@
+//! What a player could do next, and whether the mods answered the last thing.
+
+use super::Host;
+use crate::api::Hook;
+
+pub struct Button {
+    pub text: String,
+    pub is_visible: bool,
+}
+
+impl Host {
+    pub(crate) fn has_hook(&self, hook: &Hook) -> bool {
+        self.inner.mods().iter().any(|running| running.sandbox.global_function(hook.name).is_some())
+    }
+
+    /// The names of the console commands that the mods have registered.
+    pub(crate) fn commands(&self) -> Vec<String> {
+        let world = self.inner.shared.world.borrow();
+        world.screen.commands.iter().map(|(name, _)| name.text().to_owned()).collect()
+    }
+
+    pub(crate) fn buttons(&self) -> Vec<Button> {
+        let mut world = self.inner.shared.world.borrow_mut();
+        let buttons = world.buttons().into_iter();
+        buttons.map(|(button, text)| Button { text, is_visible: world.is_visible_in_tree(button) }).collect()
+    }
+
+    /// Grows whenever a mod prints, changes a property or calls one of the game's own methods.
+    pub(crate) fn activity(&self) -> u64 {
+        self.inner.shared.journal.activity.get() + self.inner.shared.world.borrow().script_calls
+    }
+}
