@@ -34,7 +34,7 @@ end
 
 local stub = calls.stub
 
----A spy is a table that can be called.
+---Wraps a spy, which is a callable table, because the host takes only functions.
 ---@param target any
 ---@param method string
 ---@param body any

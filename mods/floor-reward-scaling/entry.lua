@@ -14,7 +14,7 @@ local config = {
 ---@type table<string, fun(floor: integer): number>
 local CURVES = {
     Logarithmic = function(floor)
-        -- The logarithm ends at floor -2, so deeper floors pay what the first basement does.
+        -- The logarithm is undefined from floor -2 down, so deeper floors pay what the first basement does.
         return scaling.logarithmic(math.max(floor, -1), config.factor)
     end,
     Linear = function(floor)
@@ -24,7 +24,7 @@ local CURVES = {
         return scaling.exponential(floor, config.factor)
     end,
     Randomised = function()
-        -- The mod manager lets a player set either end past the other.
+        -- The mod manager lets a player set the minimum above the maximum.
         local one, other = config.min_factor, config.max_factor
         return scaling.randomised(math.min(one, other), math.max(one, other))
     end,

@@ -13,7 +13,7 @@ local MOD_ID, LARGEST_FACTOR = "rat-fight-payouts", 4
 ---@type table<string, integer>
 local streaks = {}
 
--- Factors go with the scene, so each fight sets its own.
+-- Loading a scene clears the factors, so each fight sets its own.
 contests.Started(function(contest)
     local factor = math.min(1 + (streaks[contest.Id] or 0) * config.streak_bonus, LARGEST_FACTOR)
     local is_set = contests.SetPayoutFactor(MOD_ID, contest.Id, factor)

@@ -11,7 +11,7 @@ pub struct Class {
     pub name: &'static str,
     /// Written in GDScript, not part of the engine. The two treat bad calls differently.
     pub script: bool,
-    /// False when the table's rows are from another game version, so a missing member proves nothing.
+    /// False when the table's rows are from another game version, so a member that they lack may still exist.
     pub current: bool,
     pub(super) base_name: &'static str,
     pub(super) base: OnceLock<&'static Class>,

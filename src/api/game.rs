@@ -33,7 +33,7 @@ const BASE: Recipe =
 const NEWEST: Recipe =
     Recipe { delta: include_str!("data/0.13.4.delta.tsv"), current: Some(CORE_CLASSES), ..BASE };
 
-/// The classes that the 0.13.4 delta covers.
+/// The game classes whose rows are known to be right for 0.13.4.
 const CORE_CLASSES: &[&str] = &[
     "CreditTransaction",
     "DayCycleController",

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Class;
 
-/// How a version's classes follow from a table's text.
+/// The base table and the delta that make one version's classes.
 #[derive(Clone, Copy)]
 pub struct Recipe {
     pub rows: &'static str,
@@ -43,7 +43,7 @@ impl Table {
         let unlisted = &*Box::leak(Box::new(Class { current: false, ..unlisted }));
         for class in classes.values().chain([&unlisted]) {
             let base = classes.get(class.base_name).or(classes.get("Object"));
-            // Typings from a user's folder could hold a cycle.
+            // Skip a base that would close a cycle, which typings from a user's folder could hold.
             if let Some(base) = base.filter(|base| !base.is_a(class.name)) {
                 class.base.get_or_init(|| base);
             }
@@ -80,7 +80,7 @@ fn apply_delta(classes: &mut Vec<Class>, recipe: Recipe) {
     let mut latest = 0;
     for (sign, row) in recipe.delta.lines().filter_map(|line| line.split_once('\t')) {
         let Some(name) = row.split('\t').nth(1) else { continue };
-        // A class's rows stand together, so the search is rare.
+        // A delta groups its rows by class, so search only when the class changes.
         if classes.get(latest).is_none_or(|class| class.name != name) {
             latest = classes.iter().position(|class| class.name == name).unwrap_or(classes.len());
         }

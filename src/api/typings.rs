@@ -33,7 +33,7 @@ pub fn read(folder: &Path, built_in: &str) -> Result<Typings> {
                 let text = encoding_rs::UTF_8.decode(&bytes).0;
                 let stated =
                     text.split_once("game version ").and_then(|(_, rest)| rest.split_whitespace().next());
-                // The game's own classes come last, and know best.
+                // The game's classes are read last, so their version wins over the engine files'.
                 version = stated.map(str::to_owned).or(version);
                 classes.extend(parse(&text, script));
             }

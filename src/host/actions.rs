@@ -29,7 +29,7 @@ impl Spawn {
 }
 
 impl HostInner {
-    /// Carries out what the last step caused, and ends the frame unless a mod is in the middle of a call.
+    /// Runs the queued hooks and callbacks, and then, unless a mod's call is under way, the deferred work.
     #[inline]
     pub fn finish(&self) {
         self.shared.run_effects();
@@ -52,7 +52,7 @@ impl HostInner {
         }
     }
 
-    /// One step on the world, and all that follows from it.
+    /// Runs `action` on the world, then the hooks and callbacks that it has queued.
     pub fn step<R>(&self, action: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
         let mut world = self.world_with_room()?;
         world.work = 0;
@@ -70,7 +70,7 @@ impl HostInner {
             drop(world);
             self.shared.fire(Hook::LOCATION_SPAWNED, &location.into());
             world = self.shared.world.borrow_mut();
-            // A mod may have freed it.
+            // Look the floor up again, because the hook may have freed it.
             location = world.floor(floor).0;
         }
         let (id, hook) = match kind {

@@ -1,4 +1,4 @@
-//! The way to add to a host from outside.
+//! The [`Extension`] trait, with which an embedder adds Lua modules, hooks and driver calls.
 
 use std::rc::{Rc, Weak};
 
@@ -67,7 +67,7 @@ pub trait Extension: 'static {
 pub struct ModFile {
     /// Its name, for [`Finding::at`].
     pub name: String,
-    /// Its text, whichever way it was saved.
+    /// Its text, decoded from whichever encoding it was saved in.
     pub text: String,
 }
 
@@ -123,11 +123,12 @@ impl Context {
         }
     }
 
-    /// Calls a handler as the game calls a hook: an error becomes a finding, and gives `None`, as a dead one does.
+    /// Calls a handler as the game calls a hook: an error becomes a finding. It gives `None` after an error, and for a
+    /// handler whose mod has been reloaded.
     pub fn call(&self, handler: &Function, arguments: &[Value]) -> Option<Vec<Value>> {
         match (handler.call(arguments), self.inner.upgrade()) {
             (Err(Error::Script(finding)), Some(inner)) => {
-                // A finding without its source line is one that a comment there allows.
+                // Skip a finding that an allow comment has silenced, which has a line number but no source line.
                 if finding.source_line.is_some() || finding.line.is_none() {
                     inner.shared.report(*finding);
                 }

@@ -39,11 +39,11 @@ struct HostInner {
     pub setup: Setup,
     pub paths: Vec<PathBuf>,
     pub extensions: Vec<Box<dyn Extension>>,
-    /// The mods as they were last read, which a failed reload leaves ahead of those that run.
+    /// The mods as they were last read from disk. After a failed reload, `mods` still has the older version.
     pub collection: RefCell<Collection>,
     /// The setup's overrides, and those of the last restart.
     pub overrides: RefCell<Vec<Override>>,
-    /// In load order. Replaced whole, so that a dispatch can go on while it changes.
+    /// In load order. It is replaced, never edited, so that a hook dispatch can keep its own copy.
     mods: RefCell<Rc<[Running]>>,
     /// Every live state, including one that is still loading.
     states: RefCell<Vec<Weak<Sandbox>>>,

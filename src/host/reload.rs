@@ -68,7 +68,8 @@ impl HostInner {
                 other => other?,
             }
         }
-        // A folder without its entry file is in the middle of a save. With no paths, nothing can have gone.
+        // Keep a mod whose folder is there without its entry file: an editor is in the middle of saving it. A host
+        // without paths keeps all its mods.
         let is_there = |old: &&Package| self.paths.is_empty() || old.files.root.is_dir();
         found.packages.extend(known.iter().filter(is_there).cloned());
         found.drop_repeats();
@@ -133,7 +134,7 @@ impl HostInner {
         Ok(ids)
     }
 
-    /// Loads `package` beside its old state, and retires whichever of the two loses.
+    /// Loads `package` beside its old state. If it loads, the old state is dropped; if not, the new one.
     fn replace(&self, old: Option<Running>, package: &Package, all: &[Package]) -> Result<Option<Running>> {
         let configured = settings::apply(all, &self.overrides.borrow()).unwrap_or_else(|error| {
             let finding =

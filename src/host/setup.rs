@@ -1,4 +1,4 @@
-//! What a job says of the hosts that it starts, and how its caller follows it.
+//! The settings of a host as plain data, and the progress of a job that runs hosts.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -26,7 +26,7 @@ pub struct Setup {
 #[derive(Clone, Default)]
 pub struct Monitor {
     pub(super) on_stuck: Option<OnStuck>,
-    /// The steps that are done, and all that there are.
+    /// The number of finished steps, and the total.
     steps: Arc<[AtomicUsize; 2]>,
 }
 
@@ -43,7 +43,7 @@ impl Monitor {
         self.steps[0].fetch_add(1, Relaxed);
     }
 
-    /// The steps that are done, and all that there are.
+    /// The number of finished steps, and the total.
     pub fn progress(&self) -> (usize, usize) {
         (self.steps[0].load(Relaxed), self.steps[1].load(Relaxed))
     }

@@ -1,4 +1,4 @@
-//! The one rule by which a native getter or setter finds its property.
+//! Maps a native getter or setter, such as `set_text`, to the property that it reads or writes.
 
 use super::{Id, Variant, World};
 use crate::api::{Class, Member};

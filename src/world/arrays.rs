@@ -6,14 +6,14 @@ use super::behaviours::Arguments;
 use super::{Array, Variant, World};
 use crate::diagnosis::builtin;
 
-/// A mod that resizes past this would pass its memory limit anyway.
+/// Caps `resize`. An Array of this size already passes a mod's memory limit.
 const LARGEST_RESIZE: i64 = 1 << 23;
 
 fn order(a: &Variant, b: &Variant) -> Ordering {
     a.float().total_cmp(&b.float()).then_with(|| a.text().cmp(b.text()))
 }
 
-/// A position that may count from the end.
+/// Turns an index into a position. A negative index counts from the end.
 fn position(index: &Variant, length: usize) -> Option<usize> {
     let index = index.int();
     usize::try_from(if index < 0 { index.saturating_add(length as i64) } else { index }).ok()

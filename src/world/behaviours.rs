@@ -1,4 +1,4 @@
-//! The registry of what the game's members do here. Each file in `areas` adds its own.
+//! The registry of simulated methods and properties. Each file in `areas` adds its own.
 
 use std::sync::LazyLock;
 
@@ -148,7 +148,7 @@ impl ForClass<'_> {
         self.parts(name, move |world, this| world.create_child(this, class, class))
     }
 
-    /// What follows when a native property changes.
+    /// Runs `react` after a write has changed a native property.
     pub fn after_write(self, name: &'static str, react: fn(&mut World, Id)) -> Self {
         self.0.after_write.insert((self.1, name), react);
         self

@@ -9,7 +9,8 @@ use crate::{Code, Finding};
 
 const MOST_RECORDED: usize = 50_000;
 
-/// Methods can call methods, through `callv` and signals, with no Lua between them for a limit to stop.
+/// Counts methods that call methods, through `callv` and signals. No Lua runs between them, so the Lua limits
+/// can't stop such a loop.
 #[derive(Default)]
 pub struct Nesting {
     depth: usize,
@@ -75,7 +76,7 @@ impl World {
         matching.map(|call| call.arguments.clone()).collect()
     }
 
-    /// Runs a method on arguments that [`admit`](Self::admit) has passed.
+    /// Runs a method on arguments that [`check_arguments`](Self::check_arguments) has passed.
     pub fn perform(&mut self, id: Id, method: &'static Member, arguments: &[Variant]) -> Variant {
         if let Some(behaviour) = BEHAVIOURS.method(method) {
             return behaviour(self, id, Arguments(arguments));

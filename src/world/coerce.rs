@@ -6,7 +6,7 @@ use super::{Variant, World};
 use crate::api::{Member, Type};
 use crate::{Code, Finding, text};
 
-/// What x86-64 makes of NaN, infinity and anything else that no int holds.
+/// The int that x86-64 gives for NaN, infinity and any other number out of range.
 const UNDEFINED_INT: i64 = i64::MIN;
 
 fn fits_int(number: f64) -> bool {
@@ -55,7 +55,7 @@ impl World {
         }
     }
 
-    /// Reports a value that makes no sense as the number it is about to become.
+    /// Reports `bad-number` if converting `value` to `ty` loses it: NaN into an int, or a word into a number.
     pub(super) fn check_number(&mut self, value: &Variant, ty: Type, target: impl FnOnce() -> String) {
         let (given, result, help) = match (ty, value) {
             (Type::Int, Variant::Float(number)) if !fits_int(*number) => (

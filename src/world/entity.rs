@@ -1,4 +1,5 @@
-//! The arena. An object stores only the properties that were set, and its slot is never used again.
+//! The arena of objects. An object stores only the properties that were set. A freed slot is never reused, so an
+//! old id can't point to a new object.
 
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -32,7 +33,7 @@ impl Default for Id {
 
 pub(super) struct Entity {
     pub class: &'static Class,
-    /// Most objects keep two, and there can be millions.
+    /// Two fit inline, which spares most of a million users an allocation.
     pub properties: SmallVec<[(&'static Member, Variant); 2]>,
     pub parent: Option<Id>,
     pub freed: bool,
@@ -57,12 +58,12 @@ impl Entities {
     }
 }
 
-/// What few objects have.
+/// The state that most objects lack, boxed to keep an [`Entity`] small.
 #[derive(Default)]
 pub(super) struct Extra {
     pub children: Vec<Id>,
     pub connections: Vec<Connection>,
-    /// Values that no class declares, under Godot's own paths such as `metadata/name`, and this host's own.
+    /// Values that no class declares. Keys are Godot's paths, such as `metadata/name`, or start with `towerhost/`.
     pub loose: Option<Dictionary>,
     pub creator: Option<Owner>,
     /// A file system's folder, and the one mod state that may read it.

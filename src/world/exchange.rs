@@ -1,4 +1,5 @@
-//! The strict way in and out of the world, for scenarios and embedders: plain values, and errors for mistakes.
+//! Copies plain values into and out of the world, for scenarios and embedders. A mistake is an error here, where a
+//! mod would get the game's silent failure.
 
 use super::{Found, Id, Variant, World};
 use crate::api::{Class, Member, Type};
@@ -72,7 +73,7 @@ impl World {
         }
     }
 
-    /// Reads a property or a constant. Looking is no use of it, so it leaves no note.
+    /// Reads a property or a constant. Unlike a mod's read, this reports no `unmodelled` finding.
     pub fn inspect(&mut self, id: Id, name: &str) -> Result<Value> {
         if self.class(id).expect_member(name)?.signature().is_some() {
             refuse!("{}.{name} is a method", self.class(id).name);
@@ -86,7 +87,8 @@ impl World {
         })
     }
 
-    /// By name, the plain properties that differ from a new object's, with those of its own parts as records.
+    /// The booleans, numbers and strings that differ from a new object's, sorted by name. A child that a property
+    /// holds is listed as a record of its own changes.
     pub fn changed_properties(&mut self, id: Id) -> Vec<(&'static str, Value)> {
         self.changed_from(&mut Self::new(self.game, 0), id, DEEPEST_PARTS)
     }
@@ -105,7 +107,7 @@ impl World {
                 }
                 _ => None,
             };
-            // The host names the parts that it makes.
+            // Skip `name`: the host sets it on the children that it makes, so it would always differ.
             changed.extend(shown.filter(|_| field.name != "name").map(|shown| (field.name, shown)));
         }
         changed.sort_by_key(|(name, _)| *name);
@@ -230,7 +232,7 @@ impl World {
         Ok(())
     }
 
-    /// Calls a method with arguments that must be right.
+    /// Calls a method for a script. A wrong count or type of arguments is an error.
     pub fn call_strictly(&mut self, id: Id, name: &str, arguments: &[Value]) -> Result<Variant> {
         let method = self.class(id).expect_member(name)?;
         let Some(signature) = method.signature() else { refuse!("{}.{name} isn't a method", method.owner) };

@@ -1,5 +1,5 @@
-//! The simulated game: objects in an arena, their tree, signals and clock. It knows no Lua and calls no one;
-//! what other code must do next comes out as [`Effect`]s.
+//! The simulated game: objects in an arena, their tree, signals and clock. It never runs Lua. Hooks,
+//! callbacks and findings are queued as [`Effect`]s, which the bridge carries out.
 #![allow(clippy::unit_arg, reason = "a void method's `()` converts to nil, as it does in Godot")]
 
 mod accessors;
@@ -67,7 +67,7 @@ struct RecordedCall {
 
 pub struct World {
     pub game: Game,
-    /// Tells this world's objects from those of the worlds before and beside it.
+    /// A number that no other `World` in this process has, so that a handle from another one is refused.
     pub epoch: u32,
     pub effects: Vec<Effect>,
     /// The mod state that is acting, if one is.
@@ -89,7 +89,7 @@ pub struct World {
     listened: rustc_hash::FxHashSet<Id>,
     calls: VecDeque<RecordedCall>,
     nested_calls: call::Nesting,
-    /// The member that was last asked for, and the class that was asked.
+    /// The last answer of [`member_of`](Self::member_of).
     recent_member: Option<(&'static Class, &'static Member)>,
     random: Stream,
 }
@@ -116,7 +116,7 @@ impl World {
             calls: VecDeque::new(),
             nested_calls: call::Nesting::default(),
             recent_member: None,
-            // No mod id holds a slash.
+            // The slash keeps this stream's name apart from every mod id.
             random: Stream::new(seed, "/world", 0),
         };
         world.build_roots();

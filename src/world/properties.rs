@@ -19,7 +19,7 @@ impl World {
         self.class(id).field(name).map_or(Variant::Nil, |field| self.read(id, field))
     }
 
-    /// [`Class::member`], which remembers its last answer: a million spawns ask the same question.
+    /// [`Class::member`], cached: a run of spawns looks up the same property each time.
     #[inline]
     pub fn member_of(&mut self, class: &'static Class, name: &[u8]) -> Option<&'static Member> {
         match self.recent_member {
@@ -56,7 +56,7 @@ impl World {
         let first = match (BEHAVIOURS.property(field), ty) {
             (Some(Property::Derived(read)), _) => return read(self, id),
             (Some(Property::Starts(first)), _) => {
-                // Building what was always there is no mod's doing.
+                // Clear `actor`, so that creating a default value isn't counted as the mod's change.
                 let actor = self.actor.take();
                 let first = first(self, id);
                 self.actor = actor;
@@ -75,9 +75,9 @@ impl World {
         first
     }
 
-    /// A game object's link that nothing here sets up: an enclosing object of that class, or else a blank one.
+    /// A stand-in for an object property that isn't simulated: an ancestor of that class, or else a blank object.
     fn placeholder(&mut self, id: Id, field: &'static Member, class: &str) -> Variant {
-        // A link to its own kind is the end of a chain; a blank would make the chain endless.
+        // A link to the object's own class stays nil. Blanks would never end a mod's `while it.next do` loop.
         if self.is_a(id, class) {
             return Variant::Nil;
         }
@@ -119,7 +119,7 @@ impl World {
         })
     }
 
-    /// Sets a property with no conversion, record or reaction: for building things.
+    /// Stores a property of an object that is being built. It converts nothing and reports no change.
     #[inline(always)]
     pub fn init_field(&mut self, id: Id, field: &'static Member, value: Variant) {
         let properties = &mut self.entity_mut(id).properties;
@@ -159,7 +159,7 @@ impl World {
         value: Variant,
         reaction: Option<fn(&mut Self, Id)>,
     ) {
-        // Reading the old value is the host's own doing, so its notes aren't the mod's.
+        // Drop the notes that reading the old value causes, since the mod didn't read it.
         let effects = self.effects.len();
         let before = self.read(id, field);
         self.effects.truncate(effects);
@@ -199,7 +199,7 @@ impl World {
         true
     }
 
-    /// Adds to an Array property, if anyone has asked for it yet. Until then its first value is worked out anew.
+    /// Appends to an Array property that is stored already. One that isn't will be built whole on its first read.
     #[inline]
     pub(super) fn append_if_stored(&mut self, id: Id, field: Option<&'static Member>, item: Id) {
         if let Some(Variant::Array(array)) = field.and_then(|field| self.stored(id, field)) {

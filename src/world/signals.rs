@@ -55,7 +55,7 @@ impl World {
         }
     }
 
-    /// Drops what leads into a mod state that is gone.
+    /// Drops the connections and console commands that call into a mod state that is gone.
     pub fn retire(&mut self, owner: Owner) {
         let mut listened = std::mem::take(&mut self.listened);
         listened.retain(|id| !self.is_freed(*id));

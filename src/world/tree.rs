@@ -26,7 +26,7 @@ impl World {
         self.get(id, "name")
     }
 
-    /// The children that exist so far; parts that no one has asked for yet aren't among them.
+    /// The children that exist so far. Unlike [`children`](Self::children), it doesn't create the lazy ones.
     pub(super) fn made_children(&self, id: Id) -> &[Id] {
         self.extra(id).map_or(&[], |extra| &extra.children)
     }
@@ -64,7 +64,7 @@ impl World {
     }
 
     pub fn child_named(&mut self, id: Id, name: &str) -> Option<Id> {
-        // The newest wins while a mod's old and new node stand side by side in a reload.
+        // Take the newest: during a reload a mod's old and new node have the same name.
         self.children(id).into_iter().rfind(|child| self.name(*child).text() == name)
     }
 

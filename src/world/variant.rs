@@ -10,7 +10,7 @@ use crate::api::{Member, Type};
 /// What an allocation costs beyond its contents.
 const OVERHEAD: usize = 64;
 
-/// Sixteen bytes, which is why everything larger sits behind one thin pointer.
+/// A Godot value. Larger values sit behind an `Rc`, which keeps it at sixteen bytes.
 #[derive(Clone, Debug, Default)]
 pub enum Variant {
     #[default]
@@ -41,7 +41,7 @@ pub struct Array {
     weight: Weight,
 }
 
-/// Keys and values in turn, in the order that they were added.
+/// Stored as key, value, key, value, in the order that they were added.
 #[derive(Debug)]
 pub struct Dictionary(pub(super) Array);
 

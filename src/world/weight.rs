@@ -6,12 +6,12 @@ thread_local! {
     static HELD: Cell<isize> = const { Cell::new(0) };
 }
 
-/// The bytes held by all worlds on this thread. Only differences mean anything.
+/// The bytes held by all worlds on this thread. Read it before and after a call to learn what that call added.
 pub fn held_bytes() -> isize {
     HELD.get()
 }
 
-/// A share of the count, given back on drop.
+/// The bytes that one value adds to [`held_bytes`] until it is dropped.
 #[derive(Debug, Default)]
 pub struct Weight(Cell<usize>);
 

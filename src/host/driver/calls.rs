@@ -61,7 +61,7 @@ const MOD: &[(&str, Call)] = &[
     }),
 ];
 
-/// The arguments of `lua/driver.lua`.
+/// [`GAME`] and [`MOD`] as tables of functions, which `lua/driver.lua` takes as its arguments.
 pub fn tables(host: &Host) -> [Value; 2] {
     [(GAME, true), (MOD, false)].map(|(calls, is_named)| {
         Value::record(calls.iter().map(|&(name, call)| {

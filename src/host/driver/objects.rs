@@ -77,7 +77,7 @@ fn spawn(stack: &mut Stack, state: &SandboxState, kind: Spawn) -> Reply {
         })?,
         _ => return raise("a spawn takes one table, as in game.spawn_user{floor = 5}"),
     }
-    // Children get their numbers in this order, and that of `pairs` differs between systems.
+    // Sort, because child objects are numbered in this order and that of `pairs` differs between systems.
     properties.sort_unstable_by_key(|(field, _)| field.name);
     state.meter.charge(50);
     let spawned = host_of(state)?.inner.spawn(kind, floor, &properties)?;

@@ -52,7 +52,7 @@ impl World {
         Err(NO_PERMISSION)
     }
 
-    /// Hands `read` the bytes from the file's position on; it returns its result and how many it used.
+    /// Reads from the file's position and moves it on. `read` returns its result and the number of bytes that it used.
     fn read_file<T: Default>(&mut self, this: Id, read: impl FnOnce(&[u8]) -> (T, usize)) -> T {
         let Some((file, position)) = &mut self.extra_mut(this).open_file else { return T::default() };
         let (result, used) = read(file.bytes.get(*position..).unwrap_or_default());

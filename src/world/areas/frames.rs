@@ -99,7 +99,7 @@ impl World {
         if is_node && (self.get(timer, "paused").is_true() || !self.is_inside_tree(timer)) {
             return;
         }
-        // Sixty frames must make a second, whatever rounding does to their sum.
+        // Allow for rounding, so that sixty frames end a one-second timer.
         let left = left.float() - delta;
         if left > 1e-9 {
             return self.start_timer(timer, left);

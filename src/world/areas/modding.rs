@@ -26,7 +26,7 @@ impl World {
         [node, api, file_system]
     }
 
-    /// Frees a mod's node, and all that leads into its state.
+    /// Frees a mod's node, and drops its connections and console commands.
     pub fn remove_mod(&mut self, node: Id, owner: Owner) {
         self.get(node, "manifest").object().into_iter().chain([node]).for_each(|object| self.free(object));
         self.retire(owner);

@@ -42,7 +42,8 @@ impl World {
         }
     }
 
-    /// The game's own tree is far larger than this one, so a node that isn't here may well be there.
+    /// Nil for a node that wasn't found. Below one of the game's nodes it is also `unmodelled`, because the real
+    /// tree is far larger and may have it.
     fn missing_node(&mut self, last_reached: Id, sought: &str) -> Variant {
         if self.extra(last_reached).is_some_and(|extra| extra.creator.is_some()) {
             return Variant::Nil;
@@ -50,7 +51,7 @@ impl World {
         self.unmodelled(&format!("the node `{}`", crate::text::excerpt(sought, 80)), Variant::Nil)
     }
 
-    /// `owned`, true unless the mod says otherwise, passes over nodes made at run time, which have no owner.
+    /// With `owned`, which is Godot's default, nodes that a mod made are skipped because they have no owner.
     fn find_children(&mut self, id: Id, pattern: &str, class: &str, recursive: bool, owned: bool) -> Vec<Id> {
         let mut nodes = if recursive { self.descendants(id) } else { self.children(id) };
         self.work += nodes.len() * pattern.len();

@@ -13,7 +13,7 @@ const INVALID_PARAMETER: i64 = 31;
 const DERIVED_OF_COLOR: [&str; 7] = ["h", "s", "v", "r8", "g8", "b8", "a8"];
 
 impl World {
-    /// `object.get(name)`. It is how a mod asks without knowing, so a missing member is no finding.
+    /// `object.get(name)`. Mods use it to test for a member, so a missing one is no finding.
     fn get_by_name(&mut self, id: Id, name: &str) -> Variant {
         match self.find(id, name.as_bytes()) {
             _ if is_banned_member(self.class(id), name.as_bytes()) => {

@@ -3,7 +3,7 @@
 use crate::world::behaviours::Behaviours;
 use crate::world::{Id, Variant, World};
 
-/// Made up: the first is submitted, and the last waits for the one before it.
+/// Made-up proposals. The first starts as submitted, and the last depends on the one before it.
 const PROPOSALS: [&str; 5] =
     ["Cable Subsidy", "Night Shift", "Remote Backups", "Second Riser", "Third Riser"];
 

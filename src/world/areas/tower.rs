@@ -20,7 +20,7 @@ pub struct Tower {
     slots: Slots,
 }
 
-/// What every spawn needs, looked up once.
+/// The class and properties that every spawn uses, looked up once.
 #[derive(Clone, Copy)]
 struct Slots {
     user: &'static Class,
@@ -90,7 +90,7 @@ impl World {
         user
     }
 
-    /// A rate that a scenario gives is what the user would pay with no mods.
+    /// Keeps a `daily_rate` that a scenario sets as the user's rate without mods.
     pub(in crate::world) fn note_base_rate(&mut self, id: Id, field: &'static Member, value: &Variant) {
         if self.tower.slots.daily_rate.is_some_and(|rate| std::ptr::eq(rate, field)) {
             let users = &self.tower.users;
@@ -151,7 +151,7 @@ impl World {
         }
     }
 
-    /// The floor that an object is on, and what a player would call it or the thing that it is part of.
+    /// The floor that an object is on, and its name for a report. A part of a device or user takes that one's name.
     pub fn describe(&mut self, id: Id) -> (Option<i64>, String) {
         let device = self.enclosing(id, "DeviceUnit");
         let floor = device

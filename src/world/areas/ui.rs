@@ -8,7 +8,7 @@ use crate::world::{Array, Callable, Effect, Id, Variant, World};
 const MOST_NOTIFICATIONS: usize = 1_000;
 
 pub struct Screen {
-    /// Console commands, oldest first. A name stands twice while two mod states have registered it.
+    /// Console commands, oldest first. A name is listed once for each mod state that registered it.
     pub commands: Vec<(Variant, Rc<Callable>)>,
     pub notifications: Array,
 }
