@@ -73,4 +73,8 @@ pub struct Change {
     pub floor: Option<i64>,
     /// What a player would call the object, or the user or device that it is part of.
     pub label: String,
+    /// The file that wrote, inside its mod. `None` if no line of the mod's files was running.
+    pub file: Option<String>,
+    /// The line that wrote, from 1.
+    pub line: Option<u32>,
 }

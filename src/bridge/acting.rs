@@ -60,7 +60,9 @@ impl SandboxState {
         let place = || place.or_else(|| self.here(stack));
         for effect in effects {
             match effect {
-                Effect::Changed { object, property, from, to } => self.announce(object, property, &from, &to),
+                Effect::Changed { object, property, from, to } => {
+                    self.announce(object, property, &from, &to, place())
+                }
                 Effect::Log(text) => self.print(stack, text.as_bytes())?,
                 Effect::Finding(finding) => {
                     let place = place();
@@ -82,7 +84,7 @@ impl SandboxState {
         Ok(())
     }
 
-    fn announce(&self, object: Id, property: &str, from: &Variant, to: &Variant) {
+    fn announce(&self, object: Id, property: &str, from: &Variant, to: &Variant, place: Option<Place>) {
         let size = |value: &Variant| {
             value.text().len() + if let Variant::Array(array) = value { array.items().len() * 16 } else { 0 }
         };
@@ -91,6 +93,11 @@ impl SandboxState {
         journal.activity.set(journal.activity.get() + 1);
         let mut world = self.shared.world.borrow_mut();
         let (floor, label) = world.describe(object);
+        let written_at = place.map(|place| {
+            let file = self.file_at(place);
+            (file.name.clone(), file.line_of_write(place.line, property))
+        });
+        let (file, line) = written_at.unzip();
         let change = Change {
             mod_id: self.mod_id.as_deref().unwrap_or_default().to_owned(),
             hook: self.label.borrow().to_string(),
@@ -100,6 +107,8 @@ impl SandboxState {
             to: world.export(to),
             floor,
             label,
+            file,
+            line,
         };
         drop(world);
         self.shared.emit(&Event::Change(change));

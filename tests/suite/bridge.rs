@@ -417,3 +417,24 @@ fn a_dead_hook_is_a_warning_only_if_it_does_work() {
         .notes(&[]);
     play(V0_10_11, "local function start() total = 1 end function on_engine_load() start() end function on_mods_loaded() start() end", "").warns(&[]);
 }
+
+#[test]
+fn a_change_names_the_line_that_wrote_it() {
+    let scratch = Scratch::with(&[
+        (
+            "m/entry.lua",
+            "local rename = require('lib.names')
+            function on_user_spawned(user)
+                user.daily_rate =
+                    math.max(1,
+                        2)
+                rename(user)
+                return user.set('daily_rate', 3)
+            end",
+        ),
+        ("m/lib/names.lua", "return function(user)\n    user.username = 'x'\nend"),
+    ]);
+    let ran = scratch.json(&["run", "-e", "game.spawn_user{}"]).exits(0);
+    assert_eq!(ran.column("change", "file"), ["entry.lua", "lib/names.lua", "entry.lua"]);
+    assert_eq!(ran.column("change", "line"), ["3", "2", "7"]);
+}
