@@ -37,30 +37,51 @@ mod analysis;
 mod api;
 mod bridge;
 #[cfg(feature = "cli")]
+mod calibrate;
+#[cfg(feature = "cli")]
 mod check;
 /// The `towerhost` command's entry point. It is no part of the library's API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod content;
 #[cfg(feature = "cli")]
 mod curve;
+#[cfg(feature = "cli")]
+mod dap;
 mod diagnosis;
 mod error;
 mod event;
 mod extensions;
 mod finding;
+#[cfg(feature = "cli")]
+mod fix;
 mod host;
+#[cfg(feature = "cli")]
+mod install;
 mod journal;
 mod limits;
+#[cfg(feature = "cli")]
+mod lsp;
 mod package;
 mod random;
+#[cfg(feature = "cli")]
+mod reference;
 #[cfg(feature = "cli")]
 mod report;
 mod rewards;
 #[cfg(feature = "cli")]
+mod scaffold;
+#[cfg(feature = "cli")]
+mod simulate;
+#[cfg(feature = "cli")]
+mod solve;
+#[cfg(feature = "cli")]
 mod spec;
 mod syntax;
 mod text;
+#[cfg(feature = "cli")]
+mod ui;
 mod value;
 #[cfg(feature = "cli")]
 mod watch;

@@ -1,16 +1,25 @@
 //! The command line: a file for each subcommand, which parses, calls, and picks a reporter.
 
+mod api;
+mod calibrate;
 mod check;
 mod config;
 mod curve;
+mod dap;
 mod drops;
+mod init;
+mod install;
+mod lsp;
 mod new;
 mod options;
 mod pack;
 mod ranges;
 mod rerun;
 mod run;
+mod simulate;
+mod solve;
 mod test;
+mod ui;
 mod watch;
 
 use std::process::ExitCode;
@@ -79,6 +88,28 @@ enum Command {
         after_help = "Example:\n  towerhost drops expand_prefabs.yaml --prefab Troll --levels 1..5 --players 1..3"
     )]
     Drops(drops::Drops),
+    /// Play many towers for many days, with the mods and without
+    #[command(after_help = "Example:\n  towerhost simulate my-mod --days 60 --html balance.html")]
+    Simulate(simulate::Simulate),
+    /// Look up a class, a member or a hook of the game
+    #[command(after_help = "Example:\n  towerhost api User.daily_rate")]
+    Api(api::Api),
+    /// Add editor types, settings and a first spec to a mod
+    #[command(after_help = "Example:\n  towerhost init my-mod")]
+    Init(init::Init),
+    /// Tune mods by eye, on a page in the browser
+    #[command(after_help = "Example:\n  towerhost ui my-mod")]
+    Ui(ui::Ui),
+    /// Put a mod into the game's mods folder
+    #[command(after_help = "Example:\n  towerhost install my-mod")]
+    Install(install::Install),
+    /// Compare this host with the real game
+    #[command(after_help = "Example:\n  towerhost calibrate --probe probe")]
+    Calibrate(calibrate::Calibrate),
+    /// Serve an editor, as a language server
+    Lsp(lsp::Lsp),
+    /// Serve an editor, as a debug adapter
+    Dap(dap::Dap),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  towerhost completions powershell >> $PROFILE")]
     Completions { shell: clap_complete::Shell },
@@ -97,6 +128,14 @@ impl Command {
             Self::New(command) => command.execute(),
             Self::Pack(command) => command.execute(),
             Self::Drops(command) => command.execute(),
+            Self::Simulate(command) => command.execute(),
+            Self::Api(command) => command.execute(),
+            Self::Init(command) => command.execute(),
+            Self::Ui(command) => command.execute(),
+            Self::Install(command) => command.execute(),
+            Self::Calibrate(command) => command.execute(),
+            Self::Lsp(command) => command.execute(),
+            Self::Dap(command) => command.execute(),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "towerhost", &mut script);

@@ -1,14 +1,20 @@
 //! Everything that the command prints or writes. No other module does either.
 
+pub mod api;
+pub mod calibrate;
 mod changes;
 pub mod chart;
+pub mod check;
 pub mod config;
 pub mod diagnostics;
 pub mod files;
+pub mod fix;
+pub mod install;
 pub mod out;
 mod profile;
 mod progress;
 mod run;
+pub mod simulate;
 pub mod style;
 mod table;
 mod tally;

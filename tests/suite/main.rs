@@ -1,25 +1,47 @@
 //! The integration tests, in one program so that they link once.
 
+mod api;
+mod areas;
 mod bridge;
+mod busted;
+mod calibrate;
+mod charge;
 mod check;
 mod config;
+mod conflicts;
+mod content;
 mod contests;
 mod curve;
+mod dap;
 mod docs;
 mod driver;
 mod drops;
 mod embedding;
 mod files;
 mod findings;
+mod fixes;
+mod godot;
+mod init;
+mod install;
+mod layers;
+mod limits;
+mod lsp;
+mod playing;
+mod processes;
 mod properties;
+mod reading;
 mod released;
 mod run;
 mod sandbox;
 mod shipping;
+mod simulate;
 mod specs;
 mod support;
+mod ui;
+mod values;
 mod watch;
 mod world;
+mod writing;
 
 // Compiled here, the bundled extensions can reach nothing but the library's public API.
 #[allow(dead_code)]

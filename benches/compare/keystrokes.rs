@@ -1,0 +1,3 @@
+//! Benchmarks of keystrokes.
+
+pub fn run(_scratch: &std::path::Path) {}

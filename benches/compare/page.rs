@@ -1,0 +1,3 @@
+//! Benchmarks of page.
+
+pub fn run(_scratch: &std::path::Path) {}

@@ -1,0 +1,3 @@
+//! Benchmarks of simulate.
+
+pub fn run(_scratch: &std::path::Path) {}

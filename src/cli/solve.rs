@@ -1,0 +1,1 @@
+//! The `--solve` options of `curve` and `simulate`.

@@ -1,0 +1,1 @@
+//! Looking up the game's API.
