@@ -45,26 +45,27 @@
 ---@field spawn_user fun(properties: table?): towerhost.Object Takes `floor` and any properties, and fires on_user_spawned.
 ---@field spawn_device fun(properties: table?): towerhost.Object A nested table sets a child; false leaves it out.
 ---@field spawn_location fun(properties: table?): towerhost.Object Takes `floor_num`.
----@field spawn_merchant fun(properties: table?): towerhost.Object
+---@field spawn_merchant fun(properties: table?): towerhost.Object Opens a shop, and fires on_merchant_spawned.
 ---@field create fun(class: string, properties: table?): towerhost.Object No hook fires.
 ---@field find fun(class_or_name: string): towerhost.Object The first such node in the tree, or nil.
----@field free fun(object: towerhost.Object)
----@field emit fun(object: towerhost.Object, signal: string, ...: any)
----@field press fun(keys: string) Key down, then up: "f4", "shift+m".
----@field input fun(event: towerhost.Object|table)
+---@field free fun(object: towerhost.Object) Frees a node and all below it.
+---@field emit fun(object: towerhost.Object, signal: string, ...: any) Fires one of an object's signals.
+---@field press fun(keys: string, options: { echoes: integer? }?) Key down, its echoes, then up: "f4", "shift+m".
+---@field input fun(event: towerhost.Object|table) Fires on_player_input. A table takes `class` and properties.
 ---@field command fun(name: string, ...: any) Runs a registered console command.
 ---@field click fun(text: string) Clicks a button, by its text.
----@field tick fun(frames: integer?, delta: number?)
----@field end_day fun() Pays each user's daily rate and ends the day.
+---@field tick fun(frames: integer?, delta: number?) Runs frames, by default one of 1/60 s.
+---@field end_day fun(days: integer?) Pays each user's daily rate and ends the day, once or that many times.
+---@field new_world fun(options: { frames: integer? }?) Loads another save: the old objects go, and the mods live on.
 ---@field save fun(data: table?): table Fires on_save_export, and returns the Dictionary as the mods left it.
 ---@field load fun(data: table?): table Fires on_save_import.
 ---@field reload fun() F11.
 ---@field restart fun(options: { config: table?, game: string?, seed: integer? }?) A fresh world and fresh mods.
----@field stub fun(object_or_class: towerhost.Object|string, method: string, body: function)
+---@field stub fun(object_or_class: towerhost.Object|string, method: string, body: function) Runs `body` in place of a method.
 ---@field calls fun(object: towerhost.Object, method: string): any[][] The argument lists of the mods' calls.
----@field mod fun(id: string?): towerhost.Mod
+---@field mod fun(id: string?): towerhost.Mod A way into a mod's own Lua state.
 ---@field logs fun(): string[] What the mods have printed.
----@field findings fun(): towerhost.Finding[]
----@field notifications fun(): string[]
+---@field findings fun(): towerhost.Finding[] The findings since the last restart.
+---@field notifications fun(): string[] What the UI was told to show.
 ---@field quit fun() Ends `towerhost watch`. Only its console has this.
 game = {}

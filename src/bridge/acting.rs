@@ -71,6 +71,7 @@ impl SandboxState {
                 Effect::UnmodelledZero(field) => self.note_zero(field, place()),
                 Effect::Fault(finding) => return Err(self.fault(*finding, place())),
                 Effect::UnmodelledNil(what) => self.note_gap(what, place()),
+                Effect::Then(rest) => self.act(stack, place(), rest)?,
                 Effect::Hook(..) | Effect::Callback { .. } => {
                     self.shared.carry_out(effect);
                     self.shared.watchdog.show(

@@ -113,6 +113,10 @@ impl SharedState {
             Effect::Callback { owner, slot, arguments, label } => {
                 _ = self.call_back(owner, slot, &arguments, label)
             }
+            Effect::Then(rest) => {
+                rest(&mut self.world.borrow_mut());
+                self.run_effects();
+            }
             Effect::Log(text) => self.print(None, text.as_bytes()),
             Effect::Finding(finding) | Effect::Fault(finding) => self.report(*finding),
             Effect::Changed { .. } | Effect::UnmodelledNil(_) | Effect::UnmodelledZero(_) => {}

@@ -1,13 +1,11 @@
-//! What a player or the game itself does: spawns, time, input. Scripts and embedders share these.
+//! What a player or the game itself does: spawns, calls, commands and clicks. Scripts and embedders share these.
 
 use super::{Host, HostInner};
-use crate::api::{Class, Hook, Member, Type, keys};
+use crate::api::{Class, Hook, Member, Type};
 use crate::error::refuse;
 use crate::text::choices;
-use crate::world::{FRAME, Id, Variant, World};
+use crate::world::{Id, Variant, World};
 use crate::{Object, Result, Value};
-
-const MOST_FRAMES: u64 = 10_000_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Spawn {
@@ -99,11 +97,6 @@ impl HostInner {
         let data = self.step(|world| world.import(data, Type::Dictionary))?;
         self.shared.fire(hook, &data);
         self.step(|world| Ok(world.export(&data)))
-    }
-
-    fn send_input(&self, event: Id) {
-        self.shared.fire(Hook::INPUT, &event.into());
-        self.finish();
     }
 }
 
@@ -205,47 +198,6 @@ impl Host {
     /// Frees a node and all below it.
     pub fn free(&self, object: Object) -> Result<()> {
         self.inner.step(|world| live(world, object).map(|id| world.free(id)))
-    }
-
-    /// Runs frames of `delta` seconds each, or of 1/60 s.
-    pub fn tick(&self, frames: u64, delta: Option<f64>) -> Result<()> {
-        let delta = delta.unwrap_or(FRAME);
-        if frames > MOST_FRAMES || !delta.is_finite() || delta < 0.0 {
-            refuse!("a tick is at most {MOST_FRAMES} frames, each of zero or more seconds");
-        }
-        (0..frames).try_for_each(|_| {
-            self.inner.step(|world| {
-                world.tick(delta);
-                Ok(())
-            })
-        })
-    }
-
-    /// Pays each user's daily rate and ends the day.
-    pub fn end_day(&self) -> Result<()> {
-        self.inner.step(|world| {
-            world.end_day();
-            Ok(())
-        })
-    }
-
-    /// Presses a key and lets it go, with a name such as `"f4"` or `"shift+m"`.
-    pub fn press(&self, keys: &str) -> Result<()> {
-        let chord = keys::parse(keys)?;
-        for pressed in [true, false] {
-            self.inner.send_input(self.inner.step(|world| Ok(world.key_event(&chord, pressed)))?);
-        }
-        Ok(())
-    }
-
-    /// Fires `on_player_input` with an event that [`create`](Self::create) has made.
-    pub fn input(&self, event: Object) -> Result<()> {
-        let id = self.inner.step(|world| match live(world, event)? {
-            id if world.is_a(id, "InputEvent") => Ok(id),
-            _ => refuse!("{event} isn't an InputEvent"),
-        })?;
-        self.inner.send_input(id);
-        Ok(())
     }
 
     /// Runs a console command that a mod has registered.

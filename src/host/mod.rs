@@ -6,9 +6,11 @@ mod controls;
 pub mod driver;
 mod extension;
 mod inspect;
+mod keyboard;
 mod loading;
 mod reload;
 mod setup;
+mod time;
 mod watcher;
 
 use std::cell::{Cell, RefCell};

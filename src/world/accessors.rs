@@ -11,21 +11,25 @@ impl World {
         method: &'static Member,
         arguments: &[Variant],
     ) -> Option<Variant> {
-        let signature = method.signature().filter(|_| !method.script)?;
-        let (verb, noun) = method.name.split_once('_')?;
-        let ty = match (verb, signature.arity().0) {
-            ("set", 1) => signature.parameters().next()?.ty,
-            ("get" | "is" | "has", 0) => signature.returns(),
-            _ => return None,
-        };
-        let field = property_for(self.class(id), method, noun)?;
-        let field_type = field.field_type().filter(|declared| declared.accepts(ty))?;
-        if verb != "set" {
+        let field = property_of(self.class(id), method)?;
+        if !method.name.starts_with("set_") {
             return Some(self.read(id, field));
         }
-        let value = self.force(arguments.first()?.clone(), field_type);
+        let value = self.force(arguments.first()?.clone(), field.field_type()?);
         Some(self.set_field(id, field, value).into())
     }
+}
+
+/// The property that `method` gets or sets, if it is a native accessor.
+pub fn property_of(class: &'static Class, method: &Member) -> Option<&'static Member> {
+    let signature = method.signature().filter(|_| !method.script)?;
+    let (verb, noun) = method.name.split_once('_')?;
+    let ty = match (verb, signature.arity().0) {
+        ("set", 1) => signature.parameters().next()?.ty,
+        ("get" | "is" | "has", 0) => signature.returns(),
+        _ => return None,
+    };
+    property_for(class, method, noun).filter(|field| field.field_type().is_some_and(|own| own.accepts(ty)))
 }
 
 /// The property of that name, or else the shortest one of the method's class that has all of its words:

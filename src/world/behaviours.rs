@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::{Id, Variant, World, areas};
-use crate::api::Member;
+use crate::Game;
+use crate::api::{Kind, Member};
 
 /// A call's arguments, already converted to their declared types. One that was left out reads as nil.
 #[derive(Clone, Copy)]
@@ -58,6 +59,19 @@ pub static BEHAVIOURS: LazyLock<Behaviours> = LazyLock::new(|| {
     areas::register(&mut behaviours);
     behaviours
 });
+
+/// Whether the member acts here as it does in the game. If not, a method is only recorded, and a property only holds
+/// what is written to it.
+pub fn is_simulated(game: Game, member: &'static Member) -> bool {
+    match member.kind {
+        Kind::Method(_) => {
+            BEHAVIOURS.method(member).is_some()
+                || super::accessors::property_of(game.class_or_unlisted(member.owner), member).is_some()
+        }
+        Kind::Field(_) => BEHAVIOURS.property(member).is_some() || BEHAVIOURS.after_write(member).is_some(),
+        Kind::Constant(..) | Kind::Enum(_) => true,
+    }
+}
 
 /// Adds behaviours to the members that one class declares.
 pub struct ForClass<'a>(&'a mut Behaviours, &'static str);
@@ -157,8 +171,17 @@ impl ForClass<'_> {
 
 #[cfg(test)]
 mod tests {
-    use super::BEHAVIOURS;
+    use super::{BEHAVIOURS, is_simulated};
     use crate::Game;
+
+    #[test]
+    fn behaviours_and_native_accessors_count_as_simulated() {
+        let game = Game::named("0.10.11").unwrap();
+        let simulated = |class, name| is_simulated(game, game.class(class).unwrap().member(name).unwrap());
+        assert!(simulated("GameWorld", "modify_player_cash") && simulated("User", "daily_rate"));
+        assert!(simulated("Label", "set_text"));
+        assert!(!simulated("GameWorld", "lookup_domain") && !simulated("GameWorld", "fbcntr"));
+    }
 
     /// A behaviour under a misspelt or inherited name would never run.
     #[test]

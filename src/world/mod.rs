@@ -20,8 +20,9 @@ mod weight;
 
 use std::collections::VecDeque;
 
-pub use areas::frames::FRAME;
 use areas::{frames::Clock, scene::Roots, tower::Tower, ui::Screen};
+pub use areas::{frames::FRAME, input::Stroke};
+pub use behaviours::is_simulated;
 pub use call::CallStyle;
 use entity::Entities;
 pub use entity::{Id, Owner};
@@ -42,6 +43,8 @@ pub enum Effect {
         arguments: Vec<Variant>,
         label: String,
     },
+    /// The rest of an action, which must wait for the hooks and callbacks queued before it. See [`World::then`].
+    Then(Box<dyn FnOnce(&mut World)>),
     Changed {
         object: Id,
         property: &'static str,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::weight::Weight;
-use super::{Callable, Id, Owner, Variant, World};
+use super::{Callable, Effect, Id, Owner, Variant, World};
 
 pub struct Connection {
     signal: Variant,
@@ -52,6 +52,16 @@ impl World {
         let label = format!("signal {}", crate::text::excerpt(signal, 60));
         for target in targets {
             self.invoke(&target, arguments, &label);
+        }
+    }
+
+    /// Runs `rest` once the listeners that were just told have run, so that they see the world as it is now.
+    pub(super) fn then(&mut self, rest: impl FnOnce(&mut Self) + 'static) {
+        match self.effects.last() {
+            Some(Effect::Hook(..) | Effect::Callback { .. } | Effect::Then(_)) => {
+                self.effects.push(Effect::Then(Box::new(rest)));
+            }
+            _ => rest(self),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The `game` driver: plain and strict.
 
-use crate::support::{Scratch, spec};
+use crate::support::{Scratch, V0_10_11, play, project, spec};
 
 #[test]
 fn objects_are_strict_and_arrays_are_tables() {
@@ -77,4 +77,74 @@ fn stubs_calls_and_modules_reach_into_the_mod() {
             assert.has_error(counter.fail, "no")
         end)"#,
     );
+}
+
+#[test]
+fn frames_and_end_day_end_every_day_that_they_pass() {
+    let entry = "function on_game_host_eod() print(ModApiV1.get_game_world().n_days) end";
+    let days = |scenario| play(V0_10_11, entry, scenario).logs.join(" ");
+    assert_eq!(days("game.tick(9, 400)"), "1 2 3 4 5 6");
+    assert_eq!(days("game.tick(1, 1900) game.tick(1, 500)"), "1 2 3 4");
+    assert_eq!(days("game.tick(10, 60)"), "1");
+    assert_eq!(days("game.tick(9, 60) game.tick(1, 59.9)"), "");
+    assert_eq!(days("game.tick(36000)"), "1");
+    assert_eq!(days("game.end_day(3) game.end_day(0)"), "1 2 3");
+    assert_eq!(days("game.tick(1, 1100) game.end_day() game.tick(1, 500)"), "1 2");
+    assert_eq!(days("game.world.time_mult = 1e18 game.tick(2)"), "1 2");
+}
+
+#[test]
+fn a_held_key_echoes_between_down_and_up() {
+    let entry = "function on_player_input(event) print(event.is_pressed(), event.is_echo()) end";
+    play(V0_10_11, entry, "game.press('f4', {echoes = 2})").prints(&[
+        "true false",
+        "true true",
+        "true true",
+        "false false",
+    ]);
+}
+
+#[test]
+fn a_new_world_frees_the_old_one_and_keeps_the_mods() {
+    let entry = "local worlds = 0
+        function on_game_state_ready() worlds = worlds + 1 print(worlds, #ModApiV1.get_users(), ModApiV1.get_game_world().n_days) end
+        function on_game_tick() print(ModApiV1.get_game_world().is_inside_tree(), #ModApiV1.get_devices()) end";
+    let scenario = "local old, user = game.world, game.spawn_user{floor = 2}
+        game.spawn_device{} game.end_day() game.new_world{frames = 1} game.tick()
+        assert(game.world ~= old and game.world.player_cash_balance == 10000 and #game.world.locations == 1)
+        assert(select(2, pcall(function() return user.daily_rate end)):find('has been freed'))";
+    play(V0_10_11, entry, scenario).prints(&["1 0 0", "false 0", "2 0 0", "true 0"]).warns(&[]);
+}
+
+#[test]
+fn no_call_ignores_an_argument() {
+    spec(
+        &Scratch::of_mod(""),
+        r#"it("works", function()
+            for pattern, mistake in pairs{
+                ["call it as game.reload%(%)"] = function() game.reload("m") end,
+                ["game.tick%(frames, delta%)"] = function() game.tick(1, 1, 1) end,
+                ["game.restart%(options%)"] = function() game.restart({}, {}) end,
+                ["did you mean `echoes`"] = function() game.press("a", {echos = 1}) end,
+                ["`frames` must be a whole number"] = function() game.new_world{frames = -1} end,
+                ["whole number of days"] = function() game.end_day(1.5) end,
+                ["at most 1000000 days"] = function() game.end_day(1e9) end,
+                ["ends at most"] = function() game.tick(1, 1e300) end,
+            } do assert.error_matches(mistake, pattern) end
+            game.reload(nil)
+        end)"#,
+    );
+}
+
+#[test]
+fn the_editor_types_declare_every_call() {
+    let types = std::fs::read_to_string(project("lua/types/game.lua")).unwrap();
+    let host = Scratch::of_mod("").load(towerhost::Host::builder());
+    let list =
+        "local names = {} for name in pairs(game) do names[#names + 1] = name end return unpack(names)";
+    let names = host.run_scenario("names", list).unwrap();
+    assert!(names.len() > 20, "{names:?}");
+    for name in names.iter().filter_map(|name| name.as_str()) {
+        assert!(types.contains(&format!("---@field {name} fun(")), "lua/types/game.lua lacks game.{name}");
+    }
 }

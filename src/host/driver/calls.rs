@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::signatures::check_count;
 use crate::api::Hook;
 use crate::bridge::{Sandbox, Stub};
 use crate::error::refuse;
@@ -20,12 +21,13 @@ const GAME: &[(&str, Call)] = &[
     ("find", |host, given| one(host.find(given.text(0)?))),
     ("free", |host, given| none(host.free(given.object(0)?)?)),
     ("emit", |host, given| none(host.emit(given.object(0)?, given.text(1)?, given.from(2))?)),
-    ("press", |host, given| none(host.press(given.text(0)?)?)),
+    ("press", |host, given| none(host.hold(given.text(0)?, given.only_option(1, "echoes")?)?)),
     ("input", input),
     ("command", |host, given| none(host.command(given.text(0)?, given.from(1))?)),
     ("click", |host, given| none(host.click(given.text(0)?)?)),
     ("tick", tick),
-    ("end_day", |host, _| none(host.end_day()?)),
+    ("end_day", |host, given| none(host.end_days(given.count(0, "a whole number of days")?.unwrap_or(1))?)),
+    ("new_world", |host, given| none(host.new_world(given.only_option(0, "frames")?)?)),
     ("save", |host, given| one(host.inner.exchange_save(Hook::SAVE_EXPORT, &given.table(0))?)),
     ("load", |host, given| one(host.inner.exchange_save(Hook::SAVE_IMPORT, &given.table(0))?)),
     ("reload", |host, _| host.reload().map(|_| Vec::new())),
@@ -68,10 +70,15 @@ pub fn tables(host: &Host) -> [Value; 2] {
             let inner = Rc::downgrade(&host.inner);
             let function = Function::new(move |arguments| {
                 let Some(inner) = inner.upgrade() else { refuse!("the host is gone") };
-                call(&Host { inner }, Arguments(arguments)).map_err(|error| match error {
-                    Error::Request(message) if is_named => Error::Request(format!("game.{name}: {message}")),
-                    other => other,
-                })
+                let counted = if is_named { check_count(name, arguments) } else { Ok(()) };
+                counted.and_then(|()| call(&Host { inner }, Arguments(arguments))).map_err(
+                    |error| match error {
+                        Error::Request(message) if is_named => {
+                            Error::Request(format!("game.{name}: {message}"))
+                        }
+                        other => other,
+                    },
+                )
             });
             (name, Value::Function(function))
         }))
@@ -125,6 +132,19 @@ impl<'a> Arguments<'a> {
         self.expect(index, "a game object", Value::as_object)
     }
 
+    fn count(self, index: usize, what: &str) -> Result<Option<u64>> {
+        self.optional(index, what, whole_number)
+    }
+
+    /// The count in a table of options that has only that key, or else 0.
+    fn only_option(self, index: usize, key: &str) -> Result<u64> {
+        self.properties(index)?.into_iter().try_fold(0, |_, (name, value)| match whole_number(&value) {
+            _ if name != key => refuse!("unknown option `{name}`; {}", choices(name, [key])),
+            Some(count) => Ok(count),
+            None => refuse!("`{key}` must be a whole number, not {}", excerpt(&value.to_string(), 60)),
+        })
+    }
+
     fn table(self, index: usize) -> Value {
         self.0.get(index).filter(|given| **given != Value::Nil).cloned().unwrap_or(Value::Map(Vec::new()))
     }
@@ -134,13 +154,16 @@ impl<'a> Arguments<'a> {
     }
 }
 
+fn whole_number(value: &Value) -> Option<u64> {
+    u64::try_from(value.as_i64()?).ok()
+}
+
 fn named(table: &Value) -> Option<Vec<(&str, Value)>> {
     table.entries()?.iter().map(|(name, value)| Some((name.as_str()?, value.clone()))).collect()
 }
 
 fn tick(host: &Host, given: Arguments) -> Result<Vec<Value>> {
-    let frames =
-        given.optional(0, "a whole number of frames", |frames| u64::try_from(frames.as_i64()?).ok())?;
+    let frames = given.count(0, "a whole number of frames")?;
     none(host.tick(frames.unwrap_or(1), given.optional(1, "a number of seconds", Value::as_f64)?)?)
 }
 

@@ -3,6 +3,7 @@
 mod calls;
 mod objects;
 mod show;
+mod signatures;
 
 use std::any::Any;
 use std::rc::Rc;

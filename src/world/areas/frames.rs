@@ -9,6 +9,8 @@ use crate::world::{Callable, Effect, Id, Variant, World};
 pub const FRAME: f64 = 1.0 / 60.0;
 const DAY_SECONDS: i64 = 600;
 const TIME_SCALES: (f64, f64) = (0.125, 8.0);
+/// Allows for rounding in a sum of frames, so that sixty of them make a second.
+const ROUNDING: f64 = 1e-9;
 /// Where a timer keeps the seconds that it has left.
 const TIME_LEFT: &str = "towerhost/time_left";
 
@@ -16,14 +18,17 @@ const TIME_LEFT: &str = "towerhost/time_left";
 pub struct Clock {
     pub seconds: f64,
     frames: i64,
+    /// The part of a day by which the last frame ran past a day's end. The next frame adds it to the new day.
+    pub(super) overrun: f64,
     running_timers: Vec<Id>,
     deferred: Vec<(Rc<Callable>, Variant)>,
     doomed: Vec<Id>,
 }
 
 impl World {
-    /// Moves time on by one frame and fires what falls due.
-    pub fn tick(&mut self, delta: f64) {
+    /// Moves time on by one frame and fires what falls due. A frame may span several days: it ends the first, and
+    /// returns how many more the caller must end, so that each day's hooks see that day.
+    pub fn tick(&mut self, delta: f64) -> u64 {
         self.clock.seconds += delta;
         self.clock.frames += 1;
         self.effects.push(Effect::Hook(Hook::TICK, delta.into()));
@@ -31,17 +36,34 @@ impl World {
         for timer in self.clock.running_timers.clone() {
             self.run_timer(timer, delta);
         }
+        self.run_day_cycle(delta)
+    }
+
+    fn run_day_cycle(&mut self, delta: f64) -> u64 {
         let world = self.game_node();
-        let Some(cycle) = self.get(world, "daycycle_controller").object() else { return };
-        if !self.get(cycle, "paused").is_true() {
-            let passed =
-                delta * self.get(world, "time_mult").float() / self.get(cycle, "day_period").float().max(1.0);
-            let clock = self.get(cycle, "day_clock").float() + passed;
-            self.init(cycle, "day_clock", clock);
-            if clock >= 1.0 {
-                self.end_day();
-            }
+        let Some(cycle) = self.get(world, "daycycle_controller").object() else { return 0 };
+        if self.get(cycle, "paused").is_true() || !self.is_inside_tree(cycle) {
+            return 0;
         }
+        let day_seconds = self.get(cycle, "day_period").float().max(1.0);
+        let passed = delta * self.get(world, "time_mult").float() / day_seconds;
+        // A mod can write any `time_mult`, so cap the days at what the shortest day and the top speed would give.
+        let passed = passed.clamp(f64::MIN, (delta * TIME_SCALES.1).max(1.0));
+        let before = self.get(cycle, "day_clock").float().min(1.0);
+        let clock = before + std::mem::take(&mut self.clock.overrun) + passed;
+        let days = (clock + ROUNDING).floor();
+        self.init(cycle, "day_clock", clock);
+        if days >= 1.0 {
+            self.end_day();
+            self.clock.overrun = (clock - days).max(0.0);
+        }
+        (days as u64).saturating_sub(1)
+    }
+
+    /// Ends the day now, and starts the next from its beginning.
+    pub fn skip_to_day_end(&mut self) {
+        self.clock.overrun = 0.0;
+        self.end_day();
     }
 
     pub fn end_day(&mut self) {
@@ -99,9 +121,8 @@ impl World {
         if is_node && (self.get(timer, "paused").is_true() || !self.is_inside_tree(timer)) {
             return;
         }
-        // Allow for rounding, so that sixty frames end a one-second timer.
         let left = left.float() - delta;
-        if left > 1e-9 {
+        if left > ROUNDING {
             return self.start_timer(timer, left);
         }
         if is_node && !self.get(timer, "one_shot").is_true() {

@@ -4,9 +4,18 @@ use crate::api::keys::{self, Chord, MODIFIERS};
 use crate::world::behaviours::Behaviours;
 use crate::world::{Id, World};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stroke {
+    Down,
+    /// A repeat of a key that is held down.
+    Echo,
+    Up,
+}
+
 impl World {
-    pub fn key_event(&mut self, chord: &Chord, pressed: bool) -> Id {
-        let event = self.create("InputEventKey");
+    pub fn key_event(&mut self, chord: &Chord, stroke: Stroke) -> Id {
+        let (event, pressed) = (self.create("InputEventKey"), stroke != Stroke::Up);
+        self.init(event, "echo", stroke == Stroke::Echo);
         ["keycode", "physical_keycode", "key_label"]
             .into_iter()
             .for_each(|name| self.init(event, name, chord.code));
