@@ -1,9 +1,10 @@
 //! Playing a mod through what a game would bring, and finding a short scenario for each thing that goes wrong.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
+use super::Write;
 use crate::api::{Hook, keys};
 use crate::finding::Identity;
 use crate::host::driver::{Driver, Scenario};
@@ -72,13 +73,22 @@ struct Explorer<'a> {
     replays: HashMap<Vec<Step>, HashSet<Identity>>,
 }
 
+pub struct Played {
+    pub findings: Vec<Finding>,
+    /// The lines that ran, by file.
+    pub reached: BTreeMap<String, BTreeSet<u32>>,
+    pub writes: Vec<Write>,
+}
+
 pub fn explore(
     package: &Package,
     mods: Collection,
     setup: &Setup,
     game: Game,
     monitor: &Monitor,
-) -> Result<Vec<Finding>> {
+) -> Result<Played> {
+    let writes = Rc::<RefCell<Vec<Write>>>::default();
+    let (written, files) = (writes.clone(), package.files.clone());
     let fresh = Rc::<RefCell<Vec<Finding>>>::default();
     let (noted, id) = (fresh.clone(), package.id.clone());
     let listener = move |event: &Event| match event {
@@ -88,10 +98,30 @@ pub fn explore(
         {
             noted.borrow_mut().push(finding.clone())
         }
+        Event::Change(change)
+            if change.mod_id == id
+                && let (Some(file), Some(line)) = (&change.file, change.line) =>
+        {
+            let mut written = written.borrow_mut();
+            let is_here = |it: &&Write| it.line == line && it.file == *file && it.property == change.property;
+            if written.iter().filter(is_here).count() < 3 {
+                written.push(Write {
+                    path: files.root.join(file),
+                    file: file.clone(),
+                    line,
+                    property: change.property.clone(),
+                    hook: change.hook.clone(),
+                    label: change.label.clone(),
+                    floor: change.floor,
+                    from: change.from.to_string(),
+                    to: change.to.to_string(),
+                });
+            }
+        }
         _ => {}
     };
     let overrides = settings::relevant(&mods.packages, &setup.overrides);
-    let host = Setup { game: Some(game), overrides, quiet: false, ..setup.clone() }
+    let host = Setup { game: Some(game), overrides, quiet: false, coverage: true, ..setup.clone() }
         .builder(monitor)
         .on_event(listener)
         .start(mods, Vec::new())?;
@@ -101,7 +131,14 @@ pub fn explore(
     explorer.collect();
     explorer.play_everything();
     let found = std::mem::take(&mut explorer.found);
-    Ok(found.into_iter().map(|(finding, steps)| explorer.with_scenario(finding, steps)).collect())
+    let (writes, mut reached) = (writes.take(), BTreeMap::<String, BTreeSet<u32>>::new());
+    for (file, lines) in explorer.host.take_coverage().unwrap_or_default().into_values() {
+        if file.path.starts_with(&package.files.root) {
+            reached.entry(file.name.clone()).or_default().extend(lines.keys());
+        }
+    }
+    let findings = found.into_iter().map(|(finding, steps)| explorer.with_scenario(finding, steps)).collect();
+    Ok(Played { findings, reached, writes })
 }
 
 impl Explorer<'_> {

@@ -1,95 +1,92 @@
-//! `towerhost check`: reading a mod, playing it, and merging what both find.
+//! `towerhost check`: reading and playing each mod in each of its game versions, and merging what that finds.
 
 mod explore;
-
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+mod results;
+mod threads;
+mod versions;
 
 use serde::{Deserialize, Serialize};
 
+pub use results::{Checked, Lines, Response, Verdict, Write};
+pub use versions::Versions;
+
 use crate::host::{Monitor, Setup};
 use crate::package::{Collection, Package, Sources, choose_game, load_order, settings};
-use crate::syntax::on_deep_stack;
 use crate::{Code, Event, Finding, Game, Result, analysis};
+use explore::Played;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Request {
     pub sources: Sources,
     pub setup: Setup,
+    pub versions: Versions,
     /// Without it, no code of the mods runs.
     pub play: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Response {
-    pub mods: usize,
-    /// By mod, file and line.
-    pub findings: Vec<Finding>,
+/// One mod in one game version.
+struct Trial<'a> {
+    package: &'a Package,
+    game: Game,
+    findings: Vec<Finding>,
+    played: Option<Played>,
 }
 
 /// `emit` hears which game version the mods are checked for, before the work starts.
 pub fn run(request: &Request, monitor: &Monitor, mut emit: impl FnMut(&Event)) -> Result<Response> {
     let (collection, setup) = (request.sources.discover()?, &request.setup);
-    let (game, reason) = choose_game(setup.game, &collection.packages);
-    settings::apply(&collection.packages, &setup.overrides)?;
-    let mods = load_order(&collection.packages, game).0.into_iter().map(|package| package.id).collect();
-    emit(&Event::Start { game: game.version().into(), seed: setup.seed, mods, reason });
-    monitor.add_steps(collection.packages.len());
-    Ok(Response {
-        mods: collection.packages.len(),
-        findings: check_all(&collection, request, game, monitor)?,
-    })
-}
-
-fn check_all(
-    collection: &Collection,
-    request: &Request,
-    game: Game,
-    monitor: &Monitor,
-) -> Result<Vec<Finding>> {
     let packages = &collection.packages;
-    let next = AtomicUsize::new(0);
-    let work = || {
-        let mine = std::iter::from_fn(|| packages.get(next.fetch_add(1, Relaxed)));
-        mine.map(|package| {
-            check_one(package, collection, request, game, monitor).inspect(|_| monitor.finish_step())
-        })
-        .collect::<Result<Vec<_>>>()
-    };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(packages.len());
-    let found: Result<Vec<_>> = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(|| on_deep_stack(work))).collect();
-        workers
-            .into_iter()
-            .map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
+    settings::apply(packages, &setup.overrides)?;
+    let (usual, reason) = choose_game(setup.game, packages);
+    let wanted: Vec<(&Package, Game)> = packages
+        .iter()
+        .flat_map(|package| request.games_for(package, usual).into_iter().map(move |game| (package, game)))
+        .collect();
+    emit(&Event::Start {
+        game: usual.version().into(),
+        seed: setup.seed,
+        mods: load_order(packages, usual).0.into_iter().map(|package| package.id).collect(),
+        reason: reason + &versions::besides(usual, wanted.iter().map(|(_, game)| *game)),
     });
-    let mut merged = BTreeMap::new();
-    for finding in found?.into_iter().flatten().flatten().chain(load_order(packages, game).1) {
-        let known = merged
-            .entry((finding.mod_id.clone(), finding.path.clone(), finding.identity()))
-            .or_insert_with(|| finding.clone());
-        known.severity = known.severity.max(finding.severity);
-        known.scenario = known.scenario.take().or(finding.scenario);
-    }
-    Ok(merged.into_values().collect())
-}
-
-fn check_one(
-    package: &Package,
-    collection: &Collection,
-    request: &Request,
-    game: Game,
-    monitor: &Monitor,
-) -> Result<Vec<Finding>> {
-    let mut findings = analysis::read(package, collection, game, request.setup.as_game)?;
-    if package.loadable && request.play {
-        for played in explore::explore(package, collection.needed_by(package), &request.setup, game, monitor)?
-        {
-            findings.push(placed_by_reading(played, &findings));
+    monitor.add_steps(wanted.len());
+    let trials = threads::map_largest_first(
+        &wanted,
+        |(package, _)| package.entry.bytes.len(),
+        |&(package, game)| {
+            trial(package, game, &collection, request, monitor).inspect(|_| monitor.finish_step())
+        },
+    );
+    let mut trials = trials.into_iter().collect::<Result<Vec<_>>>()?;
+    for game in versions::distinct(wanted.iter().map(|(_, game)| *game)) {
+        let between_mods = load_order(packages, game).1;
+        for trial in trials.iter_mut().filter(|trial| trial.game == game) {
+            trial.findings.extend(between_mods.iter().filter(|it| is_about(it, trial.package)).cloned());
         }
     }
-    Ok(findings)
+    Ok(Response::of(trials))
+}
+
+fn trial<'a>(
+    package: &'a Package,
+    game: Game,
+    collection: &Collection,
+    request: &Request,
+    monitor: &Monitor,
+) -> Result<Trial<'a>> {
+    let mut findings = analysis::read(package, collection, game, request.setup.as_game)?;
+    let mut played = (package.loadable && request.play)
+        .then(|| explore::explore(package, collection.needed_by(package), &request.setup, game, monitor))
+        .transpose()?;
+    for finding in played.iter_mut().flat_map(|played| played.findings.drain(..)) {
+        findings.push(placed_by_reading(finding, &findings));
+    }
+    Ok(Trial { package, game, findings, played })
+}
+
+/// The path tells two copies of a mod apart, which have one id.
+fn is_about(finding: &Finding, package: &Package) -> bool {
+    finding.mod_id.as_ref() == Some(&package.id)
+        && finding.path.as_ref().is_none_or(|path| path.starts_with(&package.files.root))
 }
 
 /// A `require` in a tail call leaves only its caller's line, and reading has found the right one.

@@ -1,17 +1,24 @@
 //! `towerhost check`.
 
 use super::options::{Mods, Output, Simulation, exiting_when_stuck};
-use crate::report::{Progress, Tally, out};
-use crate::text::count;
-use crate::{Result, Severity, check};
+use crate::Result;
+use crate::check::{self, Versions};
+use crate::report::check::Layout;
+use crate::report::{self, Progress, out};
 
 #[derive(clap::Args)]
+#[command(mut_arg("game", |game| game.help(
+    "0.10.0, 0.10.11, 0.12.7, 0.13.4 or all [default: each that the mod accepts]"
+)))]
 pub struct Check {
     #[command(flatten)]
     mods: Mods,
     /// Only read the mods, and run none of their code
     #[arg(long)]
     no_play: bool,
+    /// Explain every finding, even when several mods have many
+    #[arg(long)]
+    full: bool,
     /// Check again after each save
     #[arg(long)]
     watch: bool,
@@ -22,26 +29,31 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn execute(self) -> Result<bool> {
-        let (sources, report) = (self.mods.sources()?, self.output.report());
-        let request = check::Request { sources, setup: self.simulation.setup()?, play: !self.no_play };
+    fn request(&mut self) -> Result<check::Request> {
+        let versions = match self.simulation.game.take_if(|game| game.trim().eq_ignore_ascii_case("all")) {
+            Some(_) => Versions::All,
+            // A player has one version of the game.
+            None if self.mods.installed => Versions::One,
+            None => Versions::Claimed,
+        };
+        let (sources, setup) = (self.mods.sources()?, self.simulation.setup()?);
+        if versions == Versions::All && setup.game.is_some() {
+            crate::error::refuse!("--typings describes one version, so it can't go with --game all");
+        }
+        Ok(check::Request { sources, setup, versions, play: !self.no_play })
+    }
+
+    pub fn execute(mut self) -> Result<bool> {
+        let (request, report) = (self.request()?, self.output.report());
         if self.watch {
             return super::rerun::in_child(&request.sources.paths, report);
         }
         out::outlast_reader();
         let monitor = exiting_when_stuck(report);
-        let progress = Progress::of(&monitor, "checked", "mod");
-        let check::Response { mods, findings } = check::run(&request, &monitor, |event| report.event(event))?;
+        let progress = Progress::of(&monitor, "finished", "check");
+        let response = check::run(&request, &monitor, |event| report.event(event))?;
         drop(progress);
-        let tally = Tally::of(findings);
-        tally.findings.iter().for_each(|finding| report.finding(finding));
-        match report.is_json() {
-            true => tally.print_summary(serde_json::json!({"mods": mods})),
-            false => tally.print_counts(
-                report,
-                &format!(", {} in {}", count(tally.count(Severity::Note), "note"), count(mods, "mod")),
-            ),
-        }
-        Ok(tally.fails(report))
+        let layout = Layout { full: self.full, for_player: self.mods.installed };
+        Ok(report::check::print(report, &response, layout))
     }
 }

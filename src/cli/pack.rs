@@ -43,6 +43,7 @@ impl Pack {
         let request = crate::check::Request {
             sources: crate::package::Sources::on_disk(vec![self.path.clone()]),
             setup,
+            versions: crate::check::Versions::One,
             play: true,
         };
         let mut tally = crate::report::Tally::of(

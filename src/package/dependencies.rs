@@ -12,7 +12,7 @@ use crate::{Code, Finding, Game};
 const GAME_ID: &str = "tower-networking-inc";
 
 impl Package {
-    fn game_range(&self) -> Option<&str> {
+    pub fn game_range(&self) -> Option<&str> {
         self.manifest.as_ref()?.dependencies.get(GAME_ID).map(String::as_str)
     }
 

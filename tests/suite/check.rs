@@ -290,3 +290,75 @@ fn types_come_from_the_module_that_require_finds_first() {
     ]);
     assert_eq!(problems(&scratch), ["unknown-member@1"]);
 }
+
+#[test]
+fn no_play_runs_none_of_the_mods_code() {
+    let scratch = Scratch::of_mod("error('it ran')\nfunction on_user_spawned(u) u.dayly_rate = 1 end");
+    let read = scratch.json(&["check", "--no-play"]).exits(0).hides("\"reached\"");
+    assert_eq!(read.problems(), ["unknown-member@2"]);
+    assert_eq!(scratch.json(&["check"]).exits(1).problems(), ["lua-error@1", "unknown-member@2"]);
+}
+
+#[test]
+fn two_typos_on_one_line_stay_two_and_each_gains_the_scenario() {
+    let scratch = Scratch::of_mod("function on_user_spawned(u) print(u.dayly_rate, u.dayly_rate) end");
+    let ran = scratch.json(&["check"]);
+    assert_eq!(ran.problems(), ["unknown-member@1"; 2]);
+    assert_ne!(ran.column("finding", "column")[0], ran.column("finding", "column")[1]);
+    assert!(ran.column("finding", "scenario").iter().all(|lua| lua.contains("spawn_user")), "{}", ran.out);
+}
+
+fn claiming(range: &str, entry: &str) -> Scratch {
+    let manifest = format!(r#"{{"dependencies": {{"tower-networking-inc": "{range}"}}}}"#);
+    Scratch::with(&[("m/entry.lua", entry), ("m/mod.jsonc", &manifest)])
+}
+
+#[test]
+fn every_version_in_the_range_is_tried_and_a_finding_names_its_own() {
+    let scratch = claiming(">=0.10.7", "function on_location_spawned(floor) floor.power_immunity = true end");
+    let ran = scratch.json(&["check"]);
+    assert_eq!(ran.problems(), ["unknown-member@1"]);
+    assert_eq!(ran.column("finding", "games"), [r#"["0.10.11"]"#]);
+    assert_eq!(ran.column("verdict", "game"), ["0.10.11", "0.12.7", "0.13.4"]);
+    assert_eq!(ran.column("verdict", "warnings"), ["1", "0", "0"]);
+    let shown = scratch.run(&["check"]).shows("also 0.10.11, 0.12.7").out;
+    let words: Vec<String> =
+        shown.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")).collect();
+    assert!(words.contains(&"m 1 warning ok ok 100%".into()), "{shown}");
+
+    assert_eq!(
+        scratch.json(&["check", "--game", "0.12.7"]).hides("games").column("verdict", "game"),
+        ["0.12.7"]
+    );
+    let all = scratch.json(&["check", "--game", "all"]);
+    assert_eq!(all.column("verdict", "warnings"), ["2", "1", "0", "0"]);
+    assert_eq!(Scratch::of_mod("").json(&["check"]).column("verdict", "game"), ["0.13.4"]);
+    assert_eq!(claiming("^0.9.0", "").json(&["check"]).problems(), ["dependency@1"]);
+}
+
+#[test]
+fn many_findings_in_several_mods_come_as_a_digest() {
+    let typos: String = (0..12).map(|index| format!("print(Mod.nope_{index})\n")).collect();
+    let scratch =
+        Scratch::with(&[("a/entry.lua", &typos), ("b/entry.lua", "error('boom')"), ("c/entry.lua", "")]);
+    let digest = scratch.run(&["check"]).exits(1).shows("entry.lua:2 unknown-member").hides("nope_5");
+    let digest =
+        digest.shows("and 10 more unknown-member").shows("error[lua-error]").shows("`towerhost check b`");
+    assert!(digest.out.lines().count() < 30, "{}", digest.out);
+    scratch.run(&["check", "--full"]).shows("nope_5");
+    scratch.run(&["check", "a"]).shows("nope_5");
+}
+
+#[test]
+#[cfg(not(target_os = "macos"))]
+fn a_check_of_the_installed_mods_ends_with_a_line_for_each() {
+    let scratch = Scratch::with(&[]);
+    for (name, entry) in [("broken", "error('x')"), ("fine", ""), ("odd", "print(Mod.nope)")] {
+        scratch.write(&format!(".data/godot/app_userdata/Tower Networking Inc/mods/{name}/entry.lua"), entry);
+    }
+    let ran = scratch.run(&["check", "--installed"]).exits(1);
+    let ending = "broken  fails on game 0.13.4, with 1 error\n\
+                  fine    works on game 0.13.4\n\
+                  odd     runs on game 0.13.4, with 1 warning\n";
+    assert!(ran.out.ends_with(ending), "{}", ran.out);
+}

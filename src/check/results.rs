@@ -1,0 +1,148 @@
+//! What a check gives back, and how the trials of each version add up to it.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::Trial;
+use crate::bridge::lines_with_code;
+use crate::{Finding, Game, Severity};
+
+#[derive(Serialize, Deserialize)]
+pub struct Response {
+    pub mods: Vec<Checked>,
+    /// By mod, file and line.
+    pub findings: Vec<Finding>,
+}
+
+/// What is known of one mod, apart from its findings.
+#[derive(Serialize, Deserialize)]
+pub struct Checked {
+    pub id: String,
+    /// Its folder or zip.
+    pub root: PathBuf,
+    /// Oldest version first.
+    pub verdicts: Vec<Verdict>,
+    /// `None` if it wasn't played.
+    pub lines: Option<Lines>,
+    /// What it changed in its newest version with its settings as they are: a few examples for each line.
+    pub writes: Vec<Write>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Verdict {
+    #[serde(rename = "mod")]
+    pub mod_id: String,
+    pub game: String,
+    pub errors: usize,
+    pub warnings: usize,
+}
+
+/// How many of a mod's lines with code ran, in any version.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Lines {
+    pub reached: usize,
+    pub total: usize,
+}
+
+/// A change that one of the mod's lines made. `from` and `to` are Lua literals.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Write {
+    pub path: PathBuf,
+    pub file: String,
+    pub line: u32,
+    pub property: String,
+    pub hook: String,
+    /// What a player would call the object.
+    pub label: String,
+    pub floor: Option<i64>,
+    pub from: String,
+    pub to: String,
+}
+
+impl Response {
+    /// The trials of one mod must stand together, oldest version first.
+    pub(super) fn of(mut trials: Vec<Trial>) -> Self {
+        trials.iter_mut().for_each(|trial| trial.findings = merge(std::mem::take(&mut trial.findings)));
+        let by_mod = || trials.chunk_by(|a, b| std::ptr::eq(a.package, b.package));
+        Self { mods: by_mod().map(checked).collect(), findings: merge(by_mod().flat_map(across_versions)) }
+    }
+}
+
+fn checked(trials: &[Trial]) -> Checked {
+    let package = trials[0].package;
+    let verdict = |trial: &Trial| {
+        let count = |severity| trial.findings.iter().filter(|it| it.severity == severity).count();
+        Verdict {
+            mod_id: package.id.clone(),
+            game: trial.game.version().into(),
+            errors: count(Severity::Error),
+            warnings: count(Severity::Warning),
+        }
+    };
+    let plays: Vec<_> = trials.iter().filter_map(|trial| trial.played.as_ref()).collect();
+    let lines = || {
+        let mut lines = Lines { reached: 0, total: 0 };
+        for file in package.sources().unwrap_or_default() {
+            let ran: BTreeSet<u32> =
+                plays.iter().filter_map(|play| play.reached.get(&file.name)).flatten().copied().collect();
+            let with_code = lines_with_code(&file);
+            lines.reached += with_code.intersection(&ran).count();
+            lines.total += with_code.len();
+        }
+        lines
+    };
+    Checked {
+        id: package.id.clone(),
+        root: package.files.root.clone(),
+        verdicts: trials.iter().map(verdict).collect(),
+        lines: (!plays.is_empty()).then(lines),
+        writes: plays.last().map(|play| play.writes.clone()).unwrap_or_default(),
+    }
+}
+
+/// Each finding once, in the words of the newest version in which it is most severe, and with those versions.
+fn across_versions(trials: &[Trial]) -> Vec<Finding> {
+    if let [only] = trials {
+        return only.findings.clone();
+    }
+    let mut cases = BTreeMap::<_, Vec<(&Finding, Game)>>::new();
+    for trial in trials.iter().rev() {
+        for finding in &trial.findings {
+            cases.entry(finding.identity()).or_default().push((finding, trial.game));
+        }
+    }
+    let fold = |mut cases: Vec<(&Finding, Game)>| {
+        cases.sort_by_key(|(finding, _)| Reverse(finding.severity));
+        let worst = cases[0].0.severity;
+        cases.retain(|(finding, _)| finding.severity == worst);
+        let games = super::versions::distinct(cases.iter().map(|(_, game)| *game));
+        let games: Vec<String> = games.iter().map(Game::to_string).collect();
+        let newest = cases[0].1;
+        let findings = cases.into_iter().filter(|(_, game)| *game == newest);
+        findings.map(|(finding, _)| Finding { games: games.clone(), ..finding.clone() }).collect::<Vec<_>>()
+    };
+    cases.into_values().flat_map(fold).collect()
+}
+
+/// Findings that differ only in their column are both kept. One without a column joins all that have one.
+fn merge(findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
+    let (placed, unplaced): (Vec<_>, Vec<_>) = findings.into_iter().partition(|it| it.column.is_some());
+    let mut merged = BTreeMap::<_, Vec<Finding>>::new();
+    for finding in placed.into_iter().chain(unplaced) {
+        let alike =
+            merged.entry((finding.mod_id.clone(), finding.path.clone(), finding.identity())).or_default();
+        let is_same = |known: &Finding| finding.column.is_none() || known.column == finding.column;
+        if !alike.iter().any(is_same) {
+            alike.push(finding);
+            continue;
+        }
+        for known in alike.iter_mut().filter(|known| is_same(known)) {
+            known.severity = known.severity.max(finding.severity);
+            known.scenario = known.scenario.take().or(finding.scenario.clone());
+        }
+    }
+    merged.into_values().flatten().collect()
+}

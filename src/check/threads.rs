@@ -1,0 +1,33 @@
+//! Spreading independent jobs over the cores.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// A mod's nested calls may take `Limits::nesting` of it, which a flag can raise.
+const STACK: usize = 256 << 20;
+
+/// The results, in the order of `jobs`. The largest jobs start first, so that no core is left alone with one at the end.
+pub fn map_largest_first<T: Sync, R: Send>(
+    jobs: &[T],
+    size: impl Fn(&T) -> usize,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
+    let mut order: Vec<usize> = (0..jobs.len()).collect();
+    order.sort_by_key(|index| Reverse(size(&jobs[*index])));
+    let next = AtomicUsize::new(0);
+    let take_jobs = || {
+        let mine = std::iter::from_fn(|| order.get(next.fetch_add(1, Relaxed)));
+        mine.map(|&index| (index, work(&jobs[index]))).collect::<Vec<_>>()
+    };
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
+    let mut results: Vec<(usize, R)> = std::thread::scope(|scope| {
+        let start = || std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, take_jobs);
+        let workers: Vec<_> = (0..threads).map(|_| start().expect("the system can start a thread")).collect();
+        workers
+            .into_iter()
+            .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    });
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}
