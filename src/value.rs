@@ -155,6 +155,17 @@ impl Value {
         }
     }
 
+    /// About how much memory it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::String(text) => text.len(),
+                Self::List(items) => items.iter().map(Self::bytes).sum(),
+                Self::Map(entries) => entries.iter().map(|(key, value)| key.bytes() + value.bytes()).sum(),
+                _ => 0,
+            }
+    }
+
     /// The entries of a table that has no positional items.
     pub(crate) fn entries(&self) -> Option<&[(Value, Value)]> {
         match self {

@@ -52,6 +52,7 @@ impl SandboxState {
                 return Ok(());
             };
         world.effects.clear();
+        drop(world);
         Err(self.fault(finding, self.here(stack)))
     }
 
@@ -85,13 +86,20 @@ impl SandboxState {
         Ok(())
     }
 
-    fn announce(&self, object: Id, property: &str, from: &Variant, to: &Variant, place: Option<Place>) {
+    fn announce(
+        &self,
+        object: Id,
+        property: &'static str,
+        from: &Variant,
+        to: &Variant,
+        place: Option<Place>,
+    ) {
         let size = |value: &Variant| {
             value.text().len() + if let Variant::Array(array) = value { array.items().len() * 16 } else { 0 }
         };
         self.meter.charge(500 + size(from) + size(to));
         let journal = &self.shared.journal;
-        journal.activity.set(journal.activity.get() + 1);
+        journal.activity.set(journal.activity.get() + u64::from(from != to));
         let mut world = self.shared.world.borrow_mut();
         let (floor, label) = world.describe(object);
         let written_at = place.map(|place| {
@@ -112,7 +120,13 @@ impl SandboxState {
             line,
         };
         drop(world);
-        self.shared.emit(&Event::Change(change));
+        let event = Event::Change(change);
+        if !journal.quiet {
+            self.shared.emit(&event);
+        }
+        if let (Some(history), Event::Change(change)) = (&self.shared.history, event) {
+            history.borrow_mut().add(object, property, change);
+        }
     }
 
     #[inline]

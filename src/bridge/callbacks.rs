@@ -25,9 +25,9 @@ struct Callback {
 
 impl SandboxState {
     pub(super) fn to_callable(&self, stack: &Stack, function: Slot) -> Result<Variant, Exit> {
-        let (registered_at, mut callbacks) = (self.here(stack), self.callbacks.borrow_mut());
-        let Some(owner) = self.owner().filter(|_| callbacks.converted.insert(stack.identity(function)))
-        else {
+        let registered_at = self.here(stack);
+        let is_new = self.callbacks.borrow_mut().converted.insert(stack.identity(function));
+        let Some(owner) = self.owner().filter(|_| is_new) else {
             let message = "this function is handed to the game a second time, which is undefined behaviour in its bridge; the hook was abandoned";
             let help = "hand over a new closure each time: function(...) return handler(...) end";
             return Err(self.fault(
@@ -35,6 +35,7 @@ impl SandboxState {
                 registered_at,
             ));
         };
+        let mut callbacks = self.callbacks.borrow_mut();
         callbacks.slots.push(Callback { next: Some(stack.keep(function)), registered_at });
         Ok(Callable::Lua(owner, callbacks.slots.len() as u32 - 1).into())
     }

@@ -48,6 +48,7 @@ impl SandboxState {
         };
         let finding = match cause {
             Cause::Fault(finding) => *finding,
+            Cause::Interrupted => Finding::new(Code::LUA_ERROR, "interrupted"),
             Cause::Instructions => self.over_limit(
                 &format!("{instructions} instructions"),
                 "look for a loop that never ends",

@@ -1,13 +1,9 @@
-//! What `--profile` and `--coverage` collect.
+//! What `--profile` collects.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
-
-use super::{SandboxState, Stack};
-use crate::package::File;
+use super::SandboxState;
 
 /// By mod and hook.
 pub type Profile = BTreeMap<(String, String), HookProfile>;
@@ -22,21 +18,7 @@ pub struct HookProfile {
     pub heap_growth: i64,
 }
 
-/// How often each line of each file ran, by the file's address.
-pub type Coverage = FxHashMap<usize, (Arc<File>, BTreeMap<u32, u64>)>;
-
 impl SandboxState {
-    pub(super) fn cover_line(&self, stack: &Stack) {
-        let place = stack.frame(0, false).and_then(|frame| self.place_of(&frame));
-        if let (Some(place), Some(coverage)) = (place, &self.shared.coverage) {
-            let file = self.file_at(place);
-            let mut coverage = coverage.borrow_mut();
-            let (_, lines) =
-                coverage.entry(Arc::as_ptr(&file) as usize).or_insert_with(|| (file, BTreeMap::new()));
-            *lines.entry(place.line).or_default() += 1;
-        }
-    }
-
     /// The counters as they stand, for a profile to take differences of.
     pub(super) fn counters(&self) -> HookProfile {
         HookProfile {

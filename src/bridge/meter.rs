@@ -17,6 +17,8 @@ pub enum Cause {
     Memory,
     Nesting,
     Time,
+    /// Another thread asked the host to stop.
+    Interrupted,
     /// Anything else that abandons a hook, with the finding that says why.
     Fault(Box<Finding>),
 }
@@ -66,6 +68,15 @@ impl Meter {
         self.lowest_address.set(stack_address().saturating_sub(nesting.min(available)));
     }
 
+    /// The instructions that are left of the budget.
+    pub fn remaining(&self) -> i64 {
+        self.fuel.get()
+    }
+
+    pub fn set_remaining(&self, instructions: i64) {
+        self.fuel.set(instructions);
+    }
+
     /// Counts work that the host does for the state as instructions.
     #[inline]
     pub fn charge(&self, instructions: usize) {
@@ -80,6 +91,8 @@ impl Meter {
             self.stop(Cause::Nesting);
         } else if self.pulse.is_overdue() {
             self.stop(Cause::Time);
+        } else if self.pulse.is_interrupted() {
+            self.stop(Cause::Interrupted);
         }
         self.admit(self.step.into())
     }

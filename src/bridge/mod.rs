@@ -3,9 +3,13 @@
 mod acting;
 mod call_errors;
 mod callbacks;
+mod chunks;
 mod compile;
+mod debugging;
 mod failure;
+mod history;
 mod library;
+mod lines;
 mod marshal;
 mod measure;
 mod meter;
@@ -19,7 +23,9 @@ mod wrappers;
 
 #[cfg(feature = "cli")]
 pub use compile::{check_syntax, lines_with_code};
-pub use measure::{Coverage, Profile};
+pub use debugging::{Observer, Paused, Scope, StackFrame, Variable};
+pub use lines::Coverage;
+pub use measure::Profile;
 pub use raw::{Exit, Lua, Native, Reply, Slot, Stack, Wrapper};
 pub use sandbox::{Label, Payload, Sandbox};
 pub use shared::{Dispatch, Options, SharedState, Stub};

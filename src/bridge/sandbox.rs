@@ -39,6 +39,7 @@ pub enum Failure {
     /// A limit, a fault or an error that is reported already.
     Reported(Box<Finding>),
     SwitchedOff,
+    Interrupted,
 }
 
 impl From<Failure> for Error {
@@ -46,6 +47,7 @@ impl From<Failure> for Error {
         match failure {
             Failure::Error(finding) | Failure::Reported(finding) => Self::Script(finding),
             Failure::SwitchedOff => Self::Request("the mod was switched off for passing its limits".into()),
+            Failure::Interrupted => Self::Request("interrupted".into()),
         }
     }
 }
@@ -99,6 +101,11 @@ impl Sandbox {
         self.vm().lua()
     }
 
+    /// Sets the state's hook as its meter now wants it.
+    pub(super) fn rearm(&self) {
+        self.vm().rearm();
+    }
+
     /// For work that runs no code of the mod's.
     pub fn with_stack<R>(&self, work: impl FnOnce(&mut Stack, &SandboxState) -> R) -> R {
         self.vm().with_stack(|stack| work(stack, self.state()))
@@ -148,7 +155,9 @@ impl Sandbox {
         self.depth.set(depth + 1);
         shared.mod_calls.set(shared.mod_calls.get() + u32::from(is_mod));
 
+        shared.debugging.iter().for_each(|debugging| debugging.begin_call(state.sandbox(), label));
         let result = body();
+        shared.debugging.iter().for_each(|debugging| debugging.end_call());
 
         shared.mod_calls.set(shared.mod_calls.get() - u32::from(is_mod));
         self.depth.set(depth);
@@ -185,6 +194,9 @@ impl Sandbox {
     #[inline]
     fn refusal(&self, label: &Label) -> Option<Failure> {
         let state = self.state();
+        if state.shared.watchdog.pulse.is_interrupted() {
+            return Some(Failure::Interrupted);
+        }
         if self.strikes.get() >= MOST_STRIKES || (self.depth.get() > 0 && state.meter.is_stopped()) {
             return Some(Failure::SwitchedOff);
         }
@@ -202,6 +214,12 @@ impl Sandbox {
         let state = self.state();
         let quoted =
             |finding: Finding| Box::new(state.locate_unless_allowed(finding.clone()).unwrap_or(finding));
+        if state.shared.watchdog.pulse.is_interrupted() {
+            // The interruption can arrive as an error of a game call. It is no one's mistake, so nothing is reported.
+            _ = (state.meter.resume(), state.errors.take(), state.stopped_at.take());
+            self.rearm();
+            return Failure::Interrupted;
+        }
         let Some(cause) = state.meter.resume() else {
             return match state.error_finding(exit) {
                 (finding, true) => Failure::Reported(quoted(finding)),

@@ -3,8 +3,13 @@
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
-use super::{Coverage, Label, Payload, Profile, Sandbox, Watchdog};
+use super::debugging::Debugging;
+use super::history::History;
+use super::lines::LineCounts;
+use super::sandbox::Failure;
+use super::{Label, Observer, Payload, Profile, Sandbox, Watchdog};
 use crate::journal::Journal;
 use crate::world::{Effect, Id, Owner, Variant, World};
 use crate::{Event, Finding, Function, Limits};
@@ -39,7 +44,9 @@ pub struct SharedState {
     /// Work that the host has done for a script, in instructions, and not yet charged to it.
     pub pending_cost: Cell<usize>,
     pub profile: Option<RefCell<Profile>>,
-    pub coverage: Option<RefCell<Coverage>>,
+    pub lines: Option<LineCounts>,
+    pub history: Option<RefCell<History>>,
+    pub(super) debugging: Option<Debugging>,
     pub dispatch: Weak<dyn Dispatch>,
 }
 
@@ -49,6 +56,9 @@ pub struct Options {
     pub limits: Limits,
     pub profile: bool,
     pub coverage: bool,
+    pub reach: bool,
+    pub history: bool,
+    pub observer: Option<Arc<dyn Observer>>,
 }
 
 impl SharedState {
@@ -69,9 +79,17 @@ impl SharedState {
             mod_calls: Cell::new(0),
             pending_cost: Cell::new(0),
             profile: options.profile.then(RefCell::default),
-            coverage: options.coverage.then(RefCell::default),
+            lines: (options.coverage || options.reach).then(|| LineCounts::new(options.coverage)),
+            history: options.history.then(RefCell::default),
+            debugging: options.observer.map(Debugging::new),
             dispatch,
         }
+    }
+
+    /// Fails while the host is told to stop.
+    #[inline]
+    pub fn ensure_uninterrupted(&self) -> crate::Result<()> {
+        if self.watchdog.pulse.is_interrupted() { Err(Failure::Interrupted.into()) } else { Ok(()) }
     }
 
     pub fn emit(&self, event: &Event) {
@@ -79,7 +97,8 @@ impl SharedState {
     }
 
     pub fn report(&self, finding: Finding) {
-        if self.journal.keep(&finding) {
+        let is_debuggers = self.debugging.as_ref().is_some_and(|debugging| debugging.is_paused.get());
+        if !is_debuggers && self.journal.keep(&finding) {
             tracing::debug!(code = finding.code.name(), mod_id = finding.mod_id, "{}", finding.message);
             self.emit(&Event::Finding(finding));
         }

@@ -8,11 +8,13 @@ use rustc_hash::FxHashSet;
 
 use super::call_errors::CallErrors;
 use super::callbacks::Callbacks;
+use super::chunks::Chunks;
+pub(super) use super::chunks::Place;
 use super::meter::{Cause, Meter};
 use super::raw::{Frame, Ref};
 use super::wrappers::{Handles, Metatables};
 use super::{Exit, Label, Sandbox, SharedState, Stack};
-use crate::package::{File, Files, Package};
+use crate::package::{Files, Package};
 use crate::random::Stream;
 use crate::world::Owner;
 use crate::{Code, Finding, Function, Game};
@@ -31,13 +33,6 @@ pub enum Role {
     Script {
         folders: Vec<Arc<Files>>,
     },
-}
-
-/// A line of one of the state's own files.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Place {
-    chunk: u32,
-    pub line: u32,
 }
 
 /// Places from the innermost call outward, each with its function's name.
@@ -66,6 +61,8 @@ pub struct SandboxState {
     pub(super) has_missed_the_start: bool,
     pub(super) sandbox: Weak<Sandbox>,
     pub(super) prelude: OnceCell<Prelude>,
+    /// The functions of `inspect.lua`, if the host has a debugger.
+    pub(super) inspector: OnceCell<Ref>,
     /// The hook or callback under way.
     pub(super) label: RefCell<Label>,
     pub(super) printed: Cell<usize>,
@@ -78,23 +75,23 @@ pub struct SandboxState {
     pub(super) stopped_at: RefCell<Trace>,
     /// Functions of other states that this one has been given.
     pub(super) foreign: RefCell<Vec<Function>>,
-    /// The files that it has loaded, by their chunk names.
-    chunks: RefCell<Vec<(String, Arc<File>)>>,
+    pub(super) chunks: RefCell<Chunks>,
     judged: RefCell<FxHashSet<Question>>,
 }
 
 impl SandboxState {
     pub(super) fn new(shared: Rc<SharedState>, role: Role, sandbox: Weak<Sandbox>) -> Self {
         let (limits, pulse) = (shared.limits, shared.watchdog.pulse.clone());
+        let is_observed = shared.debugging.is_some();
         let (mod_id, meter) = match &role {
             Role::Mod { package, .. } => {
                 let step = if shared.profile.is_some() { 1 } else { 100 };
                 (
                     Some(Arc::<str>::from(package.id.as_str())),
-                    Meter::new(limits.memory, 100, step, shared.coverage.is_some(), pulse),
+                    Meter::new(limits.memory, 100, step, is_observed || shared.lines.is_some(), pulse),
                 )
             }
-            Role::Script { .. } => (None, Meter::new(limits.script_memory, 10, 100, false, pulse)),
+            Role::Script { .. } => (None, Meter::new(limits.script_memory, 10, 100, is_observed, pulse)),
         };
         let has_missed_the_start = shared.world.borrow().roots.game_world.is_some();
         Self {
@@ -107,6 +104,7 @@ impl SandboxState {
             sandbox,
             metatables: Metatables::default(),
             prelude: OnceCell::new(),
+            inspector: OnceCell::new(),
             label: RefCell::default(),
             printed: Cell::new(0),
             bridge_calls: Cell::new(0),
@@ -148,37 +146,6 @@ impl SandboxState {
             self.mod_id.as_deref().unwrap_or("/script"),
             salt,
         ));
-    }
-
-    pub(super) fn add_chunk(&self, name: &str, file: &Arc<File>) {
-        let mut chunks = self.chunks.borrow_mut();
-        match chunks.iter_mut().find(|(known, _)| known == name) {
-            Some((_, known)) => *known = file.clone(),
-            None => chunks.push((name.to_owned(), file.clone())),
-        }
-    }
-
-    pub(super) fn loaded_files(&self) -> Vec<Arc<File>> {
-        self.chunks.borrow().iter().map(|(_, file)| file.clone()).collect()
-    }
-
-    pub(super) fn file_at(&self, place: Place) -> Arc<File> {
-        self.chunks.borrow()[place.chunk as usize].1.clone()
-    }
-
-    pub(super) fn place_of(&self, frame: &Frame) -> Option<Place> {
-        let chunk = self.chunks.borrow().iter().position(|(name, _)| name.as_bytes() == frame.source)?;
-        Some(Place { chunk: chunk as u32, line: frame.line? })
-    }
-
-    /// The place that a message such as `entry.lua:3: boom` names, and the rest of it.
-    pub(super) fn place_in<'a>(&self, message: &'a str) -> Option<(Place, &'a str)> {
-        let (name, line, rest) = crate::diagnosis::split_position(message)?;
-        // Lua shortens a long name from the front.
-        let matches =
-            |known: &str| name.strip_prefix("...").map_or(known[1..] == *name, |end| known.ends_with(end));
-        let chunk = self.chunks.borrow().iter().position(|(known, _)| matches(known))?;
-        Some((Place { chunk: chunk as u32, line }, rest))
     }
 
     /// The innermost line of the state's own files that is running.
@@ -233,9 +200,10 @@ impl SandboxState {
 
     pub fn report(&self, finding: Finding, place: Option<Place>) {
         self.meter.charge(2_000);
-        self.locate_unless_allowed(self.locate(finding, place))
-            .into_iter()
-            .for_each(|finding| self.shared.report(finding));
+        if let Some(finding) = self.locate_unless_allowed(self.locate(finding, place)) {
+            self.observe_finding(&finding, place);
+            self.shared.report(finding);
+        }
     }
 
     /// Reports what `judge` finds, but asks it only once for each place and subject: judging can be slow.
@@ -257,7 +225,9 @@ impl SandboxState {
 
     /// Abandons the hook, as the game's sandbox does on a fault.
     pub fn fault(&self, finding: Finding, place: Option<Place>) -> Exit {
-        self.meter.stop(Cause::Fault(Box::new(self.locate(finding, place))));
+        let finding = self.locate(finding, place);
+        self.observe_finding(&finding, place);
+        self.meter.stop(Cause::Fault(Box::new(finding)));
         Exit::Failed
     }
 }

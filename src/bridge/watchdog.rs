@@ -1,7 +1,7 @@
 //! The wall-clock backstop, for what no instruction count can end.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -36,8 +36,9 @@ pub enum Phase {
 pub struct Pulse {
     /// Changes whenever there is progress, starting the clock anew.
     beat: AtomicU64,
-    /// The beat that lasted too long, plus one. Naming it keeps a late verdict from hitting the next call.
+    /// The `beat` that timed out, plus 1 (0 is none), so a late timeout can't stop the next call.
     overdue: AtomicU64,
+    interrupted: Arc<AtomicBool>,
     phase: AtomicU8,
     /// Who runs in each phase: the mod's id, and the hook.
     running: Mutex<[(Option<Arc<str>>, Label); 3]>,
@@ -47,6 +48,11 @@ impl Pulse {
     /// Grows as long as there is progress.
     pub fn beats(&self) -> u64 {
         self.beat.load(Relaxed)
+    }
+
+    #[inline]
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Relaxed)
     }
 
     #[inline]
@@ -65,8 +71,12 @@ pub struct Watchdog {
 }
 
 impl Watchdog {
-    pub fn start(limit: Duration, on_stuck: Option<OnStuck>) -> std::io::Result<Self> {
-        let pulse = Arc::<Pulse>::default();
+    pub fn start(
+        limit: Duration,
+        on_stuck: Option<OnStuck>,
+        interrupted: Arc<AtomicBool>,
+    ) -> std::io::Result<Self> {
+        let pulse = Arc::new(Pulse { interrupted, ..Pulse::default() });
         let (watched, (_alive, ended)) = (pulse.clone(), mpsc::channel());
         std::thread::Builder::new()
             .name("towerhost-watchdog".into())

@@ -42,6 +42,7 @@ impl HostInner {
 
     #[inline]
     fn world_with_room(&self) -> Result<std::cell::RefMut<'_, World>> {
+        self.shared.ensure_uninterrupted()?;
         match self.shared.world.borrow_mut() {
             world if world.is_full() => {
                 refuse!("the world has reached its limit of {} objects", World::MOST_OBJECTS)

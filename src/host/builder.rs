@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use super::{Extension, Host, HostInner, Monitor, Restart, Setup};
-use crate::bridge::{Dispatch, OnStuck, Options, SharedState, Watchdog};
+use crate::bridge::{Dispatch, Options, SharedState, Watchdog};
 use crate::journal::{Journal, Listener};
 use crate::package::{Collection, choose_game, discover, settings::Override};
 use crate::world::World;
@@ -16,7 +16,7 @@ use crate::{Error, Event, Game, Limits, Result, Stuck};
 #[must_use]
 pub struct Builder {
     setup: Setup,
-    on_stuck: Option<OnStuck>,
+    monitor: Monitor,
     listener: Option<Listener>,
     extensions: Vec<Box<dyn Extension>>,
 }
@@ -29,8 +29,8 @@ impl Default for Builder {
 
 impl Setup {
     pub fn builder(&self, monitor: &Monitor) -> Builder {
-        let (setup, on_stuck) = (self.clone(), monitor.on_stuck.clone());
-        Builder { setup, on_stuck, listener: None, extensions: crate::extensions::bundled() }
+        let (setup, monitor) = (self.clone(), monitor.clone());
+        Builder { setup, monitor, listener: None, extensions: crate::extensions::bundled() }
     }
 }
 
@@ -87,7 +87,7 @@ impl Builder {
     /// Sets the function that is called, on another thread, when Lua code is past the time limit and can't be
     /// interrupted. The host's own thread may never come back; only ending the process frees it.
     pub fn on_stuck(mut self, callback: impl Fn(&Stuck) + Send + Sync + 'static) -> Self {
-        self.on_stuck = Some(Arc::new(callback));
+        self.monitor.on_stuck = Some(Arc::new(callback));
         self
     }
 
@@ -103,9 +103,9 @@ impl Builder {
 
     /// Starts with mods that are read already. `paths` are where a refresh looks for them.
     pub(crate) fn start(self, collection: Collection, paths: Vec<PathBuf>) -> Result<Host> {
-        let Self { setup, on_stuck, listener, extensions } = self;
-        let watchdog =
-            Watchdog::start(setup.limits.time, on_stuck).map_err(|error| Error::Engine(error.to_string()))?;
+        let Self { setup, monitor, listener, extensions } = self;
+        let watchdog = Watchdog::start(setup.limits.time, monitor.on_stuck, monitor.interrupted)
+            .map_err(|error| Error::Engine(error.to_string()))?;
         let (game, _) = choose_game(setup.game, &collection.packages);
         let inner = Rc::new_cyclic(|this: &Weak<HostInner>| HostInner {
             shared: Rc::new(SharedState::new(
@@ -115,6 +115,9 @@ impl Builder {
                     limits: setup.limits,
                     profile: setup.profile,
                     coverage: setup.coverage,
+                    reach: setup.reach,
+                    history: setup.history || !setup.quiet,
+                    observer: monitor.observer,
                 },
                 Journal::new(listener, setup.quiet),
                 watchdog,

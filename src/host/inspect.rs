@@ -1,13 +1,13 @@
 //! What the tools may ask of a host beyond its public API.
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::{Host, Setup};
-use crate::Finding;
 use crate::bridge::{Coverage, Profile, Pulse};
+use crate::error::refuse;
 use crate::package::settings::Override;
 use crate::package::{Collection, Package};
+use crate::{Change, Finding, Object, Result};
 
 /// What the tower's users pay in a day.
 #[derive(Clone, Copy)]
@@ -57,8 +57,35 @@ impl Host {
         self.inner.shared.profile.as_ref().map(|profile| profile.borrow().clone())
     }
 
+    /// `None` unless the setup asks for `coverage` or `reach`.
+    pub(crate) fn coverage(&self) -> Option<Coverage> {
+        self.inner.shared.lines.as_ref().map(|lines| lines.coverage())
+    }
+
+    /// As [`coverage`](Self::coverage), and then no line has run or been reached.
     pub(crate) fn take_coverage(&self) -> Option<Coverage> {
-        self.inner.shared.coverage.as_ref().map(RefCell::take)
+        self.inner.shared.lines.as_ref().map(|lines| lines.take())
+    }
+
+    /// How many different lines of the mods have run, over all restarts.
+    pub(crate) fn lines_reached(&self) -> usize {
+        self.inner.shared.lines.as_ref().map_or(0, |lines| lines.reached())
+    }
+
+    /// The mods' latest writes to a property since the last restart, oldest first.
+    pub(crate) fn writes(&self, object: Object, property: &str) -> Result<Vec<Change>> {
+        let world = self.inner.shared.world.borrow();
+        let id = world.known(object.id, object.epoch)?;
+        let field = world.class(id).expect_field(property)?;
+        let Some(history) = &self.inner.shared.history else {
+            refuse!("a quiet run keeps no history of writes")
+        };
+        Ok(history.borrow().of(id, field.name))
+    }
+
+    /// [`writes`](Self::writes) for every property that has some, in the order of their first.
+    pub(crate) fn all_writes(&self) -> Vec<Vec<Change>> {
+        self.inner.shared.history.as_ref().map(|history| history.borrow().all()).unwrap_or_default()
     }
 
     pub(crate) fn pulse(&self) -> Arc<Pulse> {
@@ -80,3 +107,6 @@ impl Host {
         self.inner.shared.journal.forget(None);
     }
 }
+
+#[cfg(test)]
+mod tests;

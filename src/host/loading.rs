@@ -52,8 +52,11 @@ impl HostInner {
         self.shared.journal.clear();
         self.shared.seed.set(seed);
         self.shared.pending_cost.set(self.shared.pending_cost.get() + 50_000);
-        self.shared.world.replace(World::new(game, seed));
-        self.shared.world.borrow_mut().reports_changes = !self.setup.quiet;
+        self.shared.history.iter().for_each(|history| _ = history.take());
+        let mut world = World::new(game, seed);
+        world.reports_changes = self.shared.history.is_some();
+        world.reports_equal_writes = self.setup.equal_writes;
+        self.shared.world.replace(world);
         self.extensions.iter().for_each(|extension| extension.reset());
 
         let (ordered, disorder) = load_order(&configured, game);
@@ -79,7 +82,7 @@ impl HostInner {
         self.shared.world.borrow_mut().begin_game();
         self.shared.fire(Hook::GAME_STATE_READY, &().into());
         self.finish();
-        Ok(())
+        self.shared.ensure_uninterrupted()
     }
 
     /// Reports what is wrong with a mod's manifests and dependencies.

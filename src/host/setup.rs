@@ -1,11 +1,11 @@
 //! The settings of a host as plain data, and the progress of a job that runs hosts.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 
-use crate::bridge::OnStuck;
+use crate::bridge::{Observer, OnStuck};
 use crate::package::settings::Override;
 use crate::{Game, Limits, Stuck};
 
@@ -19,13 +19,22 @@ pub struct Setup {
     pub as_game: bool,
     pub quiet: bool,
     pub profile: bool,
+    /// Counts how often each line of the mods runs.
     pub coverage: bool,
+    /// Notes only whether each line runs, which is much cheaper.
+    pub reach: bool,
+    /// Keeps the history of the mods' writes even when `quiet`.
+    pub history: bool,
+    /// Counts a write of the value that a property has already as a change.
+    pub equal_writes: bool,
 }
 
-/// Lets another thread see how far a job has come, and hear if its Lua gets stuck.
+/// Lets another thread see how far a job has come, interrupt it, and hear if its Lua gets stuck.
 #[derive(Clone, Default)]
 pub struct Monitor {
     pub(super) on_stuck: Option<OnStuck>,
+    pub(super) observer: Option<Arc<dyn Observer>>,
+    pub(super) interrupted: Arc<AtomicBool>,
     /// The number of finished steps, and the total.
     steps: Arc<[AtomicUsize; 2]>,
 }
@@ -33,6 +42,21 @@ pub struct Monitor {
 impl Monitor {
     pub fn on_stuck(callback: impl Fn(&Stuck) + Send + Sync + 'static) -> Self {
         Self { on_stuck: Some(Arc::new(callback)), ..Self::default() }
+    }
+
+    /// Gives the job's hosts a debugger.
+    pub fn observed_by(self, observer: Arc<dyn Observer>) -> Self {
+        Self { observer: Some(observer), ..self }
+    }
+
+    /// Stops the job's Lua, and fails its further calls of a host until [`take_interrupt`](Self::take_interrupt).
+    pub fn interrupt(&self) {
+        self.interrupted.store(true, Relaxed);
+    }
+
+    /// Lets the hosts run again, and says whether they were interrupted.
+    pub fn take_interrupt(&self) -> bool {
+        self.interrupted.swap(false, Relaxed)
     }
 
     pub fn add_steps(&self, steps: usize) {

@@ -77,6 +77,8 @@ pub struct World {
     pub actor: Option<Owner>,
     /// Whether mods' writes come out as effects.
     pub reports_changes: bool,
+    /// Whether that includes writes of the value that a property has already.
+    pub reports_equal_writes: bool,
     /// Steps taken on a mod's behalf, which the bridge charges to its budget.
     pub work: usize,
     /// How many of the game's own methods the mods have called.
@@ -107,6 +109,7 @@ impl World {
             effects: Vec::new(),
             actor: None,
             reports_changes: false,
+            reports_equal_writes: false,
             work: 0,
             script_calls: 0,
             roots: Roots::default(),

@@ -167,6 +167,8 @@ impl World {
         if before != value {
             self.announce(id, field.name, before, value);
             reaction.into_iter().for_each(|react| react(self, id));
+        } else if self.reports_equal_writes {
+            self.announce(id, field.name, before, value);
         }
     }
 

@@ -48,8 +48,11 @@ fn caught(stack: &mut Stack, state: &SandboxState) -> Reply {
 }
 
 fn failed(stack: &mut Stack, state: &SandboxState) -> Reply {
-    let failure = (stack.text(0)?, state.trace(stack));
-    state.errors.borrow_mut().failure = Some(failure);
+    let message = stack.text(0)?;
+    // An error that is no string comes here again, as text.
+    if state.errors.borrow_mut().failure.replace((message.clone(), state.trace(stack))).is_none() {
+        state.observe_error(stack, &message);
+    }
     Ok(0)
 }
 

@@ -35,7 +35,7 @@ pub fn open(stack: &mut Stack, state: &SandboxState) -> Result<(), Exit> {
 
     // Only now, so that the prelude has kept the original.
     stack.set_natives(stack.push_field(globals, "string"), &[("format", format::format)]);
-    Ok(())
+    if state.shared.debugging.is_some() { state.open_inspector(stack) } else { Ok(()) }
 }
 
 /// Reading arguments as the standard library does, with its messages.

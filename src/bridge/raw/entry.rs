@@ -121,15 +121,15 @@ pub(super) unsafe extern "C-unwind" fn on_call(thread: *mut ffi::lua_State) -> c
 
 pub(super) unsafe extern "C-unwind" fn on_hook(thread: *mut ffi::lua_State, event: *mut ffi::lua_Debug) {
     // SAFETY: Lua calls this with a live thread and a valid record.
-    let (Some(context), event) = (unsafe { (Context::of(thread), (*event).event) }) else { return };
-    let state = &context.state;
-    if event == ffi::LUA_HOOKCOUNT && state.meter.admit_step() {
+    let (Some(context), record) = (unsafe { (Context::of(thread), &*event) }) else { return };
+    let (state, is_line) = (&context.state, record.event == ffi::LUA_HOOKLINE);
+    if if is_line { !state.wants_line(record.currentline as usize) } else { state.meter.admit_step() } {
         return;
     }
     let next = guarded(context, || {
-        let stack = Stack::of_hook(thread, context);
-        if event == ffi::LUA_HOOKLINE {
-            state.cover_line(&stack);
+        let mut stack = Stack::of_hook(thread, context);
+        if is_line {
+            state.on_line(&mut stack);
             return Next::Return(0);
         }
         state.remember_where_stopped(&stack);

@@ -49,6 +49,11 @@ impl<'a> Stack<'a> {
         self.len.get()
     }
 
+    /// False for a coroutine's stack.
+    pub fn is_main(&self) -> bool {
+        self.thread == self.context.main
+    }
+
     /// The slot of the last value pushed.
     pub fn top(&self) -> Slot {
         self.len() - 1
@@ -159,6 +164,11 @@ impl<'a> Stack<'a> {
     pub fn push_ref(&self, kept: Ref) {
         // SAFETY: there is room, and a raw read of the registry can't fail.
         unsafe { ffi::lua_rawgeti_(self.grow(), ffi::LUA_REGISTRYINDEX, kept.0) }
+    }
+
+    /// Only for `inspect.lua`: with this library, Lua code could change the upvalues of natives.
+    pub fn push_debug_library(&self) {
+        self.push_ref(self.context.debug_library.expect("an observed state has the debug library"));
     }
 
     pub fn keep(&self, slot: Slot) -> Ref {

@@ -7,8 +7,8 @@ use std::ptr::{self, NonNull};
 
 use mlua::{LuaOptions, StdLib, ffi};
 
-use super::Stack;
 use super::entry::on_hook;
+use super::{Ref, Stack};
 use crate::bridge::SandboxState;
 
 /// Smaller blocks are never refused, so that mlua and LuaJIT can always build an error. Passing the limit
@@ -22,6 +22,8 @@ pub(super) struct Context {
     pub in_rust: Cell<bool>,
     /// LuaJIT's own `string.format`.
     pub format: Option<ffi::lua_CFunction>,
+    /// LuaJIT's own `debug`, if the host has a debugger.
+    pub debug_library: Option<Ref>,
     inner: (ffi::lua_Alloc, *mut c_void),
 }
 
@@ -41,8 +43,9 @@ impl Vm {
         // Our allocator enforces the limit; this makes mlua expect failures and guard its own calls.
         lua.set_memory_limit(isize::MAX as usize)?;
         state.meter.used.set(lua.used_memory());
-        let (mut main, mut format) = (ptr::null_mut(), None);
-        // SAFETY: the closure reads two fields that exist, under mlua's protection, and pops what it pushes.
+        let (mut main, mut format, mut debug_library) = (ptr::null_mut(), None, None);
+        // SAFETY: the closure reads two fields that exist, under mlua's protection, and pops what it pushes. The
+        // global that `luaopen_debug` sets is replaced before any code of a mod's runs.
         unsafe {
             lua.exec_raw::<()>((), |thread| {
                 main = thread;
@@ -50,6 +53,10 @@ impl Vm {
                 ffi::lua_getfield(thread, -1, c"format".as_ptr());
                 format = ffi::lua_tocfunction(thread, -1);
                 ffi::lua_pop(thread, 2);
+                if state.shared.debugging.is_some() {
+                    ffi::luaopen_debug(thread);
+                    debug_library = Some(Ref(ffi::luaL_ref(thread, ffi::LUA_REGISTRYINDEX)));
+                }
             })?;
         }
         let mut data = ptr::null_mut();
@@ -60,6 +67,7 @@ impl Vm {
             main,
             in_rust: Cell::new(true),
             format,
+            debug_library,
             inner,
         })));
         // SAFETY: `allocate` can take over the old allocator's blocks, and `drop` restores that before freeing the context.

@@ -150,6 +150,7 @@ impl SandboxState {
         {
             return Ok(held.clone());
         }
+        drop(handles);
         let (what, help) = match Kind::of(wrapper) {
             Some(Kind::Callable) => ("method", "keep the object, and fetch its method in each hook"),
             Some(Kind::Dictionary) => {
@@ -161,6 +162,23 @@ impl SandboxState {
             "this {what} is used after the hook that fetched it; in the game it then means something else, or faults"
         );
         Err(self.fault(Finding::new(Code::STALE_HANDLE, message).help(help).about(what), self.here(stack)))
+    }
+
+    /// What a wrapper stands for, with no finding and no effect. `None` if it has outlived its call or its world.
+    pub(super) fn peek(&self, wrapper: Wrapper) -> Option<Variant> {
+        let (handles, world) = (self.handles.borrow(), self.shared.world.borrow());
+        match Kind::of(wrapper)? {
+            Kind::Object => world.known(wrapper.first, wrapper.second).ok().map(Variant::Object),
+            Kind::Vector2 => {
+                Some(Variant::Vector2(f32::from_bits(wrapper.first), f32::from_bits(wrapper.second)))
+            }
+            Kind::Proxy => {
+                let stored = world.stored(world.id(wrapper.first)?, handles.proxied[wrapper.second as usize]);
+                Some(stored.cloned().unwrap_or(Variant::Vector2(0.0, 0.0)))
+            }
+            _ if wrapper.second != handles.scope => None,
+            _ => Some(handles.slots.get(wrapper.first as usize)?.0.clone()),
+        }
     }
 
     /// The value that a wrapper hands to the game; `None` for one that can't be handed over.
