@@ -1,5 +1,6 @@
 //! What the host tells an author about a mod.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
@@ -156,7 +157,7 @@ pub struct Finding {
     /// The edits that would mend it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
-    #[serde(skip)]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(crate) subject: String,
 }
 
@@ -282,6 +283,20 @@ impl Finding {
         if harmless { self.severity(Severity::Note) } else { self }
     }
 
+    /// Adds a second place in the same mod.
+    pub(crate) fn related(mut self, file: &str, line: u32, message: impl Into<String>) -> Self {
+        self.related.push(Related { mod_id: None, file: file.to_owned(), line, message: message.into() });
+        self
+    }
+
+    /// Whether the two could be about the same code, given that they start on one line.
+    fn overlaps(&self, other: &Self) -> bool {
+        let ends_before = |a: &Self, b: &Self| {
+            a.end_line == a.line && a.end_column.zip(b.column).is_some_and(|(end, start)| end <= start)
+        };
+        self.column == other.column || !(ends_before(self, other) || ends_before(other, self))
+    }
+
     pub(crate) fn identity(&self) -> Identity {
         Identity {
             mod_id: self.mod_id.clone(),
@@ -291,4 +306,22 @@ impl Finding {
             subject: self.subject.clone(),
         }
     }
+}
+
+/// Joins the findings that tell of one mistake, and sorts them by mod, file and line. The first of them gives the
+/// wording. The same mistake twice on a line stays two findings if their spans tell them apart.
+pub(crate) fn merge(findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
+    let mut merged = BTreeMap::<_, Vec<Finding>>::new();
+    for finding in findings {
+        let alike =
+            merged.entry((finding.mod_id.clone(), finding.path.clone(), finding.identity())).or_default();
+        let mut is_new = true;
+        for known in alike.iter_mut().filter(|known| known.overlaps(&finding)) {
+            known.severity = known.severity.max(finding.severity);
+            known.scenario = known.scenario.take().or(finding.scenario.clone());
+            is_new = false;
+        }
+        alike.extend(is_new.then_some(finding));
+    }
+    merged.into_values().flatten().collect()
 }

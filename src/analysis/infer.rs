@@ -46,7 +46,7 @@ pub struct Types {
 struct Within<'a> {
     file: usize,
     function: Id,
-    text: &'a str,
+    syntax: &'a crate::syntax::Syntax,
 }
 
 impl Types {
@@ -64,7 +64,7 @@ impl Types {
         for _ in 0..MOST_PASSES {
             for (index, file) in files.iter().enumerate().rev() {
                 types.block(
-                    Within { file: index, function: 0, text: &file.text },
+                    Within { file: index, function: 0, syntax: super::syntax(file) },
                     &super::syntax(file).chunk.body,
                 );
             }
@@ -118,20 +118,27 @@ impl Types {
     fn block(&self, within: Within, block: &[Statement]) {
         for statement in block {
             match statement {
-                Statement::Assign { targets, values } => {
+                Statement::Assign { targets, values, .. } => {
                     let shapes = self.all(within, values);
                     for (index, target) in targets.iter().enumerate() {
                         self.assign(within, target, self.nth(within, values, &shapes, index));
                     }
                 }
                 Statement::Call(call) => _ = self.expr(within, call),
-                Statement::Branches(branches) => {
-                    for (condition, body) in branches {
-                        condition.iter().for_each(|condition| _ = self.expr(within, condition));
-                        self.block(within, body);
+                Statement::If { arms, otherwise, .. } => {
+                    for arm in arms {
+                        self.expr(within, &arm.condition);
+                        self.block(within, &arm.body);
                     }
+                    otherwise.iter().for_each(|body| self.block(within, body));
                 }
-                Statement::For { locals, values, numeric, body } => {
+                Statement::While { condition, body, .. } | Statement::Repeat { condition, body, .. } => {
+                    self.expr(within, condition);
+                    self.block(within, body);
+                }
+                Statement::Do(body) => self.block(within, body),
+                Statement::Break | Statement::Goto | Statement::Label => {}
+                Statement::For { locals, values, numeric, body, .. } => {
                     self.all(within, values);
                     for (index, local) in locals.iter().enumerate() {
                         let shape = if *numeric {
@@ -244,14 +251,15 @@ impl Types {
         let site = (within.file, function.id);
         let open = function.parameters.iter().map(|parameter| {
             // A class of the mod's own may have a game class's name.
-            let annotation = parameter.annotation.as_deref();
+            let annotation = within.syntax.local(*parameter).annotation.as_deref();
             let shape = annotation.and_then(|name| {
-                Shape::annotated(self.game, name).filter(|_| !within.text.contains(&format!("@class {name}")))
+                Shape::annotated(self.game, name)
+                    .filter(|_| !within.syntax.own_types.iter().any(|own| own == name))
             });
             shape
-                .inspect(|shape| self.put(Holder::Local((within.file, parameter.local)), *shape))
+                .inspect(|shape| self.put(Holder::Local((within.file, *parameter)), *shape))
                 .is_none()
-                .then_some(parameter.local)
+                .then_some(*parameter)
         });
         if !self.parameters.borrow().contains_key(&site) {
             let open = open.collect();
@@ -263,10 +271,10 @@ impl Types {
     }
 
     fn expr(&self, within: Within, expr: &Expr) -> Shape {
-        let shape = match &expr.kind {
+        let shape = crate::syntax::with_stack(|| match &expr.kind {
             ExprKind::Nil => Shape::Unset,
-            ExprKind::Bool => Shape::Plain(Type::Bool),
-            ExprKind::Number => Shape::NUMBER,
+            ExprKind::Bool(_) => Shape::Plain(Type::Bool),
+            ExprKind::Number(_) => Shape::NUMBER,
             ExprKind::String(_) => Shape::Plain(Type::String),
             ExprKind::Vararg => Shape::Unknown,
             ExprKind::Local(local) => self.get(&Holder::Local((within.file, *local))),
@@ -274,8 +282,8 @@ impl Types {
                 Shape::global(self.game, name).unwrap_or_else(|| self.get(&Holder::Global(name.clone())))
             }
             ExprKind::Function(function) => self.function(within, function),
-            ExprKind::Table(id, fields) => {
-                let table = Shape::Table((within.file, *id));
+            ExprKind::Table(fields) => {
+                let table = Shape::Table((within.file, expr.id));
                 for (key, value) in fields {
                     key.iter().for_each(|key| _ = self.expr(within, key));
                     self.store(table, key.as_ref().and_then(Expr::as_string), self.expr(within, value));
@@ -294,7 +302,7 @@ impl Types {
                 match (operator, self.expr(within, left), self.expr(within, right)) {
                     (Operator::And, _, right) => right,
                     (Operator::Or, left, right) => self.join(left, right),
-                    (Operator::Equality | Operator::Order, ..) => Shape::Plain(Type::Bool),
+                    (Operator::Equal | Operator::NotEqual | Operator::Order, ..) => Shape::Plain(Type::Bool),
                     (Operator::Concat, ..) => Shape::Plain(Type::String),
                     (Operator::Arithmetic, Shape::Plain(_), Shape::Plain(_)) => Shape::NUMBER,
                     (Operator::Arithmetic, Shape::Unset, _) | (Operator::Arithmetic, _, Shape::Unset) => {
@@ -303,11 +311,11 @@ impl Types {
                     (Operator::Arithmetic, ..) => Shape::Unknown,
                 }
             }
-            ExprKind::Not(operand) | ExprKind::Numeric(operand) => {
+            ExprKind::Not(operand) | ExprKind::Negate(operand) | ExprKind::Length(operand) => {
                 self.expr(within, operand);
                 if matches!(expr.kind, ExprKind::Not(_)) { Shape::Plain(Type::Bool) } else { Shape::NUMBER }
             }
-        };
+        });
         self.shapes.borrow_mut().insert(std::ptr::from_ref(expr) as usize, shape);
         shape
     }

@@ -7,6 +7,9 @@ mod shape;
 
 use std::sync::Arc;
 
+pub use infer::Types;
+pub use shape::Shape;
+
 use crate::bridge::check_syntax;
 use crate::package::{Collection, File, Package, dependency_findings};
 use crate::syntax::Syntax;

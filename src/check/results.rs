@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Trial;
 use crate::bridge::lines_with_code;
+use crate::finding::merge;
 use crate::{Finding, Game, Severity};
 
 #[derive(Serialize, Deserialize)]
@@ -125,24 +126,4 @@ fn across_versions(trials: &[Trial]) -> Vec<Finding> {
         findings.map(|(finding, _)| Finding { games: games.clone(), ..finding.clone() }).collect::<Vec<_>>()
     };
     cases.into_values().flat_map(fold).collect()
-}
-
-/// Findings that differ only in their column are both kept. One without a column joins all that have one.
-fn merge(findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
-    let (placed, unplaced): (Vec<_>, Vec<_>) = findings.into_iter().partition(|it| it.column.is_some());
-    let mut merged = BTreeMap::<_, Vec<Finding>>::new();
-    for finding in placed.into_iter().chain(unplaced) {
-        let alike =
-            merged.entry((finding.mod_id.clone(), finding.path.clone(), finding.identity())).or_default();
-        let is_same = |known: &Finding| finding.column.is_none() || known.column == finding.column;
-        if !alike.iter().any(is_same) {
-            alike.push(finding);
-            continue;
-        }
-        for known in alike.iter_mut().filter(|known| is_same(known)) {
-            known.severity = known.severity.max(finding.severity);
-            known.scenario = known.scenario.take().or(finding.scenario.clone());
-        }
-    }
-    merged.into_values().flatten().collect()
 }

@@ -53,7 +53,8 @@ pub fn name_of(ty: Type) -> &'static str {
     }
 }
 
-fn methods(ty: &str) -> impl Iterator<Item = (&'static str, usize, usize)> {
+/// Each name, with the least and the most arguments.
+pub fn methods(ty: &str) -> impl Iterator<Item = (&'static str, usize, usize)> {
     let groups = match ty {
         "Dictionary" => DICTIONARY,
         "Vector2" => VECTOR2,

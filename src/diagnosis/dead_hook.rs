@@ -26,7 +26,7 @@ pub fn dead_hook(game: Game, name: &str, package: &Package, files: &[Arc<File>])
     let defines = |name: &str| {
         parsed.iter().find_map(|(file, syntax)| Some((file, syntax, *syntax.globals.assigned.get(name)?)))
     };
-    let (file, syntax, line) = defines(name)?;
+    let (file, syntax, span) = defines(name)?;
 
     let callers = Hook::named(name).and_then(|hook| versions_with(|other| other.calls(hook)));
     let instead = substitute.map(|hook| hook.name).or_else(|| {
@@ -49,5 +49,5 @@ pub fn dead_hook(game: Game, name: &str, package: &Package, files: &[Arc<File>])
         && instead.is_some_and(|instead| defines(instead).is_some());
     let finding =
         Finding::new(Code::DEAD_HOOK, format!("game {game} never calls `{name}`")).help(help).about(name);
-    Some(finding.at(&file.name, line).note_if(serves_another || only_prints(&syntax.chunk, name)))
+    Some(file.place(finding, span).note_if(serves_another || only_prints(&syntax.chunk, name)))
 }

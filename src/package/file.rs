@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
-use crate::syntax::{self, Refusal, Syntax};
-use crate::{Code, Finding};
+use crate::syntax::{self, LineIndex, Refusal, Span, Syntax};
+use crate::{Code, Edit, Finding};
 
 /// A chunk's name and its bytecode, kept because every test loads the chunk again.
 pub type Compiled = OnceLock<(String, Vec<u8>)>;
@@ -20,6 +20,7 @@ pub struct File {
     pub modified: Option<SystemTime>,
     pub compiled: Compiled,
     syntax: OnceLock<Result<Syntax, Refusal>>,
+    lines: OnceLock<LineIndex>,
 }
 
 impl File {
@@ -34,6 +35,7 @@ impl File {
             modified: None,
             compiled: OnceLock::new(),
             syntax: OnceLock::new(),
+            lines: OnceLock::new(),
         }
     }
 
@@ -53,8 +55,63 @@ impl File {
         self.syntax.get_or_init(|| syntax::parse(&self.text)).as_ref()
     }
 
+    fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::of(&self.text))
+    }
+
+    pub fn line_span(&self, number: u32) -> Option<Span> {
+        self.lines().line(&self.text, number)
+    }
+
     pub fn line(&self, number: u32) -> Option<&str> {
-        self.text.lines().nth((number as usize).checked_sub(1)?)
+        let span = self.line_span(number).filter(|span| (span.start as usize) < self.text.len())?;
+        Some(&self.text[span.range()])
+    }
+
+    /// The line and the column of an offset into `text`.
+    pub fn position(&self, offset: u32) -> (u32, u32) {
+        self.lines().position(&self.text, offset)
+    }
+
+    /// The offset into `text` of a line and a column, if there is such a place.
+    pub fn offset(&self, line: u32, column: u32) -> Option<u32> {
+        self.lines().offset(&self.text, line, column)
+    }
+
+    pub fn place(&self, finding: Finding, span: Span) -> Finding {
+        let ((line, column), (end_line, end_column)) = (self.position(span.start), self.position(span.end));
+        Finding {
+            end_line: Some(end_line),
+            end_column: Some(end_column),
+            ..finding.at(&self.name, line).column(column)
+        }
+    }
+
+    /// The edit that puts `text` in the place of `span`.
+    pub fn edit(&self, span: Span, text: impl Into<String>) -> Edit {
+        let ((line, column), (end_line, end_column)) = (self.position(span.start), self.position(span.end));
+        Edit { file: self.name.clone(), line, column, end_line, end_column, text: text.into() }
+    }
+
+    /// For a finding that knows only its line or its start: the word at its column, or the one place where the
+    /// line names its subject.
+    fn span_on_line(&self, finding: &Finding, number: u32) -> Option<Span> {
+        let (line, start) = (self.line(number)?, self.line_span(number)?.start as usize);
+        let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+        if let Some(column) = finding.column {
+            let at = self.offset(number, column)? as usize;
+            let rest = &line[at - start..];
+            let word = rest.find(|letter| !is_word(letter)).unwrap_or(rest.len());
+            return Some(Span::new(at, at + word.max(rest.chars().next().map_or(0, char::len_utf8))));
+        }
+        let subject = finding.subject.as_str();
+        let subject = if line.contains(subject) { subject } else { subject.rsplit('.').next()? };
+        let mut named = line
+            .match_indices(Some(subject).filter(|it| !it.is_empty())?)
+            .map(|(at, _)| at)
+            .filter(|at| !line[..*at].ends_with(is_word) && !line[at + subject.len()..].starts_with(is_word));
+        let at = start + named.next().filter(|_| named.next().is_none())?;
+        Some(Span::new(at, at + subject.len()))
     }
 
     /// Lua places a write on its statement's last line. This gives the line that names `member`, if one ends there.
@@ -75,7 +132,7 @@ impl File {
         self.text.lines().position(matches).map_or(1, |index| index as u32 + 1)
     }
 
-    /// Adds this file's path and the finding's line. `None` if `towerhost: allow(CODE)` stands on or above it.
+    /// Adds this file's path, and the finding's line and span. `None` if `towerhost: allow(CODE)` stands on or above it.
     pub fn locate_unless_allowed(&self, mut finding: Finding) -> Option<Finding> {
         const LONGEST_QUOTE: usize = 400;
         finding.path = Some(self.path.clone());
@@ -88,6 +145,12 @@ impl File {
             return None;
         }
         finding.source_line = line.map(|line| crate::text::excerpt(line, LONGEST_QUOTE));
+        if finding.end_column.is_none()
+            && let Some(span) = self.span_on_line(&finding, number)
+        {
+            let ((_, column), (_, end)) = (self.position(span.start), self.position(span.end));
+            (finding.column, finding.end_line, finding.end_column) = (Some(column), Some(number), Some(end));
+        }
         Some(finding)
     }
 }

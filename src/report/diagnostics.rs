@@ -7,29 +7,18 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use super::style::{self, safe, safe_lines};
 use crate::{Finding, Severity};
 
-/// What to underline: the subject if the line names it, or else the column, or else the whole line.
-fn span(finding: &Finding, line: &str) -> Range<usize> {
-    let subject = finding
-        .subject
-        .rsplit('.')
-        .next()
-        .filter(|_| !line.contains(&finding.subject))
-        .unwrap_or(&finding.subject);
-    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let whole_word = |(at, _): &(usize, &str)| {
-        !line[..*at].ends_with(is_word) && !line[at + subject.len()..].starts_with(is_word)
+/// What to underline in the line as it is shown: the finding's span, or else the whole line.
+fn underline(finding: &Finding, line: &str) -> Range<usize> {
+    let shown_before = |column: u32| {
+        let end =
+            line.char_indices().nth((column as usize).saturating_sub(1)).map_or(line.len(), |(at, _)| at);
+        safe(&line[..end]).len()
     };
-    let named = line.match_indices(subject).find(whole_word).filter(|_| !subject.is_empty());
-    let column =
-        finding.column.and_then(|column| line.char_indices().nth((column as usize).saturating_sub(1)));
-    match (named, column) {
-        (Some((at, _)), _) => at..at + subject.len(),
-        (None, Some((at, letter))) => at..at + letter.len_utf8(),
-        (None, None) => {
-            line.len() - line.trim_start().len()
-                ..line.trim_end().len().max(line.len() - line.trim_start().len())
-        }
-    }
+    let (indent, end) =
+        (safe(&line[..line.len() - line.trim_start().len()]).len(), safe(line.trim_end()).len());
+    let start = finding.column.map_or(indent, shown_before);
+    start
+        ..finding.end_column.filter(|_| finding.end_line == finding.line).map_or(end, shown_before).max(start)
 }
 
 pub fn render(finding: &Finding) -> String {
@@ -67,11 +56,12 @@ fn render_as(finding: &Finding, code: Option<&'static str>) -> String {
     let mut group = Group::with_title(
         code.into_iter().fold(level.primary_title(owner + &message), |title, code| title.id(code)),
     );
-    match (path, finding.line, finding.source_line.as_deref().map(safe)) {
+    match (path, finding.line, finding.source_line.as_deref()) {
         (Some(path), Some(line), Some(source)) if !source.trim().is_empty() => {
-            let underline = AnnotationKind::Primary.span(span(finding, &source));
-            group = group
-                .element(Snippet::source(source).line_start(line as usize).path(path).annotation(underline));
+            let underline = AnnotationKind::Primary.span(underline(finding, source));
+            group = group.element(
+                Snippet::source(safe(source)).line_start(line as usize).path(path).annotation(underline),
+            );
         }
         (Some(path), Some(line), _) => group = group.element(Origin::path(path).line(line as usize)),
         (Some(path), None, _) => group = group.element(Origin::path(path)),
@@ -88,7 +78,14 @@ fn render_as(finding: &Finding, code: Option<&'static str>) -> String {
         .scenario
         .as_deref()
         .map(|lua| format!("to reproduce it, run this scenario\n{}", safe_lines("  ", lua)));
-    let notes = frames.into_iter().chain(hook).chain(scenario).map(|note| Level::NOTE.message(note));
+    let related = finding.related.iter().map(|place| {
+        let owner = place.mod_id.as_ref().filter(|_| place.mod_id != finding.mod_id);
+        let owner = owner.map(|id| format!(" of {id}")).unwrap_or_default();
+        safe(&format!("{}:{}{owner}: {}", place.file, place.line, place.message)).into_owned()
+    });
+    let games = (!finding.games.is_empty()).then(|| format!("in game {}", safe(&finding.games.join(", "))));
+    let notes =
+        related.chain(games).chain(frames).chain(hook).chain(scenario).map(|note| Level::NOTE.message(note));
     let help = finding.help.as_deref().map(|help| Level::HELP.message(safe(help)));
     Renderer::styled().render(&[group.elements(notes.chain(help))])
 }

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::tree::{Expr, ExprKind, Function, Id, Node, Operator, Statement, walk};
+use super::{Expr, ExprKind, Function, Id, Node, Operator, Span, Statement, walk};
 
 #[derive(Default)]
 pub struct Globals {
-    /// Each assigned name, with the line of its first assignment.
-    pub assigned: HashMap<String, u32>,
+    /// Each assigned name, with the place of its first assignment.
+    pub assigned: HashMap<String, Span>,
     /// Names that are read anywhere, or spelled in a string.
     pub mentioned: HashSet<String>,
     /// Global and member names that some condition tests, as in `if Vector2 then` or `x = x or {}`.
@@ -28,7 +28,7 @@ impl Globals {
         // The names in `table.name = ...` are defined there, not mentioned.
         let mut defining = HashSet::new();
         walk(&chunk.body, &mut |node| match node {
-            Node::Statement(Statement::Assign { targets, values }) => {
+            Node::Statement(Statement::Assign { targets, values, .. }) => {
                 for (target, value) in targets.iter().zip(values) {
                     if let (ExprKind::Local(local), Some((_, name))) = (&target.kind, value.as_member()) {
                         globals.members_held.insert(*local, name.to_owned());
@@ -37,22 +37,21 @@ impl Globals {
                 for target in targets {
                     bare_tables -= i32::from(is_field_of_globals(target));
                     if let ExprKind::Index(_, key) = &target.kind {
-                        defining.insert(std::ptr::from_ref(&**key));
+                        defining.insert(key.id);
                     }
                     if let Some(name) = target.as_any_global() {
-                        globals.assigned.entry(name.to_owned()).or_insert(target.line);
+                        globals.assigned.entry(name.to_owned()).or_insert(target.focus);
                     }
                 }
             }
-            Node::Statement(Statement::Branches(branches)) => {
-                branches
-                    .iter()
-                    .flat_map(|(condition, _)| condition)
-                    .for_each(|condition| globals.test(condition));
+            Node::Statement(Statement::If { arms, .. }) => {
+                arms.iter().for_each(|arm| globals.test(&arm.condition))
+            }
+            Node::Statement(Statement::While { condition, .. } | Statement::Repeat { condition, .. }) => {
+                globals.test(condition)
             }
             Node::Statement(_) => {}
-            Node::Expr(expr)
-                if defining.contains(&std::ptr::from_ref(expr)) && expr.as_string().is_some() => {}
+            Node::Expr(expr) if defining.contains(&expr.id) && expr.as_string().is_some() => {}
             Node::Expr(expr) => {
                 bare_tables +=
                     i32::from(expr.as_global() == Some("_G")) - i32::from(is_field_of_globals(expr));
@@ -73,11 +72,13 @@ impl Globals {
             ExprKind::Not(operand) | ExprKind::Binary(Operator::And | Operator::Or, operand, _) => {
                 self.test(operand)
             }
-            ExprKind::Binary(Operator::Equality, left, right) => match (&left.kind, &right.kind) {
-                (_, ExprKind::Nil) => self.test(left),
-                (ExprKind::Nil, _) => self.test(right),
-                _ => {}
-            },
+            ExprKind::Binary(Operator::Equal | Operator::NotEqual, left, right) => {
+                match (&left.kind, &right.kind) {
+                    (_, ExprKind::Nil) => self.test(left),
+                    (ExprKind::Nil, _) => self.test(right),
+                    _ => {}
+                }
+            }
             ExprKind::Call { callee, arguments, .. } if callee.as_global() == Some("type") => {
                 arguments.iter().for_each(|argument| self.test(argument));
             }

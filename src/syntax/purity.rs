@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::tree::{Expr, ExprKind, Function, Id, Node, Statement, walk};
+use super::tree::{Expr, ExprKind, Function, LocalId, Node, Statement, walk};
 
 #[derive(PartialEq, Eq, Hash)]
 enum Name<'a> {
-    Local(Id),
+    Local(LocalId),
     Global(&'a str),
 }
 
@@ -22,7 +22,7 @@ fn name_of(expr: &Expr) -> Option<Name<'_>> {
 pub fn only_prints(chunk: &Function, name: &str) -> bool {
     let mut functions = HashMap::new();
     walk(&chunk.body, &mut |node| {
-        if let Node::Statement(Statement::Assign { targets, values }) = node {
+        if let Node::Statement(Statement::Assign { targets, values, .. }) = node {
             for (target, value) in targets.iter().zip(values) {
                 if let (Some(name), ExprKind::Function(function)) = (name_of(target), &value.kind) {
                     functions.insert(name, &**function);
@@ -55,7 +55,7 @@ pub fn only_prints(chunk: &Function, name: &str) -> bool {
 /// A local of the function, or an item appended to one. A named field could be a game object's.
 fn is_own(function: &Function, target: &Expr) -> bool {
     match &target.kind {
-        ExprKind::Local(id) => function.inner.contains(id),
+        ExprKind::Local(id) => function.locals.contains(id),
         ExprKind::Index(table, key) => key.as_string().is_none() && is_own(function, table),
         _ => false,
     }

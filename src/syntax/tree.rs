@@ -1,53 +1,109 @@
 //! The tree that analyses walk.
 
-/// A local variable, a function or a table constructor, numbered within its file.
+use std::ops::Range;
+
+use super::{Span, with_stack};
+
+/// An expression, numbered within its file. A function or a table is known by the expression that makes it.
 pub type Id = u32;
+/// An index into [`Syntax::locals`](super::Syntax).
+pub type LocalId = u32;
+pub type Block = Vec<Statement>;
+
+/// The id of the function that is the whole file.
+pub const CHUNK: Id = 0;
+
+pub struct Local {
+    pub name: String,
+    /// Its name in the declaration. Empty for the `self` of a method.
+    pub span: Span,
+    /// The code that can see it.
+    pub scope: Span,
+    /// The function that declares it.
+    pub function: Id,
+    /// The type in its `---@param` or `---@type` comment.
+    pub annotation: Option<String>,
+    /// Where it is assigned after its declaration.
+    pub writes: Vec<u32>,
+    /// Whether a function other than its own assigns it, so that any call may change it.
+    pub is_written_by_closure: bool,
+}
 
 pub struct Function {
     pub id: Id,
-    pub parameters: Vec<Parameter>,
-    pub body: Vec<Statement>,
-    /// The ids of everything that is declared inside it.
-    pub inner: std::ops::Range<Id>,
-}
-
-pub struct Parameter {
-    pub local: Id,
-    /// The type in its `---@param` annotation.
+    pub span: Span,
+    pub parameters: Vec<LocalId>,
+    /// The type in its `---@return` comment.
     pub annotation: Option<String>,
+    pub body: Block,
+    /// Every local that is declared inside it.
+    pub locals: Range<LocalId>,
 }
 
 pub enum Statement {
-    /// Declarations too: their targets are locals.
+    /// `function name() end` too. With `declares` it starts with `local`, and its targets are new locals.
     Assign {
         targets: Vec<Expr>,
         values: Vec<Expr>,
+        declares: bool,
+        span: Span,
     },
     Call(Expr),
-    /// `if`, `while`, `repeat` and `do`: each block with the condition that goes with it.
-    Branches(Vec<(Option<Expr>, Vec<Statement>)>),
+    If {
+        arms: Vec<Arm>,
+        otherwise: Option<Block>,
+        span: Span,
+    },
+    While {
+        condition: Expr,
+        body: Block,
+        span: Span,
+    },
+    Repeat {
+        body: Block,
+        condition: Expr,
+        span: Span,
+    },
     For {
-        locals: Vec<Id>,
+        locals: Vec<LocalId>,
         values: Vec<Expr>,
         numeric: bool,
-        body: Vec<Statement>,
+        body: Block,
+        span: Span,
     },
+    Do(Block),
     Return(Vec<Expr>),
+    Break,
+    Goto,
+    Label,
+}
+
+/// An `if` or an `elseif`.
+pub struct Arm {
+    pub condition: Expr,
+    pub body: Block,
+    /// From `then` to the next arm, `else` or `end`.
+    pub span: Span,
 }
 
 pub struct Expr {
+    pub id: Id,
+    /// All of its text.
+    pub span: Span,
+    /// The token that a finding points at: a member's or a callee's name, an operator, or the first token.
+    pub focus: Span,
+    /// The line of `focus`.
     pub line: u32,
-    pub column: u32,
     pub kind: ExprKind,
 }
 
 pub enum ExprKind {
     Nil,
-    Bool,
-    Number,
+    Bool(bool),
+    Number(f64),
     String(String),
     Vararg,
-    Local(Id),
+    Local(LocalId),
     Global(String),
     Index(Box<Expr>, Box<Expr>),
     /// With `colon`, the callee is an index and its object is an unlisted first argument.
@@ -57,11 +113,11 @@ pub enum ExprKind {
         colon: bool,
     },
     Function(Box<Function>),
-    Table(Id, Vec<(Option<Expr>, Expr)>),
+    Table(Vec<(Option<Expr>, Expr)>),
     Binary(Operator, Box<Expr>, Box<Expr>),
     Not(Box<Expr>),
-    /// `-x` and `#x`.
-    Numeric(Box<Expr>),
+    Negate(Box<Expr>),
+    Length(Box<Expr>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,7 +125,9 @@ pub enum Operator {
     And,
     Or,
     Concat,
-    Equality,
+    Equal,
+    NotEqual,
+    /// `<`, `<=`, `>` and `>=`.
     Order,
     Arithmetic,
 }
@@ -79,8 +137,16 @@ impl Expr {
         if let ExprKind::String(text) = &self.kind { Some(text) } else { None }
     }
 
+    pub fn as_local(&self) -> Option<LocalId> {
+        if let ExprKind::Local(local) = self.kind { Some(local) } else { None }
+    }
+
     pub fn as_global(&self) -> Option<&str> {
         if let ExprKind::Global(name) = &self.kind { Some(name) } else { None }
+    }
+
+    pub fn as_function(&self) -> Option<&Function> {
+        if let ExprKind::Function(function) = &self.kind { Some(function) } else { None }
     }
 
     /// The callee and the arguments of a call, seen through `pcall(f, ...)`, and whether it has a colon.
@@ -92,6 +158,13 @@ impl Expr {
         }
     }
 
+    /// The arguments of a call of the global function `name`.
+    pub fn as_call_of(&self, name: &str) -> Option<&[Self]> {
+        self.as_call()
+            .filter(|(callee, ..)| callee.as_global() == Some(name))
+            .map(|(_, arguments, _)| arguments)
+    }
+
     /// The object and the name of `object.name`.
     pub fn as_member(&self) -> Option<(&Self, &str)> {
         if let ExprKind::Index(object, key) = &self.kind { Some((object, key.as_string()?)) } else { None }
@@ -99,7 +172,7 @@ impl Expr {
 
     /// The module of `require("name")`.
     pub fn as_require(&self) -> Option<&str> {
-        self.as_call().filter(|(callee, ..)| callee.as_global() == Some("require"))?.1.first()?.as_string()
+        self.as_call_of("require")?.first()?.as_string()
     }
 
     /// The global that `name` or `_G.name` stands for.
@@ -112,21 +185,21 @@ impl Expr {
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Node<'a>)) {
         visit(Node::Expr(self));
         match &self.kind {
-            ExprKind::Index(left, right) | ExprKind::Binary(_, left, right) => {
+            ExprKind::Index(left, right) | ExprKind::Binary(_, left, right) => with_stack(|| {
                 left.walk(visit);
                 right.walk(visit);
-            }
-            ExprKind::Call { callee, arguments, .. } => {
+            }),
+            ExprKind::Call { callee, arguments, .. } => with_stack(|| {
                 std::iter::once(&**callee).chain(arguments).for_each(|part| part.walk(visit));
-            }
+            }),
             ExprKind::Function(function) => walk(&function.body, visit),
-            ExprKind::Table(_, fields) => {
-                fields
-                    .iter()
-                    .flat_map(|(key, value)| key.iter().chain([value]))
-                    .for_each(|part| part.walk(visit));
+            ExprKind::Table(fields) => with_stack(|| {
+                let parts = fields.iter().flat_map(|(key, value)| key.iter().chain([value]));
+                parts.for_each(|part| part.walk(visit));
+            }),
+            ExprKind::Not(operand) | ExprKind::Negate(operand) | ExprKind::Length(operand) => {
+                with_stack(|| operand.walk(visit))
             }
-            ExprKind::Not(operand) | ExprKind::Numeric(operand) => operand.walk(visit),
             _ => {}
         }
     }
@@ -138,12 +211,16 @@ pub enum Node<'a> {
     Expr(&'a Expr),
 }
 
-/// Visits every statement and expression, each before its parts. A variable that is only assigned to isn't visited.
+/// Visits every statement and expression, each before its parts. An assignment's target isn't visited; its parts are.
 pub fn walk<'a>(block: &'a [Statement], visit: &mut impl FnMut(Node<'a>)) {
-    for statement in block {
-        visit(Node::Statement(statement));
-        match statement {
-            Statement::Assign { targets, values } => {
+    with_stack(|| block.iter().for_each(|statement| statement.walk(visit)));
+}
+
+impl Statement {
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(Node<'a>)) {
+        visit(Node::Statement(self));
+        match self {
+            Self::Assign { targets, values, .. } => {
                 for target in targets {
                     if let ExprKind::Index(object, key) = &target.kind {
                         object.walk(visit);
@@ -152,18 +229,29 @@ pub fn walk<'a>(block: &'a [Statement], visit: &mut impl FnMut(Node<'a>)) {
                 }
                 values.iter().for_each(|value| value.walk(visit));
             }
-            Statement::Call(call) => call.walk(visit),
-            Statement::Branches(branches) => {
-                for (condition, body) in branches {
-                    condition.iter().for_each(|condition| condition.walk(visit));
-                    walk(body, visit);
+            Self::Call(call) => call.walk(visit),
+            Self::If { arms, otherwise, .. } => {
+                for arm in arms {
+                    arm.condition.walk(visit);
+                    walk(&arm.body, visit);
                 }
+                otherwise.iter().for_each(|body| walk(body, visit));
             }
-            Statement::For { values, body, .. } => {
+            Self::While { condition, body, .. } => {
+                condition.walk(visit);
+                walk(body, visit);
+            }
+            Self::Repeat { body, condition, .. } => {
+                walk(body, visit);
+                condition.walk(visit);
+            }
+            Self::For { values, body, .. } => {
                 values.iter().for_each(|value| value.walk(visit));
                 walk(body, visit);
             }
-            Statement::Return(values) => values.iter().for_each(|value| value.walk(visit)),
+            Self::Do(body) => walk(body, visit),
+            Self::Return(values) => values.iter().for_each(|value| value.walk(visit)),
+            Self::Break | Self::Goto | Self::Label => {}
         }
     }
 }

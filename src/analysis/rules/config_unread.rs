@@ -9,7 +9,9 @@ use crate::{Code, Finding};
 fn outline(key: &Expr) -> (&str, &str, bool) {
     match &key.kind {
         ExprKind::String(text) => (text, text, true),
-        ExprKind::Binary(Operator::Concat, left, right) => (outline(left).0, outline(right).1, false),
+        ExprKind::Binary(Operator::Concat, left, right) => {
+            crate::syntax::with_stack(|| (outline(left).0, outline(right).1, false))
+        }
         _ => ("", "", false),
     }
 }

@@ -16,7 +16,7 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
     };
     let mut names = std::collections::BTreeSet::new();
     analysis.each_node(|_, node| {
-        if let Node::Statement(Statement::Assign { targets, values }) = node {
+        if let Node::Statement(Statement::Assign { targets, values, .. }) = node {
             let functions = targets.iter().zip(values).filter(|(_, value)| {
                 matches!(value.kind, ExprKind::Function(_))
                     || matches!(analysis.types.shape(value), super::super::shape::Shape::Function(_))
@@ -41,16 +41,15 @@ fn local_hooks(analysis: &Analysis, file: &File) -> Vec<Finding> {
         }
     });
     let judge = |statement: &Statement| {
-        let Statement::Assign { targets, values } = statement else { return None };
+        let Statement::Assign { targets, values, .. } = statement else { return None };
         let ([target], [Expr { kind: ExprKind::Function(_), .. }]) = (&targets[..], &values[..]) else {
             return None;
         };
         if !matches!(target.kind, ExprKind::Local(local) if !used.contains(&local)) {
             return None;
         }
-        let rest = file.line(target.line)?.chars().skip(target.column as usize - 1);
-        let name: String = rest.take_while(|letter| letter.is_alphanumeric() || *letter == '_').collect();
-        Hook::named(&name).filter(|hook| analysis.game.calls(hook))?;
+        let name = &file.text[target.focus.range()];
+        Hook::named(name).filter(|hook| analysis.game.calls(hook))?;
         let finding =
             Finding::new(Code::DEAD_HOOK, format!("the game can't call `{name}`, because it is local"));
         Some(place(finding.help("take out the `local`").about(name), file, target))

@@ -50,6 +50,11 @@ impl Analysis<'_> {
     }
 }
 
+/// Points at the name that the finding is about, or else at the whole call that has it as an argument.
 fn place(finding: Finding, file: &File, expr: &Expr) -> Finding {
-    finding.at(&file.name, expr.line).column(expr.column)
+    let is_named = finding.subject.rsplit('.').next() == Some(&file.text[expr.focus.range()]);
+    file.place(
+        finding,
+        if is_named || expr.as_call().is_none() { expr.focus } else { expr.focus.through(expr.span) },
+    )
 }
