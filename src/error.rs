@@ -1,5 +1,6 @@
 //! The library's one error type.
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use crate::Finding;
@@ -9,7 +10,7 @@ use crate::Finding;
 #[non_exhaustive]
 pub enum Error {
     /// A file or folder couldn't be read or written.
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {}", path.display(), explain(cause))]
     #[non_exhaustive]
     Io {
         /// The file or folder.
@@ -50,6 +51,28 @@ impl Error {
     /// For `map_err`: ties a system error to its path.
     pub(crate) fn io(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
         move |cause| Self::Io { path: path.into(), cause }
+    }
+}
+
+/// The system's errors in plain words. Ours have their words already.
+fn explain(cause: &std::io::Error) -> String {
+    if cause.get_ref().is_some() { cause.to_string() } else { describe(cause.kind()) }
+}
+
+pub(crate) fn describe(kind: ErrorKind) -> String {
+    match kind {
+        ErrorKind::NotFound => "there is no such file or folder".into(),
+        ErrorKind::PermissionDenied => {
+            "permission is denied; it may be read-only, or open in another program".into()
+        }
+        ErrorKind::IsADirectory => "it is a folder, where a file is needed".into(),
+        ErrorKind::NotADirectory => "a part of its path is a file, where a folder is needed".into(),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "the disk is full".into(),
+        ErrorKind::FileTooLarge => "it would pass the system's limit on a file's size".into(),
+        ErrorKind::InvalidFilename => {
+            "its name is too long, or has a character that this system forbids".into()
+        }
+        other => format!("the system refused it ({other})"),
     }
 }
 

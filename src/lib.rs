@@ -44,6 +44,8 @@ mod check;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
+mod configure;
 mod content;
 #[cfg(feature = "cli")]
 mod curve;
@@ -51,6 +53,8 @@ mod curve;
 mod dap;
 mod diagnosis;
 mod error;
+#[cfg(feature = "cli")]
+mod escape;
 mod event;
 mod extensions;
 mod finding;
@@ -62,7 +66,11 @@ mod install;
 mod journal;
 mod limits;
 #[cfg(feature = "cli")]
+mod live;
+#[cfg(feature = "cli")]
 mod lsp;
+#[cfg(feature = "cli")]
+mod pack;
 mod package;
 mod random;
 #[cfg(feature = "cli")]
@@ -83,9 +91,14 @@ mod text;
 #[cfg(feature = "cli")]
 mod ui;
 mod value;
+mod value_serde;
 #[cfg(feature = "cli")]
 mod watch;
+#[cfg(feature = "cli")]
+mod worker;
 mod world;
+#[cfg(feature = "cli")]
+mod writing;
 
 pub use api::Game;
 pub use bridge::Stuck;

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::rc::Rc;
 
-use serde::ser::{Serialize, Serializer};
-
 use crate::Result;
 
 /// A value outside any Lua state.
@@ -196,25 +194,6 @@ impl fmt::Display for Value {
                 braced(f, entries.iter().map(entry).collect())
             }
             Self::Function(_) => f.write_str("function"),
-        }
-    }
-}
-
-impl Serialize for Value {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Nil => serializer.serialize_none(),
-            Self::Bool(value) => serializer.serialize_bool(*value),
-            Self::Int(value) => serializer.serialize_i64(*value),
-            Self::Float(value) if value.is_finite() => serializer.serialize_f64(*value),
-            Self::String(text) => serializer.serialize_str(text),
-            Self::List(items) => serializer.collect_seq(items),
-            Self::Map(entries) => serializer.collect_map(
-                entries
-                    .iter()
-                    .map(|(key, value)| (key.as_str().map_or_else(|| key.to_string(), Into::into), value)),
-            ),
-            Self::Float(_) | Self::Object(_) | Self::Function(_) => serializer.collect_str(self),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! `towerhost check`.
 
 use super::options::{Mods, Output, Simulation, exiting_when_stuck};
+use super::rerun::once_or_on_save;
 use crate::Result;
 use crate::check::{self, Versions};
 use crate::report::check::Layout;
@@ -45,15 +46,16 @@ impl Check {
 
     pub fn execute(mut self) -> Result<bool> {
         let (request, report) = (self.request()?, self.output.report());
-        if self.watch {
-            return super::rerun::in_child(&request.sources.paths, report);
-        }
-        out::outlast_reader();
-        let monitor = exiting_when_stuck(report);
-        let progress = Progress::of(&monitor, "finished", "check");
-        let response = check::run(&request, &monitor, |event| report.event(event))?;
-        drop(progress);
         let layout = Layout { full: self.full, for_player: self.mods.installed };
-        Ok(report::check::print(report, &response, layout))
+        if !self.watch {
+            out::outlast_reader();
+        }
+        once_or_on_save(self.watch, &request.sources.paths, report, |runner| {
+            let monitor = exiting_when_stuck(report);
+            let progress = Progress::of(&monitor, "finished", "check");
+            let response = runner.run(&request, &monitor, |event| report.event(&event))?;
+            drop(progress);
+            Ok(report::check::print(report, &response, layout))
+        })
     }
 }

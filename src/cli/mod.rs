@@ -21,6 +21,7 @@ mod solve;
 mod test;
 mod ui;
 mod watch;
+mod worker;
 
 use std::process::ExitCode;
 
@@ -113,6 +114,8 @@ enum Command {
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  towerhost completions powershell >> $PROFILE")]
     Completions { shell: clap_complete::Shell },
+    #[command(hide = true)]
+    Worker { name: String },
 }
 
 impl Command {
@@ -136,6 +139,7 @@ impl Command {
             Self::Calibrate(command) => command.execute(),
             Self::Lsp(command) => command.execute(),
             Self::Dap(command) => command.execute(),
+            Self::Worker { name } => worker::execute(&name),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "towerhost", &mut script);
@@ -156,6 +160,9 @@ pub fn main() -> ExitCode {
             .with_ansi(false)
             .with_writer(std::io::stderr)
             .init();
+    }
+    if options::is_on_github() {
+        out::guard_against_workflow_commands();
     }
     let work = move || {
         let result = command.execute();

@@ -6,12 +6,12 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::error::refuse;
-use crate::host::driver::Scenario;
 use crate::host::{Monitor, Setup};
+use crate::live;
 use crate::package::Sources;
 use crate::package::settings::Override;
 use crate::report::{Format, Report, Tally, out};
-use crate::{Game, Limits, Result};
+use crate::{Finding, Game, Limits, Result};
 
 #[derive(Args)]
 pub struct Mods {
@@ -159,15 +159,20 @@ impl Simulation {
 /// For a command that has nothing more to say once its thread is stuck: it reports that and exits.
 pub fn exiting_when_stuck(report: Report) -> Monitor {
     Monitor::on_stuck(move |stuck| {
-        let tally = Tally::of(vec![stuck.finding.clone()]);
-        report.finding(&stuck.finding);
-        if report.is_json() {
-            tally.print_summary(serde_json::Value::Null)
-        } else {
-            tally.print_counts(report, "")
-        }
+        print_stuck(&stuck.finding, report);
         out::exit(1)
     })
+}
+
+/// Ends the report of a run that got stuck.
+pub fn print_stuck(finding: &Finding, report: Report) {
+    let tally = Tally::of(vec![finding.clone()]);
+    report.finding(finding);
+    if report.is_json() {
+        tally.print_summary(serde_json::Value::Null)
+    } else {
+        tally.print_counts(report, "")
+    }
 }
 
 #[derive(Args)]
@@ -185,12 +190,16 @@ pub struct Output {
 
 impl Output {
     pub fn report(&self) -> Report {
-        let on_github = std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
-        Report {
-            format: self.format.unwrap_or(if on_github { Format::Github } else { Format::Human }),
-            deny_warnings: self.deny_warnings,
+        let format = self.format.unwrap_or(if is_on_github() { Format::Github } else { Format::Human });
+        if format == Format::Github {
+            out::guard_against_workflow_commands();
         }
+        Report { format, deny_warnings: self.deny_warnings }
     }
+}
+
+pub fn is_on_github() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
 #[derive(Args)]
@@ -205,8 +214,7 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn read(&self) -> Result<Option<Scenario>> {
-        let inline = self.inline.as_deref().map(|source| Scenario::inline("-e", source));
-        Ok(self.scenario.as_deref().map(Scenario::read).transpose()?.or(inline))
+    pub fn source(&self) -> Option<live::Script> {
+        self.scenario.clone().map(live::Script::File).or(self.inline.clone().map(live::Script::Inline))
     }
 }

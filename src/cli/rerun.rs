@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::sync::mpsc;
 
-use crate::host::{Saves, is_source};
+use super::options::print_stuck;
+use crate::host::{Monitor, Saves, is_source};
 use crate::package::Files;
 use crate::report::{Report, out};
+use crate::worker::{Job, Worker};
 use crate::{Error, Result};
 
 /// The name, size and time of each source under the paths. What a run writes, such as a snapshot, isn't among them.
@@ -24,29 +26,63 @@ fn sources(paths: &[PathBuf]) -> Vec<impl PartialEq + use<>> {
     files.map(|path| (path.metadata().ok().map(|it| (it.len(), it.modified().ok())), path)).collect()
 }
 
-/// Runs `action` now and after each save, until a signal. Only a problem in the first run ends it.
-pub fn on_save(paths: &[PathBuf], report: Report, mut action: impl FnMut() -> Result<()>) -> Result<bool> {
+/// Runs a command's requests: in this process if it runs once, and in a worker if it stays running.
+pub struct Runner<J>(Option<Worker<J>>);
+
+impl<J: Job> Runner<J> {
+    /// A worker gives `monitor` only the progress, since its stuck Lua ends no more than the run.
+    pub fn run(
+        &mut self,
+        job: &J,
+        monitor: &Monitor,
+        mut on_event: impl FnMut(J::Event),
+    ) -> Result<J::Response> {
+        match &mut self.0 {
+            Some(worker) => Ok(worker.run(job, monitor, on_event)?),
+            None => job.run(monitor, &mut on_event),
+        }
+    }
+}
+
+/// Runs `action`, which says whether it failed. With `watch`, runs it again after each save under `paths`, until a signal.
+pub fn once_or_on_save<J: Job>(
+    watch: bool,
+    paths: &[PathBuf],
+    report: Report,
+    mut action: impl FnMut(&mut Runner<J>) -> Result<bool>,
+) -> Result<bool> {
+    if !watch {
+        return action(&mut Runner(None));
+    }
+    // A save can mend any problem but a wrong path. The mods come first among the paths.
+    crate::package::discover(&paths[..paths.len().min(1)])?;
     _ = ctrlc::set_handler(|| out::exit(0));
     let (sender, wakes) = mpsc::channel();
     let mut saves = Saves::start(false, move |_| sender.send(()).is_ok())?;
     saves.follow(paths.iter().cloned());
-    let mut known = sources(paths);
-    action()?;
+    let mut runner = Runner(Some(Worker::default()));
     loop {
+        let known = sources(paths);
+        match action(&mut runner) {
+            Ok(_) => {}
+            Err(Error::Script(finding)) => print_stuck(&finding, report),
+            Err(error) => out::problem(&error.to_string()),
+        }
         report.notice("Watching for saves.");
         out::flush();
         while wakes.recv().is_ok() && sources(paths) == known {}
-        known = sources(paths);
-        action().unwrap_or_else(|error| out::problem(&error.to_string()));
     }
 }
 
-/// Like [`on_save`], with this same command as a process of its own each time, which a stuck mod can't outlast.
+/// Runs this same command as a process of its own after each save.
 pub fn in_child(paths: &[PathBuf], report: Report) -> Result<bool> {
-    crate::package::discover(paths)?;
     let program = std::env::current_exe().map_err(Error::io("towerhost"))?;
     let arguments: Vec<_> = std::env::args_os().skip(1).filter(|argument| argument != "--watch").collect();
-    on_save(paths, report, || {
-        std::process::Command::new(&program).args(&arguments).status().map(drop).map_err(Error::io(&program))
+    once_or_on_save::<crate::check::Request>(true, paths, report, |_| {
+        std::process::Command::new(&program)
+            .args(&arguments)
+            .status()
+            .map(|_| false)
+            .map_err(Error::io(&program))
     })
 }

@@ -25,8 +25,8 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self) -> Result<bool> {
-        let scenario = self.script.read()?.unwrap_or_else(Scenario::sample_tower);
-        let shared = Arc::new(Mutex::new(RunReport::new(self.output.report())));
+        let scenario = self.script.source().map_or_else(|| Ok(Scenario::sample_tower()), |it| it.read())?;
+        let shared = Arc::new(Mutex::new(RunReport::new(self.output.report(), self.output.quiet)));
         let with_report = move |act: &mut dyn FnMut(&mut RunReport)| {
             act(&mut shared.lock().unwrap_or_else(PoisonError::into_inner))
         };

@@ -1,52 +1,51 @@
-//! Party rewards as a chart of levels by players.
+//! What an EWP rule file makes a creature drop, by its level and the players beside it.
 
-use serde_json::json;
+use std::path::{Path, PathBuf};
 
-use crate::extensions::drops::Stack;
-use crate::report::chart::{Chart, Dot, Line};
-use crate::text::count;
+use serde::{Deserialize, Serialize};
 
-/// `dropped` holds each level's drops for each number of players, in that order.
-pub fn chart(
-    prefab: &str,
-    levels: &[i64],
-    players: &[i64],
-    dropped: &[Vec<Stack>],
-    configuration: Vec<(String, String)>,
-) -> Chart {
-    let mut items: Vec<&str> = Vec::new();
-    for (item, _) in dropped.iter().flatten() {
-        items.extend((!items.contains(&item.as_str())).then_some(item.as_str()));
-    }
-    let (mut header, mut lines, mut records) = (vec!["level".to_owned()], Vec::new(), Vec::new());
-    let mut rows: Vec<Vec<String>> = levels.iter().map(|level| vec![level.to_string()]).collect();
-    for (item, (column, party)) in
-        items.iter().flat_map(|item| players.iter().enumerate().map(move |column| (item, column)))
-    {
-        let label = format!("{item}, {}", count(*party as usize, "player"));
-        let mut points = Vec::new();
-        for ((level, row), stacks) in levels.iter().zip(&mut rows).zip(dropped.chunks(players.len())) {
-            let stack: i64 =
-                stacks[column].iter().filter(|(known, _)| known == item).map(|(_, stack)| stack).sum();
-            row.push(stack.to_string());
-            points.push(Dot { x: *level as f64, y: stack as f64, band: None });
-            records.push(
-                json!({"type": "drop", "prefab": item, "level": level, "players": party, "stack": stack}),
-            );
-        }
-        header.push(label.clone());
-        lines.push(Line { label, points });
-    }
-    let title = format!("What a {prefab} drops, by level and players");
-    Chart {
-        title,
-        x_label: "level",
-        y_label: "stack",
-        lines,
-        header,
-        rows,
-        records,
-        remarks: Vec::new(),
-        configuration,
-    }
+use crate::extensions::drops::{Drops, Stack};
+use crate::host::{Monitor, Setup};
+use crate::package::{ENTRY, File};
+use crate::{Finding, Result, Severity};
+
+#[derive(Serialize, Deserialize)]
+pub struct Request {
+    /// A mod beside the file is loaded, for the functions that it registers.
+    pub rules: PathBuf,
+    pub setup: Setup,
+    pub prefab: String,
+    pub levels: Vec<i64>,
+    pub players: Vec<i64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Response {
+    /// The rule file's name.
+    pub file: String,
+    /// Each level's drops for each number of players, in that order.
+    pub dropped: Vec<Vec<Stack>>,
+    pub findings: Vec<Finding>,
+}
+
+pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
+    let Request { rules, setup, prefab, levels, players } = request;
+    let file = File::read(rules)?;
+    let beside = rules
+        .parent()
+        .map(|folder| Path::new(".").join(folder))
+        .filter(|folder| folder.join(ENTRY).is_file());
+    let drops = Drops::without_rule_files();
+    let host = setup.builder(monitor).quiet(true).extension(drops.clone()).load(beside)?;
+    let cases: Vec<_> =
+        levels.iter().flat_map(|level| players.iter().map(|party| (*level, *party as usize))).collect();
+    let (dropped, of_rules) = drops
+        .preview(&file.name, &file.text, prefab, &cases)
+        .unwrap_or_else(|error| (Vec::new(), vec![*error]));
+    let mut seen = std::collections::HashSet::new();
+    let findings = (host.findings().into_iter().filter(|finding| finding.severity > Severity::Note))
+        .chain(of_rules.into_iter().filter_map(|finding| file.locate_unless_allowed(finding)))
+        .filter(|finding| seen.insert(finding.identity()))
+        .collect();
+    Ok(Response { file: file.name.clone(), dropped, findings })
 }

@@ -10,6 +10,7 @@ use crate::{Error, Host, Result, Value};
 /// Sampling a random curve stops short of spawning more users than this.
 const MOST_SAMPLED: usize = 1_000_000;
 
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Grid {
     pub floors: Vec<i64>,
     pub bases: Vec<i64>,

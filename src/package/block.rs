@@ -9,7 +9,7 @@ use full_moon::tokenizer::{Lexer, LexerResult, Symbol, Token, TokenType};
 pub const START: &str = "-- ===== MOD CONFIGURATION START =====";
 pub const END: &str = "-- ===== MOD CONFIGURATION END =====";
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum Setting {
     Bool(bool),
     Number(f64),

@@ -10,6 +10,8 @@ use crate::text::{count, nearest};
 use crate::{Code, Finding, Game};
 
 const GAME_ID: &str = "tower-networking-inc";
+/// Starts the subject of a finding about a dependency that isn't loaded.
+const ABSENT: &str = "absent ";
 
 impl Package {
     pub fn game_range(&self) -> Option<&str> {
@@ -26,6 +28,11 @@ impl Package {
             Some(range) => range.satisfies(&game.number()),
             None => !self.predates_manifests() || game.bridge() == BridgeVersion::V0_10_0,
         }
+    }
+
+    /// Whether the finding says only that a mod which this one needs isn't loaded.
+    pub fn is_about_absent_dependency(&self, finding: &Finding) -> bool {
+        finding.code == Code::DEPENDENCY && finding.subject.starts_with(ABSENT)
     }
 
     fn is_in(&self, wanted: &str) -> Option<bool> {
@@ -69,6 +76,7 @@ pub fn dependency_findings(
         );
     }
     let Some(manifest) = &package.manifest else { return findings };
+    let mut absent = Vec::new();
     let mut add = |id: &str, message, help| findings.push(manifest.place(id, problem(message, help)));
     if let Some(wanted) = package.game_range().filter(|_| !package.accepts(game)) {
         add(
@@ -106,7 +114,8 @@ pub fn dependency_findings(
                     .map_or("give its folder on the command line too".to_owned(), |near| {
                         format!("did you mean `{near}`?")
                     });
-                add(id, format!("the mod needs {id} {wanted}, which isn't loaded"), help);
+                let finding = problem(format!("the mod needs {id} {wanted}, which isn't loaded"), help);
+                absent.push(manifest.place(id, finding).about(format!("{ABSENT}{id}")));
             }
             _ => {}
         }
@@ -122,5 +131,6 @@ pub fn dependency_findings(
             add(id, format!("this incompatibility never applies: {message}"), help);
         }
     }
+    findings.extend(absent);
     findings
 }

@@ -14,7 +14,7 @@ pub struct Metadata {
     pub parameters: Vec<Parameter>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum ParameterType {
     Boolean,
     Integer,
@@ -22,6 +22,7 @@ pub enum ParameterType {
     Text,
 }
 
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Parameter {
     pub name: String,
     pub line: u32,
@@ -29,7 +30,9 @@ pub struct Parameter {
     pub default: Option<Setting>,
     pub min: Option<f64>,
     pub max: Option<f64>,
+    pub step: Option<f64>,
     pub options: Vec<String>,
+    pub label: Option<String>,
     pub description: String,
 }
 
@@ -134,7 +137,10 @@ impl Parameter {
             .filter_map(scalar)
             .collect();
         let description = text("Description").or(text("Label")).unwrap_or_default();
-        Some(Self { name, line, ty, default, min, max, options, description })
+        let step = text("Step")
+            .and_then(|step| step.parse().ok())
+            .filter(|step: &f64| step.is_normal() && *step > 0.0);
+        Some(Self { name, line, ty, default, min, max, step, options, label: text("Label"), description })
     }
 
     /// The values that it allows, in words.

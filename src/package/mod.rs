@@ -1,6 +1,6 @@
 //! Mod folders and zips: their files, manifests, parameters and configuration block.
 
-mod archive;
+pub mod archive;
 pub mod block;
 mod dependencies;
 mod discover;
@@ -9,7 +9,7 @@ mod files;
 pub mod manifest;
 pub mod metadata;
 mod order;
-pub mod release;
+mod reports;
 pub mod settings;
 mod sources;
 
@@ -22,6 +22,7 @@ pub use files::{Files, is_editor_file};
 use manifest::Manifest;
 use metadata::Metadata;
 pub use order::load_order;
+pub use reports::{PLOT_MARK, is_report};
 pub use sources::{Sources, Unsaved};
 
 use crate::{Code, Finding, Severity};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::block::{Block, Setting};
 use super::metadata::{Parameter, ParameterType};
 use super::{File, Package};
+use crate::error::refuse;
 use crate::text::{choices, is_identifier};
 use crate::{Error, Result};
 
@@ -191,4 +192,31 @@ fn number(text: &str) -> Result<f64, String> {
 /// Those of the overrides that mean something to one of `packages`, for a host that loads only some of the mods.
 pub fn relevant(packages: &[Package], overrides: &[Override]) -> Vec<Override> {
     overrides.iter().filter(|entry| apply(packages, std::slice::from_ref(entry)).is_ok()).cloned().collect()
+}
+
+/// The override of each series that `--compare` asks for. Without it, there is one series that overrides nothing.
+pub fn variants(compare: Option<&Override>) -> Result<Vec<Option<Override>>> {
+    let Some(compare) = compare else { return Ok(vec![None]) };
+    let (values, mut seen) = (compare.value.split(',').map(str::trim), std::collections::HashSet::new());
+    if let Some(value) = values.clone().find(|value| !seen.insert(*value)) {
+        refuse!("--compare lists `{value}` twice; commas part the values, and decimals use a period");
+    }
+    Ok(values.map(|value| Some(Override { value: value.to_owned(), ..compare.clone() })).collect())
+}
+
+/// Each `MOD.KEY` with the value that a run uses, or the values that it compares.
+pub fn in_effect(
+    packages: &[Package],
+    overrides: &[Override],
+    compare: Option<&Override>,
+) -> Result<Vec<(String, String)>> {
+    let mut values = Vec::new();
+    for package in apply(packages, overrides)? {
+        for entry in package.block().map(|block| block.entries).unwrap_or_default() {
+            let compared = compare.filter(|it| it.key == entry.key && it.is_for(&package));
+            let value = compared.map_or(entry.value.to_string(), |it| it.value.clone());
+            values.push((format!("{}.{}", package.id, entry.key), value));
+        }
+    }
+    Ok(values)
 }

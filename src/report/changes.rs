@@ -30,6 +30,13 @@ struct Row {
     label: String,
     before: String,
     after: String,
+    /// Of the last write.
+    place: String,
+}
+
+/// The line that wrote, as in `entry.lua:12`.
+pub fn place(change: &Change) -> Option<String> {
+    Some(format!("{}:{}", change.file.as_ref()?, change.line?))
 }
 
 pub fn cell(value: &Value) -> String {
@@ -51,7 +58,10 @@ impl Changes {
         let property = &mut self.0[index];
         // Something that appears, such as a notification, doesn't replace the one before it.
         match property.by_object.get(&change.object).filter(|_| change.from != Value::Nil) {
-            Some(row) => property.rows[*row].after = cell(&change.to),
+            Some(row) => {
+                let row = &mut property.rows[*row];
+                (row.after, row.place) = (cell(&change.to), place(change).unwrap_or_default());
+            }
             None if property.rows.len() == MOST_KEPT => property.uncounted += 1,
             None => {
                 property.by_object.insert(change.object.clone(), property.rows.len());
@@ -61,6 +71,7 @@ impl Changes {
                     label: excerpt(&change.label, 30),
                     before,
                     after,
+                    place: place(change).unwrap_or_default(),
                 });
             }
         }
@@ -76,7 +87,7 @@ impl Changes {
             let each = (ROWS_FOR_A_MOD / properties.len()).max(FEWEST_ROWS);
             let rows: Vec<_> = properties.iter().flat_map(|property| property.table_rows(each)).collect();
             out::line(format!("{} changed", paint(STRONG, safe(id))));
-            table::print(&["property", "object", "floor", "before", "after"], &rows);
+            table::print(&["property", "object", "floor", "before", "after", "written at"], &rows);
             out::line("");
         }
         let idle: Vec<_> = mods
@@ -96,10 +107,10 @@ impl Property {
         let (mut groups, mut left_out) = (Vec::<(&Row, usize)>::new(), self.uncounted);
         for row in &self.rows {
             let is_full = groups.len() == most;
-            match groups
-                .iter_mut()
-                .find(|(it, _)| (it.floor, &it.before, &it.after) == (row.floor, &row.before, &row.after))
-            {
+            match groups.iter_mut().find(|(it, _)| {
+                (it.floor, &it.before, &it.after, &it.place)
+                    == (row.floor, &row.before, &row.after, &row.place)
+            }) {
                 Some((_, objects)) => *objects += 1,
                 None if is_full => left_out += 1,
                 None => groups.push((row, 1)),
@@ -112,12 +123,14 @@ impl Property {
             } else {
                 format!("{} and {} more", row.label, objects - 1)
             };
+            let is_new_place = index == 0 || groups[index - 1].0.place != row.place;
             vec![
                 name,
                 label,
                 row.floor.map(|floor| floor.to_string()).unwrap_or_default(),
                 row.before.clone(),
                 row.after.clone(),
+                if is_new_place { row.place.clone() } else { String::new() },
             ]
         });
         cells.chain((left_out > 0).then(|| vec![String::new(), format!("({left_out} more)")])).collect()

@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::style::{FAINT, STRONG, paint, safe, safe_lines};
 use super::{Report, out};
-use crate::package::Package;
+use crate::configure::{Edited, Key, Response, Settings};
 use crate::package::block::Setting;
-use crate::{Result, Value};
+use crate::{Severity, Value};
 
 fn value(setting: &Setting) -> Value {
     match setting {
@@ -21,18 +21,17 @@ fn shown(setting: &Setting) -> String {
         .into_owned()
 }
 
-pub fn parameters(package: &Package, report: Report) -> Result<()> {
-    let block = package.block()?;
+pub fn parameters(Settings { mod_id, keys }: &Settings, report: Report) {
     if !report.is_json() {
-        let remark = if package.keys().is_empty() { ": its block has no keys" } else { "" };
-        out::line(paint(STRONG, safe(&package.id)) + remark);
+        let remark = if keys.is_empty() { ": its block has no keys" } else { "" };
+        out::line(paint(STRONG, safe(mod_id)) + remark);
     }
-    for key in package.keys() {
-        let (current, parameter) = (block.entry(&key).map(|entry| &entry.value), package.parameter(&key));
+    for Key { name: key, value: current, parameter } in keys {
+        let (current, parameter) = (current.as_ref(), parameter.as_ref());
         let default = parameter.and_then(|parameter| parameter.default.as_ref());
         if report.is_json() {
             out::json(&json!({
-                "type": "parameter", "mod": package.id, "name": key, "value": current.map(value), "default": default.map(value),
+                "type": "parameter", "mod": mod_id, "name": key, "value": current.map(value), "default": default.map(value),
                 "min": parameter.and_then(|it| it.min), "max": parameter.and_then(|it| it.max),
                 "options": parameter.map(|it| &it.options), "description": parameter.map(|it| &it.description),
             }));
@@ -49,28 +48,32 @@ pub fn parameters(package: &Package, report: Report) -> Result<()> {
         };
         out::line(format!(
             "  {} = {}  ({facts})",
-            paint(STRONG, &key),
+            paint(STRONG, key),
             current.map_or("(not in the block)".into(), shown)
         ));
         if let Some(parameter) = parameter.filter(|parameter| !parameter.description.is_empty()) {
             out::line(paint(FAINT, safe_lines("      ", &parameter.description)));
         }
     }
-    Ok(())
 }
 
-/// One key's value before and after an edit.
-pub fn edited(package: &Package, key: &str, from: Option<&Setting>, to: &Setting, report: Report) {
-    if report.is_json() {
-        out::json(
-            &json!({"type": "setting", "mod": package.id, "name": key, "from": from.map(value), "to": value(to)}),
-        );
-    } else {
-        out::line(format!(
-            "{}: {} to {}",
-            paint(STRONG, safe(key)),
-            from.map_or("(not in the block)".into(), shown),
-            shown(to)
-        ));
+pub fn edited(Response { mod_id, edits, without_default, findings }: &Response, report: Report) {
+    for Edited { key, from, to } in edits {
+        if report.is_json() {
+            let from = from.as_ref().map(value);
+            out::json(&json!({"type": "setting", "mod": mod_id, "name": key, "from": from, "to": value(to)}));
+        } else {
+            let from = from.as_ref().map_or("(not in the block)".into(), shown);
+            out::line(format!("{}: {from} to {}", paint(STRONG, safe(key)), shown(to)));
+        }
     }
+    if !without_default.is_empty() {
+        report.notice(&format!(
+            "Left as they are, since metadata.yaml gives no default: {}.",
+            without_default.join(", ")
+        ));
+    } else if edits.is_empty() {
+        report.notice("The block has those values already.");
+    }
+    findings.iter().filter(|it| it.severity == Severity::Warning).for_each(|finding| report.finding(finding));
 }

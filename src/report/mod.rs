@@ -1,4 +1,4 @@
-//! Everything that the command prints or writes. No other module does either.
+//! Everything that the command prints. No other module does.
 
 pub mod api;
 pub mod calibrate;
@@ -6,11 +6,18 @@ mod changes;
 pub mod chart;
 pub mod check;
 pub mod config;
+pub mod curve;
 pub mod diagnostics;
-pub mod files;
+pub mod drops;
+pub mod files {
+    pub fn write(path: &std::path::Path, bytes: impl AsRef<[u8]>) -> crate::Result<()> {
+        crate::writing::edit(path, |_| Ok(bytes.as_ref().to_vec()))
+    }
+}
 pub mod fix;
 pub mod install;
 pub mod out;
+pub mod pack;
 mod profile;
 mod progress;
 mod run;

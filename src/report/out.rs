@@ -7,28 +7,51 @@ use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use serde::Serialize;
 
 use super::style::{ERROR, paint, safe};
+use crate::escape::without_workflow_commands;
 
 const FLUSH_AT: usize = 16 << 10;
 
 static PENDING: Mutex<String> = Mutex::new(String::new());
 static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| std::io::stdout().is_terminal());
 static DIVERTED: OnceLock<Receiver> = OnceLock::new();
+static IS_READ_BY_GITHUB: AtomicBool = AtomicBool::new(false);
 static OUTLASTS_READER: AtomicBool = AtomicBool::new(false);
 
-type Receiver = Box<dyn Fn(&str) + Send + Sync>;
+type Receiver = Box<dyn Fn(String) + Send + Sync>;
 
 fn pending() -> MutexGuard<'static, String> {
     PENDING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// From now on, hands each line to `receive` at once, in place of printing it.
-pub fn divert(receive: impl Fn(&str) + Send + Sync + 'static) {
+pub fn divert(receive: impl Fn(String) + Send + Sync + 'static) {
     DIVERTED.get_or_init(|| Box::new(receive));
 }
 
 /// Goes on to the end if the pipe closes, for a command whose exit status is a verdict.
 pub fn outlast_reader() {
     OUTLASTS_READER.store(true, Relaxed);
+}
+
+/// From now on, only [`workflow_command`] can print something that GitHub's runner obeys.
+pub fn guard_against_workflow_commands() {
+    IS_READ_BY_GITHUB.store(true, Relaxed);
+}
+
+fn defused(text: String) -> String {
+    if IS_READ_BY_GITHUB.load(Relaxed) { without_workflow_commands(&text) } else { text }
+}
+
+/// The runner can't be trusted to see past styles, so they go first.
+fn defused_styled(text: String) -> String {
+    if IS_READ_BY_GITHUB.load(Relaxed) { defused(without_styles(&text)) } else { text }
+}
+
+/// Prints an annotation for GitHub's runner.
+pub fn workflow_command(command: impl AsRef<str>) {
+    let mut pending = pending();
+    write(&mut pending);
+    write_now(format!("{}\n", command.as_ref().replace("##[", "##\\[")));
 }
 
 /// Prints a line. Any text of a user's in it must have been through [`safe`].
@@ -46,7 +69,10 @@ pub fn json(record: &impl Serialize) {
     let escape = |character: char| {
         if character.is_control() { format!("\\u{:04x}", character as u32) } else { character.into() }
     };
-    line(if text.contains(char::is_control) { text.chars().map(escape).collect() } else { text });
+    let text: String =
+        if text.contains(char::is_control) { text.chars().map(escape).collect() } else { text };
+    // The same JSON, spelled so that GitHub's runner finds no command in it.
+    line(if text.contains("##[") { text.replace("##[", "##\\u005b") } else { text });
 }
 
 pub fn flush() {
@@ -55,15 +81,22 @@ pub fn flush() {
 
 fn write(pending: &mut String) {
     let text = std::mem::take(pending);
+    if text.is_empty() {
+        return;
+    }
+    write_now(defused(if text.contains('\x1b') && !wants_colour() { without_styles(&text) } else { text }));
+}
+
+fn write_now(text: String) {
     if let Some(receive) = DIVERTED.get() {
-        return receive(&text);
+        return receive(text);
     }
     let written = super::progress::hidden_while(|| {
-        // Only styled text needs the stream that strips or translates styles, which is far slower.
-        if text.contains('\x1b') && wants_colour() {
+        // Only styled text needs the stream that translates styles, which is far slower.
+        if text.contains('\x1b') {
             anstream::stdout().write_all(text.as_bytes())
         } else {
-            std::io::stdout().write_all(without_styles(&text).as_bytes())
+            std::io::stdout().write_all(text.as_bytes())
         }
         .and_then(|()| std::io::stdout().flush())
     });
@@ -74,24 +107,24 @@ fn write(pending: &mut String) {
             }
         }
         Err(error) => {
-            problem(&format!("standard output can't be written: {error}"));
+            problem(&format!("standard output can't be written: {}", crate::error::describe(error.kind())));
             std::process::exit(2)
         }
         Ok(()) => {}
     }
 }
 
-pub fn wants_colour() -> bool {
+fn wants_colour() -> bool {
     anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
 }
 
-pub fn without_styles(text: &str) -> String {
+fn without_styles(text: &str) -> String {
     anstream::adapter::strip_str(text).to_string()
 }
 
 /// One line on standard error.
 pub fn problem(message: &str) {
-    _ = writeln!(anstream::stderr(), "{} {}", paint(ERROR, "error:"), safe(message));
+    _ = writeln!(anstream::stderr(), "{} {}", paint(ERROR, "error:"), defused(safe(message).into_owned()));
 }
 
 /// Ends the process from any thread, with all output written.
@@ -103,5 +136,5 @@ pub fn exit(status: u8) -> ! {
 
 /// A finding on standard error, beside output that a program will read.
 pub fn aside(finding: &crate::Finding) {
-    _ = writeln!(anstream::stderr(), "{}\n", super::diagnostics::render(finding));
+    _ = writeln!(anstream::stderr(), "{}\n", defused_styled(super::diagnostics::render(finding)));
 }

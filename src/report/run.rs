@@ -8,16 +8,41 @@ use super::{Report, Tally, out, profile};
 use crate::text::count;
 use crate::{Event, Host};
 
+/// Under `--quiet`, drops a restart's banner when it says what the last one said.
+pub struct Banner {
+    is_folded: bool,
+    last: Option<(String, u64, Vec<String>)>,
+}
+
+impl Banner {
+    pub fn new(report: Report, quiet: bool) -> Self {
+        Self { is_folded: quiet && !report.is_json(), last: None }
+    }
+
+    pub fn is_needless(&mut self, event: &Event) -> bool {
+        let Event::Start { game, seed, mods, .. } = event else { return false };
+        let said = Some((game.clone(), *seed, mods.clone()));
+        self.is_folded && std::mem::replace(&mut self.last, said.clone()) == said
+    }
+}
+
 pub struct RunReport {
     report: Report,
+    banner: Banner,
     tally: Tally,
     changes: Changes,
     has_printed: bool,
 }
 
 impl RunReport {
-    pub fn new(report: Report) -> Self {
-        Self { report, tally: Tally::default(), changes: Changes::default(), has_printed: false }
+    pub fn new(report: Report, quiet: bool) -> Self {
+        Self {
+            report,
+            banner: Banner::new(report, quiet),
+            tally: Tally::default(),
+            changes: Changes::default(),
+            has_printed: false,
+        }
     }
 
     pub fn event(&mut self, event: &Event) {
@@ -29,7 +54,9 @@ impl RunReport {
             Event::Print { .. } | Event::Reload { .. } => self.has_printed = true,
             _ => {}
         }
-        self.report.event(event);
+        if !self.banner.is_needless(event) {
+            self.report.event(event);
+        }
     }
 
     /// Prints the rest, and says whether the run failed. There is no host when its thread is stuck.

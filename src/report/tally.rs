@@ -28,7 +28,7 @@ impl Report {
         }
         out::line(diagnostics::render(finding) + "\n");
         if self.format == Format::Github {
-            out::line(diagnostics::annotation(finding, finding.code.name()));
+            out::workflow_command(diagnostics::annotation(finding, finding.code.name()));
         }
     }
 

@@ -2,34 +2,50 @@
 
 use serde_json::json;
 
-use super::changes::cell;
+use super::changes::{cell, place};
+use super::run::Banner;
 use super::style::{ERROR, FAINT, GOOD, paint, safe};
 use super::{Report, Tally, out};
+use crate::live::{Difference, Update};
 use crate::text::count;
-use crate::watch::replay::Difference;
 use crate::{Event, Finding, Severity};
 
 const MOST_LISTED: usize = 25;
 
 pub struct LiveReport {
-    pub report: Report,
+    report: Report,
+    banner: Banner,
+    /// Those of this step, which are folded into a line at its end.
     notes: Tally,
 }
 
 impl LiveReport {
-    pub fn new(report: Report) -> Self {
-        Self { report, notes: Tally::default() }
+    pub fn new(report: Report, quiet: bool) -> Self {
+        Self { report, banner: Banner::new(report, quiet), notes: Tally::default() }
     }
 
-    pub fn event(&mut self, event: &Event) {
+    pub fn update(&mut self, update: &Update) {
+        match update {
+            Update::Event(event) => self.event(event),
+            Update::StepEnded => std::mem::take(&mut self.notes).print_note_line(),
+            Update::Reminder(_) if self.report.is_json() => {}
+            Update::Notice(text) | Update::Reminder(text) => self.report.notice(text),
+            Update::Difference(changed) => difference(changed, self.report),
+            Update::Ended(problem) => out::problem(problem),
+        }
+    }
+
+    fn event(&mut self, event: &Event) {
         match event {
+            _ if self.banner.is_needless(event) => {}
             _ if self.report.is_json() => self.report.event(event),
             Event::Finding(note) if note.severity == Severity::Note => _ = self.notes.add(note),
             Event::Finding(finding) => self.report.finding(finding),
             Event::Change(change) => {
-                let place = change.floor.map(|floor| format!(" on floor {floor}")).unwrap_or_default();
+                let floor = change.floor.map(|floor| format!(" on floor {floor}")).unwrap_or_default();
+                let place = place(change).map(|place| format!(" ({place})")).unwrap_or_default();
                 let text = format!(
-                    "{} > {}{place}: {} {} -> {}",
+                    "{} > {}{floor}: {} {} -> {}{place}",
                     change.mod_id,
                     change.label,
                     change.property,
@@ -41,16 +57,12 @@ impl LiveReport {
             _ => self.report.event(event),
         }
     }
-
-    /// Folds the notes of the last step into a line.
-    pub fn end_step(&mut self) {
-        std::mem::take(&mut self.notes).print_note_line();
-    }
 }
 
-pub fn difference(difference: &Difference, scenario: &str, report: Report) {
+fn difference(difference: &Difference, report: Report) {
+    let scenario = &difference.scenario;
     if report.is_json() {
-        let Difference { changes, came, went, income, log } = difference;
+        let Difference { changes, came, went, income, log, .. } = difference;
         let income = income.map(|(from, to)| json!({"from": from as f64, "to": to as f64}));
         return out::json(
             &json!({"type": "diff", "changes": changes, "came": came, "went": went, "income": income, "log_lines": log.len()}),

@@ -1,13 +1,37 @@
-//! `towerhost watch`, in two processes. The supervisor owns the console and standard output. The worker owns the
-//! world, and is replaced when Lua code gets stuck where nothing can interrupt it.
+//! `towerhost watch`: a console on a live world, in a terminal or through a pipe.
 
-mod console;
-mod evaluate;
-mod protocol;
-pub mod replay;
-mod supervisor;
-mod worker;
+mod pipe;
+mod terminal;
 
-pub use console::supervise;
-pub use protocol::Hold;
-pub use worker::{Plan, work};
+use std::io::IsTerminal;
+use std::path::Path;
+
+use crate::Result;
+use crate::live::{Answer, Plan, Request, Update};
+use crate::report::watch::LiveReport;
+use crate::report::{Report, out};
+use crate::worker::Live;
+
+/// Runs the console until the user leaves it. `history` is the file that keeps typed lines.
+pub fn run(plan: Plan, report: Report, history: Option<&Path>) -> Result<()> {
+    let mut printer = LiveReport::new(report, plan.setup.quiet);
+    let start = move || {
+        _ = ctrlc::set_handler(|| out::exit(0));
+        Live::start(plan, move |update| {
+            printer.update(&update);
+            out::flush();
+            if matches!(update, Update::Ended(_)) {
+                out::exit(2)
+            }
+        })
+    };
+    if std::io::stdin().is_terminal() && std::io::stdout().is_terminal() {
+        return terminal::interact(start, report, history);
+    }
+    pipe::read(&start()?);
+    Ok(())
+}
+
+fn run_line(live: &Live, source: String, more_may_follow: bool) -> Answer {
+    live.ask(&Request::Run { source, more_may_follow })
+}

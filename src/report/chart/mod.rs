@@ -8,8 +8,9 @@ mod text;
 use std::path::PathBuf;
 
 use super::style::{STRONG, paint, safe};
-use super::{Report, Tally, files, out, table};
+use super::{Report, Tally, out, table};
 use crate::Result;
+use crate::writing::Guard;
 
 /// A plot whose largest value is this many times its smallest gets a log scale.
 const LOG_SCALE_FROM: f64 = 200.0;
@@ -59,6 +60,7 @@ pub struct Outputs {
     pub format: ChartFormat,
     pub svg: Option<PathBuf>,
     pub html: Option<PathBuf>,
+    pub guard: Guard,
 }
 
 impl Outputs {
@@ -116,7 +118,11 @@ impl Chart {
     /// Writes the files first, so that a bad path fails before anything is printed.
     pub fn deliver(&self, outputs: &Outputs, findings: &Tally, report: Report) -> Result<()> {
         let svg = outputs.svg.iter().map(|path| (path.as_path(), svg::render(self)));
-        files::write_all(svg.chain(outputs.html.iter().map(|path| (path.as_path(), html::render(self)))))?;
+        let files: Vec<_> =
+            svg.chain(outputs.html.iter().map(|path| (path.as_path(), html::render(self)))).collect();
+        outputs
+            .guard
+            .write(&files.iter().map(|(path, text)| (*path, text.as_bytes())).collect::<Vec<_>>())?;
         match outputs.format {
             ChartFormat::Human => self.print(findings, report),
             ChartFormat::Json => {

@@ -88,7 +88,7 @@ impl TestReport {
             }
             out::line(format!("\n{}", diagnostics::render_failure(failure)));
             if self.report.format == Format::Github {
-                out::line(diagnostics::annotation(failure, &outcome.name));
+                out::workflow_command(diagnostics::annotation(failure, &outcome.name));
             }
         }
         if outcome.status == Status::Failed {

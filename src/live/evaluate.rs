@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::protocol::Response;
+use super::Answer;
 use crate::bridge::check_syntax;
 use crate::host::driver::Driver;
 use crate::package::File;
@@ -17,12 +17,12 @@ fn chunk(source: &str) -> Arc<File> {
 }
 
 /// Runs an expression and shows its values, or else a statement.
-pub fn run(host: &Host, driver: &Driver, source: &str, more_may_follow: bool) -> Result<Response> {
+pub fn run(host: &Host, driver: &Driver, source: &str, more_may_follow: bool) -> Result<Answer> {
     let (expression, statement) = (chunk(&format!("return {source}")), chunk(source));
     let errors = [&expression, &statement].map(|file| check_syntax(file));
     let ends_early = errors.iter().flatten().any(|error| error.message.ends_with("near '<eof>'"));
     if more_may_follow && errors.iter().all(Option::is_some) {
-        return Ok(if ends_early { Response::Incomplete } else { Response::Malformed });
+        return Ok(if ends_early { Answer::Incomplete } else { Answer::Malformed });
     }
     // The same mistake on the next line is a new one.
     host.forget_script_findings();
@@ -43,7 +43,7 @@ pub fn run(host: &Host, driver: &Driver, source: &str, more_may_follow: bool) ->
         let shown: Vec<String> = values.iter().map(|value| host.show(value)).collect();
         host.print(&excerpt(&shown.join("\t"), LONGEST_SHOWN));
     }
-    Ok(Response::Done)
+    Ok(Answer::Done)
 }
 
 /// The names that could finish the word at the end of `line`. Only names and indexes are evaluated, never a call.

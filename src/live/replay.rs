@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::host::driver::Scenario;
 use crate::host::{Monitor, Setup};
@@ -29,7 +29,7 @@ pub struct Replay {
     income: i128,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Shift {
     pub floor: Option<i64>,
     pub label: String,
@@ -38,7 +38,10 @@ pub struct Shift {
     pub to: Value,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Difference {
+    /// What was played, as in `the sample tower`.
+    pub scenario: String,
     pub changes: Vec<Shift>,
     pub came: Vec<Finding>,
     pub went: Vec<Finding>,
@@ -93,7 +96,7 @@ impl Replay {
         self.values.entry(key).or_insert_with(|| (change.from.clone(), Value::Nil)).1 = change.to.clone();
     }
 
-    pub fn since(&self, old: &Self) -> Difference {
+    pub fn since(&self, old: &Self, scenario: &str) -> Difference {
         let keys: std::collections::BTreeSet<_> = old.values.keys().chain(self.values.keys()).collect();
         let shift = |key @ ((floor, label, ..), property): &(Subject, String)| {
             // A property that one side left alone has the value that the other side started from.
@@ -118,6 +121,7 @@ impl Replay {
             (finding.code, finding.mod_id.clone(), finding.file.clone(), finding.message.clone())
         };
         Difference {
+            scenario: scenario.to_owned(),
             changes: keys.into_iter().filter_map(shift).collect(),
             came: only_in(&self.findings, &old.findings, essence),
             went: only_in(&old.findings, &self.findings, essence),

@@ -2,10 +2,9 @@
 
 use serde_json::json;
 
-use super::remarks::remarks;
-use super::{Grid, Point, Series};
+use super::chart::{Chart, Dot, Line};
 use crate::Value;
-use crate::report::chart::{Chart, Dot, Line};
+use crate::curve::{Grid, Point, Series, remarks};
 use crate::text::number;
 
 fn rate_cell(point: &Point) -> String {

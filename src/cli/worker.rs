@@ -1,0 +1,20 @@
+//! `towerhost worker`, which only towerhost itself starts.
+
+use crate::error::refuse;
+use crate::worker::{Live, Service, Worker, serve};
+use crate::{Result, check, curve};
+
+const SERVICES: &[(&str, fn())] =
+    &[service::<Live>(), service::<Worker<check::Request>>(), service::<Worker<curve::Request>>()];
+
+const fn service<S: Service>() -> (&'static str, fn()) {
+    (S::NAME, serve::<S>)
+}
+
+pub fn execute(name: &str) -> Result<bool> {
+    let Some((_, serve)) = SERVICES.iter().find(|(known, _)| *known == name) else {
+        refuse!("no worker is called `{name}`")
+    };
+    serve();
+    Ok(false)
+}

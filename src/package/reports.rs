@@ -1,0 +1,14 @@
+//! Knowing towerhost's own reports when they lie in a mod's folder.
+
+/// The first line of each plot, and part of each page.
+pub const PLOT_MARK: &str = "<!-- drawn by towerhost -->";
+/// Enough to reach the mark in a page, which follows its style sheet.
+const HEAD: usize = 4096;
+
+/// Whether a file that starts with these bytes is a plot, a page, a JUnit file or an lcov file of ours.
+pub fn is_report(bytes: &[u8]) -> bool {
+    let head = String::from_utf8_lossy(&bytes[..bytes.len().min(HEAD)]);
+    let is_markup_of_ours = head.starts_with('<')
+        && [PLOT_MARK, "<testsuites name=\"towerhost\""].iter().any(|mark| head.contains(mark));
+    is_markup_of_ours || head.starts_with("TN:\nSF:")
+}

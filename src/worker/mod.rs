@@ -1,0 +1,22 @@
+//! Running Lua in a child process, which can be killed and started again.
+//!
+//! Nothing inside a process can end a stuck pattern match, so whatever stays running reaches Lua through here.
+//!
+//! | To run | Use |
+//! |---|---|
+//! | a request that ends, such as `check` | a [`Worker`] of its [`Job`] |
+//! | a world that lives on | [`Live`] |
+//! | any other conversation | a [`Process`] of its [`Service`] |
+
+mod job;
+mod jobs;
+mod live;
+mod process;
+
+pub use job::{Failure, Job, Stopper, Worker};
+pub use live::Live;
+pub use process::{Process, Replier, Replies, Service, serve};
+
+fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
