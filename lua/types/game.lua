@@ -38,14 +38,23 @@
 ---@field load_scene fun(options: { payout_factors: boolean?, loading: boolean? }?)
 ---@field finish_loading fun(): boolean
 
+---@class towerhost.Day
+---@field floors integer Without the ground floor.
+---@field users integer
+---@field income integer All that came in that day.
+---@field spent integer All that went out.
+---@field cash integer
+
 ---@class towerhost.Game
 ---@field world towerhost.Object The GameWorld.
 ---@field drops towerhost.DropsDriver
 ---@field contests towerhost.ContestsDriver
----@field spawn_user fun(properties: table?): towerhost.Object Takes `floor` and any properties, and fires on_user_spawned.
----@field spawn_device fun(properties: table?): towerhost.Object A nested table sets a child; false leaves it out.
+---@field spawn_user fun(properties: table?): towerhost.Object Takes `floor`, a real `profile` and any properties, and fires on_user_spawned.
+---@field spawn_device fun(properties: table?): towerhost.Object Takes a real `product` too. A nested table sets a child; false leaves it out.
 ---@field spawn_location fun(properties: table?): towerhost.Object Takes `floor_num`.
 ---@field spawn_merchant fun(properties: table?): towerhost.Object Opens a shop, and fires on_merchant_spawned.
+---@field build_floor fun(name: string?): towerhost.Object Builds the next floor with its real residents; with no name, any from the pool.
+---@field play_days fun(days: integer?, pace: { floor_every: integer?, buys: integer?, frames: integer? }?): towerhost.Day[] Plays as `simulate` does.
 ---@field create fun(class: string, properties: table?): towerhost.Object No hook fires.
 ---@field find fun(class_or_name: string): towerhost.Object The first such node in the tree, or nil.
 ---@field free fun(object: towerhost.Object) Frees a node and all below it.
@@ -60,8 +69,8 @@
 ---@field save fun(data: table?): table Fires on_save_export, and returns the Dictionary as the mods left it.
 ---@field load fun(data: table?): table Fires on_save_import.
 ---@field reload fun() F11.
----@field restart fun(options: { config: table?, game: string?, seed: integer? }?) A fresh world and fresh mods.
 ---@field stub fun(object_or_class: towerhost.Object|string, method: string, body: function) Runs `body` in place of a method.
+---@field restart fun(options: { config: table?, game: string?, seed: integer?, world: "real"|"sample"? }?) A fresh world and fresh mods.
 ---@field calls fun(object: towerhost.Object, method: string): any[][] The argument lists of the mods' calls.
 ---@field mod fun(id: string?): towerhost.Mod A way into a mod's own Lua state.
 ---@field logs fun(): string[] What the mods have printed.

@@ -11,6 +11,7 @@ use crate::live;
 use crate::package::Sources;
 use crate::package::settings::Override;
 use crate::report::{Format, Report, Tally, out};
+use crate::world::WorldKind;
 use crate::{Finding, Game, Limits, Result};
 
 #[derive(Args)]
@@ -77,6 +78,9 @@ pub struct Simulation {
     /// The seed of every random stream
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// `real` starts with the game's own merchants, proposals and floors, and `sample` with a few made-up ones
+    #[arg(long, value_name = "real|sample")]
+    pub world: Option<WorldKind>,
     /// Override a value of the configuration block for this run
     #[arg(long, value_name = "[MOD.]KEY=VALUE")]
     set: Vec<Override>,
@@ -148,6 +152,7 @@ impl Simulation {
         Ok(Setup {
             game,
             seed: self.seed,
+            world: self.world.unwrap_or_default(),
             limits,
             overrides: self.set.clone(),
             as_game: self.as_game,

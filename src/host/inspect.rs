@@ -7,6 +7,7 @@ use crate::bridge::{Coverage, Profile, Pulse};
 use crate::error::refuse;
 use crate::package::settings::Override;
 use crate::package::{Collection, Package};
+use crate::world::Ledger;
 use crate::{Change, Finding, Object, Result};
 
 /// What the tower's users pay in a day.
@@ -15,6 +16,9 @@ pub struct Income {
     pub users: usize,
     pub with_mods: i128,
     pub without_mods: i128,
+    /// What the mods have added to the balance and taken from it themselves, since the game began.
+    pub paid_by_mods: i128,
+    pub taken_by_mods: i128,
 }
 
 impl Host {
@@ -44,8 +48,10 @@ impl Host {
     }
 
     pub(crate) fn income(&self) -> Income {
-        let (users, with_mods, without_mods) = self.inner.shared.world.borrow_mut().daily_income();
-        Income { users, with_mods, without_mods }
+        let world = &mut *self.inner.shared.world.borrow_mut();
+        let ((users, rates, without_mods), Ledger { paid_by_mods, taken_by_mods, .. }) =
+            (world.daily_income(), world.ledger());
+        Income { users, with_mods: world.fees(rates), without_mods, paid_by_mods, taken_by_mods }
     }
 
     /// Grows whenever a mod draws a random number.

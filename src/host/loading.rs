@@ -8,7 +8,7 @@ use crate::bridge::{Payload, Role, Sandbox};
 use crate::error::refuse;
 use crate::package::settings::{self, Override};
 use crate::package::{BRIDGE_ID, Package, choose_game, dependency_findings, load_order};
-use crate::world::{Owner, World};
+use crate::world::{Owner, World, WorldKind};
 use crate::{Event, Game, Result, diagnosis};
 
 /// What a restart changes from the host's setup.
@@ -16,6 +16,7 @@ use crate::{Event, Game, Result, diagnosis};
 pub struct Restart {
     pub game: Option<Game>,
     pub seed: Option<u64>,
+    pub world: Option<WorldKind>,
     pub overrides: Vec<Override>,
 }
 
@@ -54,6 +55,7 @@ impl HostInner {
         self.shared.pending_cost.set(self.shared.pending_cost.get() + 50_000);
         self.shared.history.iter().for_each(|history| _ = history.take());
         let mut world = World::new(game, seed);
+        world.kind = restart.world.unwrap_or(self.setup.world);
         world.reports_changes = self.shared.history.is_some();
         world.reports_equal_writes = self.setup.equal_writes;
         self.shared.world.replace(world);
@@ -80,6 +82,7 @@ impl HostInner {
         }
         self.mods().iter().for_each(|running| _ = self.finish_loading(running));
         self.shared.world.borrow_mut().begin_game();
+        self.shared.run_effects();
         self.shared.fire(Hook::GAME_STATE_READY, &().into());
         self.finish();
         self.shared.ensure_uninterrupted()

@@ -3,6 +3,7 @@
 mod actions;
 mod builder;
 mod controls;
+mod days;
 pub mod driver;
 mod extension;
 mod inspect;
@@ -19,6 +20,7 @@ use std::rc::{Rc, Weak};
 
 pub use actions::Spawn;
 pub use builder::Builder;
+pub use days::{Day, Pace};
 pub use extension::{Context, Extension, ModFile};
 pub use loading::Restart;
 pub use setup::{Monitor, Setup};

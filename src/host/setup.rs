@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::bridge::{Observer, OnStuck};
 use crate::package::settings::Override;
+use crate::world::WorldKind;
 use crate::{Game, Limits, Stuck};
 
 /// The plain data of a [`Builder`](super::Builder), which can go to another thread or process.
@@ -14,6 +15,8 @@ use crate::{Game, Limits, Stuck};
 pub struct Setup {
     pub game: Option<Game>,
     pub seed: u64,
+    #[serde(default)]
+    pub world: WorldKind,
     pub limits: Limits,
     pub overrides: Vec<Override>,
     pub as_game: bool,

@@ -61,11 +61,19 @@ impl RunReport {
 
     /// Prints the rest, and says whether the run failed. There is no host when its thread is stuck.
     pub fn finish(&self, host: Option<&Host>) -> bool {
-        let income = host.map(Host::income).map(|it| (it.users, it.with_mods, it.without_mods));
+        let income = host.map(Host::income);
         let print_profile = || host.and_then(Host::profile).map(|it| profile::print(&it, self.report));
         if self.report.is_json() {
             print_profile();
-            let counts = income.map(|(users, with, without)| json!({"users": users, "income": saturate(with), "income_without_mods": saturate(without)}));
+            let counts = income.map(|it| {
+                json!({
+                    "users": it.users,
+                    "income": saturate(it.with_mods),
+                    "income_without_mods": saturate(it.without_mods),
+                    "paid_by_mods": saturate(it.paid_by_mods),
+                    "taken_by_mods": saturate(it.taken_by_mods),
+                })
+            });
             self.tally.print_summary(counts.unwrap_or_default());
             return self.tally.fails(self.report);
         }
@@ -75,7 +83,8 @@ impl RunReport {
         if let Some(host) = host.filter(|host| !host.setup().quiet) {
             self.changes.print(&host.mods());
         }
-        if let Some((users, with, without)) = income.filter(|(users, ..)| *users > 0) {
+        if let Some(income) = income.filter(|income| income.users > 0) {
+            let (users, with, without) = (income.users, income.with_mods, income.without_mods);
             let ratio = if without > 0 && with != without {
                 format!(" (x{:.2})", with as f64 / without as f64)
             } else {
@@ -86,6 +95,12 @@ impl RunReport {
                 count(users, "user"),
                 paint(STRONG, with)
             ));
+        }
+        let moved = income.map_or([0, 0], |it| [it.paid_by_mods, it.taken_by_mods]);
+        let moves = ["paid the player", "took"].into_iter().zip(moved).filter(|(_, amount)| *amount > 0);
+        let moves: Vec<_> = moves.map(|(verb, amount)| format!("{verb} {}", paint(STRONG, amount))).collect();
+        if !moves.is_empty() {
+            out::line(format!("In this run the mods themselves {}\n", moves.join(" and ")));
         }
         print_profile();
         self.tally.print_folded(self.report);

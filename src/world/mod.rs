@@ -20,6 +20,8 @@ mod weight;
 
 use std::collections::VecDeque;
 
+pub use areas::economy::Ledger;
+pub use areas::real::WorldKind;
 use areas::{frames::Clock, scene::Roots, tower::Tower, ui::Screen};
 pub use areas::{frames::FRAME, input::Stroke};
 pub use behaviours::is_simulated;
@@ -70,6 +72,8 @@ struct RecordedCall {
 
 pub struct World {
     pub game: Game,
+    pub kind: WorldKind,
+    seed: u64,
     /// A number that no other `World` in this process has, so that a handle from another one is refused.
     pub epoch: u32,
     pub effects: Vec<Effect>,
@@ -105,6 +109,8 @@ impl World {
         static EPOCHS: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(1);
         let mut world = Self {
             game,
+            kind: WorldKind::default(),
+            seed,
             epoch: EPOCHS.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
             effects: Vec::new(),
             actor: None,
@@ -127,6 +133,11 @@ impl World {
         };
         world.build_roots();
         world
+    }
+
+    /// Whether anything has ever been connected to a signal.
+    pub fn has_listeners(&self) -> bool {
+        !self.listened.is_empty()
     }
 
     fn report(&mut self, finding: Finding) {

@@ -6,7 +6,7 @@ use super::signatures::check_count;
 use crate::api::Hook;
 use crate::bridge::{Sandbox, Stub};
 use crate::error::refuse;
-use crate::host::Restart;
+use crate::host::{Pace, Restart};
 use crate::package::settings::Override;
 use crate::text::{choices, excerpt};
 use crate::{Error, Finding, Function, Game, Host, Object, Result, Value};
@@ -28,6 +28,10 @@ const GAME: &[(&str, Call)] = &[
     ("tick", tick),
     ("end_day", |host, given| none(host.end_days(given.count(0, "a whole number of days")?.unwrap_or(1))?)),
     ("new_world", |host, given| none(host.new_world(given.only_option(0, "frames")?)?)),
+    ("build_floor", |host, given| {
+        one(host.build_floor(given.optional(0, "a floor's name", Value::as_str)?)?)
+    }),
+    ("play_days", play_days),
     ("save", |host, given| one(host.inner.exchange_save(Hook::SAVE_EXPORT, &given.table(0))?)),
     ("load", |host, given| one(host.inner.exchange_save(Hook::SAVE_IMPORT, &given.table(0))?)),
     ("reload", |host, _| host.reload().map(|_| Vec::new())),
@@ -167,6 +171,37 @@ fn tick(host: &Host, given: Arguments) -> Result<Vec<Value>> {
     none(host.tick(frames.unwrap_or(1), given.optional(1, "a number of seconds", Value::as_f64)?)?)
 }
 
+/// Gives a list with each day's figures.
+fn play_days(host: &Host, given: Arguments) -> Result<Vec<Value>> {
+    let whole = |value: &Value| u32::try_from(value.as_i64()?).ok();
+    let (days, mut pace) = (given.optional(0, "a whole number of days", whole)?.unwrap_or(1), Pace::DEFAULT);
+    for (name, value) in given.properties(1)? {
+        let option = match name {
+            "floor_every" => &mut pace.floor_every,
+            "buys" => &mut pace.buys,
+            "frames" => &mut pace.frames,
+            _ => refuse!("unknown option `{name}`; {}", choices(name, ["buys", "floor_every", "frames"])),
+        };
+        let Some(number) = whole(&value) else {
+            refuse!("`{name}` can't be {}", excerpt(&value.to_string(), 60))
+        };
+        *option = number;
+    }
+    pace.check(days)?;
+    let played = (0..days).map(|_| {
+        let day = host.play_day(pace, || Ok(()))?;
+        let figures = [
+            ("floors", day.floors as f64),
+            ("users", day.users as f64),
+            ("income", day.money.income as f64),
+            ("spent", day.money.spent as f64),
+            ("cash", day.cash as f64),
+        ];
+        Ok(Value::record(figures.map(|(name, figure)| (name, Value::number(figure)))))
+    });
+    one(played.collect::<Result<Vec<_>>>()?)
+}
+
 /// Takes an event, or a table of an event's `class` and properties.
 fn input(host: &Host, given: Arguments) -> Result<Vec<Value>> {
     let event = match given.at(0).field("class").as_str() {
@@ -194,6 +229,7 @@ fn restart(host: &Host, given: Arguments) -> Result<Vec<Value>> {
     for (name, value) in given.properties(0)? {
         match name {
             "game" => restart.game = Some(Game::named(&text(&value))?),
+            "world" => restart.world = Some(text(&value).parse()?),
             "seed" if let Some(seed) = value.as_i64().and_then(|seed| u64::try_from(seed).ok()) => {
                 restart.seed = Some(seed)
             }
@@ -210,7 +246,7 @@ fn restart(host: &Host, given: Arguments) -> Result<Vec<Value>> {
                 }
             }
             "seed" | "config" => refuse!("`{name}` can't be {}", excerpt(&value.to_string(), 60)),
-            _ => refuse!("unknown option `{name}`; {}", choices(name, ["config", "game", "seed"])),
+            _ => refuse!("unknown option `{name}`; {}", choices(name, ["config", "game", "seed", "world"])),
         }
     }
     none(host.inner.restart(&restart)?)

@@ -5,8 +5,10 @@ use smallvec::SmallVec;
 use super::host_of;
 use crate::api::Member;
 use crate::bridge::{Exit, Kind, Lua, Native, Reply, SandboxState, Stack, plain, raise};
+use crate::content::{Product, Profile};
+use crate::error::refuse;
 use crate::host::Spawn;
-use crate::world::Variant;
+use crate::world::{Variant, World};
 use crate::{Context, Object, Value};
 
 const OBJECT: &[(&str, Native)] =
@@ -52,6 +54,7 @@ fn game_field(stack: &mut Stack, state: &SandboxState) -> Reply {
 fn spawn(stack: &mut Stack, state: &SandboxState, kind: Spawn) -> Reply {
     let class = kind.class(&state.shared.world.borrow());
     let (mut floor, mut properties) = (0, SmallVec::<[(&'static Member, Value); 2]>::new());
+    let mut real = Vec::new();
     match stack.get(0) {
         Lua::Nil => {}
         Lua::Table if stack.len() == 1 => stack.each_pair(0, |stack, key| {
@@ -66,6 +69,8 @@ fn spawn(stack: &mut Stack, state: &SandboxState, kind: Spawn) -> Reply {
                 floor = value
                     .as_i64()
                     .ok_or_else(|| Exit::Error(format!("a floor is a whole number, not {value}").into()))?;
+            } else if let (Spawn::User, b"profile") | (Spawn::Device, b"product") = (kind, name) {
+                real = real_properties(&state.shared.world.borrow(), kind, &value)?;
             } else {
                 let member = state.shared.world.borrow_mut().member_of(class, name);
                 let field = member
@@ -79,10 +84,24 @@ fn spawn(stack: &mut Stack, state: &SandboxState, kind: Spawn) -> Reply {
     }
     // Sort, because child objects are numbered in this order and that of `pairs` differs between systems.
     properties.sort_unstable_by_key(|(field, _)| field.name);
+    if !real.is_empty() {
+        state.meter.charge(500);
+        properties.insert_many(0, real);
+    }
     state.meter.charge(50);
     let spawned = host_of(state)?.inner.spawn(kind, floor, &properties)?;
     state.push_object(stack, spawned.id, spawned.epoch, false);
     Ok(1)
+}
+
+/// What a user of that profile, or a device of that product, starts with.
+fn real_properties(world: &World, kind: Spawn, name: &Value) -> crate::Result<Vec<(&'static Member, Value)>> {
+    Ok(match (kind, name.as_str()) {
+        (Spawn::User, Some(name)) => world.profile_properties(Profile::named(name)?),
+        (_, Some(name)) => world.product_properties(Product::named(name)?),
+        (Spawn::User, None) => refuse!("a profile is a name, such as \"Blogger Hub\""),
+        (_, None) => refuse!("a product is a name, such as \"Blade5\""),
+    })
 }
 
 fn object(stack: &Stack, state: &SandboxState, slot: usize) -> Result<Object, Exit> {

@@ -1,4 +1,4 @@
-//! Cash, transactions, merchants and their listings.
+//! Cash: transactions, the payments at a day's end, and the totals of what came in and went out.
 
 use crate::api::Type;
 use crate::world::behaviours::Behaviours;
@@ -7,19 +7,97 @@ use crate::{Code, Finding};
 
 const STARTING_CASH: i64 = 10_000;
 const INCOME: i64 = 1;
+const OPEX: i64 = 3;
 
-/// Made-up merchants, each with its listings' titles and prices.
-const MERCHANTS: [(&str, [(&str, i64); 2]); 2] = [
-    ("Network Depot", [("8-port switch", 200), ("Edge router", 450)]),
-    ("Server Supply", [("Rack server", 900), ("Battery backup", 300)]),
-];
+/// Totals since the game began.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ledger {
+    /// The days that have ended. Unlike `n_days`, no mod can write it.
+    pub days: u64,
+    pub income: i128,
+    pub spent: i128,
+    /// The parts of `income` and `spent` that mods moved themselves.
+    pub paid_by_mods: i128,
+    pub taken_by_mods: i128,
+    /// How often the balance has wrapped around the range of a 64-bit int.
+    pub overflows: u64,
+}
+
+impl Ledger {
+    pub fn since(self, earlier: Self) -> Self {
+        Self {
+            days: self.days - earlier.days,
+            income: self.income - earlier.income,
+            spent: self.spent - earlier.spent,
+            paid_by_mods: self.paid_by_mods - earlier.paid_by_mods,
+            taken_by_mods: self.taken_by_mods - earlier.taken_by_mods,
+            overflows: self.overflows - earlier.overflows,
+        }
+    }
+
+    fn enter(&mut self, amount: i128, by_mod: bool) {
+        let (total, by_mods) = match amount {
+            0.. => (&mut self.income, &mut self.paid_by_mods),
+            _ => (&mut self.spent, &mut self.taken_by_mods),
+        };
+        *total += amount.abs();
+        *by_mods += if by_mod { amount.abs() } else { 0 };
+    }
+}
+
+#[derive(Default)]
+pub struct Accounts {
+    ledger: Ledger,
+    /// The balance after the last entry in the ledger.
+    entered_balance: Option<i64>,
+    /// Whether a day has been played. The sample world follows the play options only from then on.
+    is_played: bool,
+}
 
 impl World {
-    fn transact(&mut self, this: Id, amount: i64, details: Variant, category: i64) {
-        let balance = self.get(this, "player_cash_balance").int();
-        self.set(this, "player_cash_balance", balance.wrapping_add(amount));
+    pub fn cash(&mut self) -> i64 {
+        self.get(self.game_node(), "player_cash_balance").int()
+    }
+
+    pub fn ledger(&mut self) -> Ledger {
+        self.enter_direct_writes();
+        self.tower.accounts.ledger
+    }
+
+    /// Enters what writes to `player_cash_balance` have added or taken. Only a mod's write is a mod's payment.
+    fn enter_direct_writes(&mut self) {
+        let Some(world) = self.roots.game_world.filter(|world| !self.is_freed(*world)) else { return };
+        let Some(cash) = self.stored_by_name(world.number(), self.epoch, b"player_cash_balance") else {
+            return;
+        };
+        let (cash, accounts) = (cash.int(), &mut self.tower.accounts);
+        let entered = accounts.entered_balance.replace(cash).unwrap_or(STARTING_CASH);
+        accounts.ledger.enter(i128::from(cash) - i128::from(entered), true);
+    }
+
+    /// Keeps a balance that a scenario sets out of the ledger: it is neither earned nor spent.
+    pub(super) fn note_set_balance(&mut self, balance: i64) {
+        self.enter_direct_writes();
+        self.tower.accounts.entered_balance = Some(balance);
+    }
+
+    pub(super) fn transact(&mut self, this: Id, amount: i64, details: Variant, category: i64) {
+        self.transact_wide(this, amount.into(), details, category);
+    }
+
+    /// The balance wraps, as a Godot int does, and the ledger keeps the true amount.
+    fn transact_wide(&mut self, this: Id, amount: i128, details: Variant, category: i64) {
+        self.enter_direct_writes();
+        let exact = i128::from(self.get(this, "player_cash_balance").int()) + amount;
+        self.set(this, "player_cash_balance", exact as i64);
+        if Some(this) == self.roots.game_world {
+            let accounts = &mut self.tower.accounts;
+            accounts.entered_balance = Some(exact as i64);
+            accounts.ledger.enter(amount, self.actor.is_some());
+            accounts.ledger.overflows += u64::from(i64::try_from(exact).is_err());
+        }
         let transaction = self.create("CreditTransaction");
-        let date = self.get(this, "n_days");
+        let (amount, date) = (amount as i64, self.get(this, "n_days"));
         for (name, value) in
             [("amount", amount.into()), ("details", details), ("category", category.into()), ("date", date)]
         {
@@ -30,39 +108,53 @@ impl World {
         }
     }
 
-    pub(super) fn collect_daily_rates(&mut self) {
-        let (users, income, _) = self.daily_income();
-        if users > 0 {
-            self.transact(self.game_node(), income as i64, "Daily user payments".into(), INCOME);
+    /// Starts a played day, and gives the totals that it starts from.
+    pub fn open_day(&mut self) -> Ledger {
+        self.tower.accounts.is_played = true;
+        self.ledger()
+    }
+
+    /// The seconds of frames that a day takes at the present time scale.
+    pub fn day_seconds(&mut self) -> f64 {
+        let world = self.game_node();
+        let period =
+            self.get_through(world, "daycycle_controller", "day_period").map_or(0.0, |it| it.float());
+        let seconds = period.max(1.0) / self.get(world, "time_mult").float();
+        if seconds.is_finite() && seconds > 0.0 { seconds } else { period.max(1.0) }
+    }
+
+    /// A play option that someone has set. The others have values that change nothing.
+    fn play_option(&self, name: &str) -> Option<&Variant> {
+        let stored = |id: Id, name: &str| self.stored_by_name(id.number(), self.epoch, name.as_bytes());
+        let options = stored(self.game_node(), "play_options")?.object()?;
+        stored(options, name).filter(|_| self.is_real() || self.tower.accounts.is_played)
+    }
+
+    /// What users with these daily rates pay.
+    pub fn fees(&self, rates: i128) -> i128 {
+        match self.play_option("user_fee_payment_multiplier").map(Variant::float) {
+            None | Some(1.0) => rates,
+            // The bound keeps a ledger's sums inside an i128.
+            Some(multiplier) => (rates as f64 * multiplier).round().clamp(-1e30, 1e30) as i128,
         }
     }
 
-    /// Opens a shop, without firing the hook.
-    pub fn add_merchant(&mut self) -> Id {
-        let world = self.game_node();
-        self.get(world, "device_merchants");
-        let merchant = self.create("DeviceMerchant");
-        self.attach(world, merchant);
-        self.append_if_stored(world, self.class(world).field("device_merchants"), merchant);
-        merchant
-    }
-
-    fn starting_merchant(&mut self, world: Id, (name, goods): (&str, [(&str, i64); 2])) -> Id {
-        let merchant = self.create_child(world, "DeviceMerchant", name);
-        let listings = goods.map(|(title, price)| {
-            let listing = self.create_child(merchant, "DeviceListing", title);
-            self.init(listing, "listing_title", title);
-            self.init(listing, "price", price);
-            listing
-        });
-        self.init(merchant, "listings", Variant::array(Some("DeviceListing"), listings));
-        merchant
-    }
-
-    fn restock(&mut self, listing: Id, units: i64) {
-        let stock =
-            self.get(listing, "stock").int().saturating_add(units).min(self.get(listing, "max_stock").int());
-        self.set(listing, "stock", stock);
+    /// The business of a day's end, before `n_days` moves on.
+    pub(super) fn collect_daily_rates(&mut self) {
+        let (world, (users, rates, _)) = (self.game_node(), self.daily_income());
+        if users > 0 {
+            self.transact_wide(world, self.fees(rates), "Daily user payments".into(), INCOME);
+        }
+        if let Some(expenses) =
+            self.play_option("daily_admin_expenses").map(Variant::int).filter(|it| *it != 0)
+        {
+            self.transact_wide(world, -i128::from(expenses), "Admin expenses".into(), OPEX);
+        }
+        self.tower.accounts.ledger.days += 1;
+        if self.is_real() {
+            self.restock_overnight();
+            self.propose_overnight();
+        }
     }
 }
 
@@ -74,12 +166,6 @@ pub fn register(behaviours: &mut Behaviours) {
         .derived("player_transaction_count", |world, this| match world.get(this, "player_transactions") {
             Variant::Array(transactions) => transactions.items().len(),
             _ => 0,
-        })
-        .parts("device_merchants", |world, this| {
-            Variant::array(
-                Some("DeviceMerchant"),
-                MERCHANTS.map(|merchant| world.starting_merchant(this, merchant)),
-            )
         })
         .method("modify_player_cash", |world, this, arguments| {
             if arguments.at(0).number().is_none() {
@@ -102,25 +188,4 @@ pub fn register(behaviours: &mut Behaviours) {
         .class("PlayOptions")
         .starts_as("starting_cash", STARTING_CASH)
         .starts_as("user_fee_payment_multiplier", 1.0);
-    behaviours.class("Merchant").derived("display_name", World::name);
-    behaviours
-        .class("DeviceMerchant")
-        .starts_as("price_multiplier", 1.0)
-        .starts_as("warranty_multiplier", 1.0)
-        .starts_as("entry_max_stocks", 5)
-        .method("restock", |world, this, _| {
-            for listing in world.get(this, "listings").items().iter().filter_map(Variant::object) {
-                world.restock(listing, i64::MAX);
-            }
-        });
-    behaviours
-        .class("DeviceListing")
-        .starts_as("available", true)
-        .starts_as("stock", 2)
-        .starts_as("warranty_period", 7)
-        .derived("max_stock", |world, this| match world.get(this, "max_stock_override").int() {
-            ..=0 => world.get_through(this, "merchant", "entry_max_stocks").map_or(0, |most| most.int()),
-            most => most,
-        })
-        .method("restock", |world, this, arguments| world.restock(this, arguments.at(0).int()));
 }

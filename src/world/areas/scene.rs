@@ -42,6 +42,7 @@ impl World {
     pub fn begin_game(&mut self) {
         self.roots.game_world = Some(self.create_child(self.roots.root, "GameWorld", "GameWorld"));
         self.floor(0);
+        self.open_market();
     }
 
     /// The game world, or the root where a mod has freed it.

@@ -1,14 +1,16 @@
-//! Floors, their builders, and the users who live on them.
+//! Floors, and the users who live on them.
 
 use rustc_hash::FxHashMap;
 
+use super::building::Building;
+use super::economy::Accounts;
+use super::market::Market;
 use crate::Game;
-use crate::api::{Class, Hook, Member};
+use crate::api::{Class, Member};
 use crate::world::behaviours::Behaviours;
-use crate::world::{Effect, Id, Variant, World};
+use crate::world::{Id, Variant, World};
 
 const DEFAULT_RATE: i64 = 100;
-const FLOOR_SCENES: [&str; 2] = ["res://floors/apartments.tscn", "res://floors/offices.tscn"];
 
 pub struct Tower {
     floors: FxHashMap<i64, Id>,
@@ -17,6 +19,9 @@ pub struct Tower {
     /// Each user's daily rate before any mod changed it.
     base_rates: Vec<i64>,
     pub(super) devices: Vec<Id>,
+    pub(super) building: Building,
+    pub(super) market: Market,
+    pub(super) accounts: Accounts,
     slots: Slots,
 }
 
@@ -45,6 +50,9 @@ impl Tower {
             users: Vec::new(),
             base_rates: Vec::new(),
             devices: Vec::new(),
+            building: Building::default(),
+            market: Market::default(),
+            accounts: Accounts::default(),
             slots,
         }
     }
@@ -68,13 +76,17 @@ impl World {
         (floor, true)
     }
 
-    fn build_next_floor(&mut self, scene: Variant) {
-        let top = self.tower.floors.keys().copied().max().unwrap_or(-1);
+    pub fn top_floor(&mut self) -> Option<i64> {
         self.work += self.tower.floors.len();
-        let (floor, _) = self.floor(top.saturating_add(1));
-        self.init(floor, "scene_file_path", scene);
-        self.announce(floor, "floor_num", Variant::Nil, top.saturating_add(1).into());
-        self.effects.push(Effect::Hook(Hook::LOCATION_SPAWNED, floor.into()));
+        self.tower.floors.keys().copied().max()
+    }
+
+    pub fn floor_count(&self) -> usize {
+        self.tower.floors.len()
+    }
+
+    pub fn user_count(&self) -> usize {
+        self.tower.users.iter().filter(|user| !self.is_freed(**user)).count()
     }
 
     /// Moves a user in, without firing the hook.
@@ -90,13 +102,15 @@ impl World {
         user
     }
 
-    /// Keeps a `daily_rate` that a scenario sets as the user's rate without mods.
+    /// Keeps a `daily_rate` or a balance that a scenario sets as the value without mods.
     pub(in crate::world) fn note_base_rate(&mut self, id: Id, field: &'static Member, value: &Variant) {
         if self.tower.slots.daily_rate.is_some_and(|rate| std::ptr::eq(rate, field)) {
             let users = &self.tower.users;
             let index =
                 if users.last() == Some(&id) { Ok(users.len() - 1) } else { users.binary_search(&id) };
             index.into_iter().for_each(|index| self.tower.base_rates[index] = value.int());
+        } else if field.name == "player_cash_balance" && Some(id) == self.roots.game_world {
+            self.note_set_balance(value.int());
         }
     }
 
@@ -172,23 +186,10 @@ pub fn register(behaviours: &mut Behaviours) {
         .class("GameWorld")
         .starts("users", |world, _| world.users("User"))
         .starts("locations", |world, _| world.locations("Location"))
-        .parts("floor_builders", |world, this| {
-            Variant::array(Some("FloorBuilder"), [world.create_child(this, "FloorBuilder", "FloorBuilder")])
-        })
-        .method("add_location", |world, _, arguments| world.build_next_floor(arguments.value(0)))
         .method("get_loc_index", |world, this, arguments| {
             let index =
                 world.get(this, "locations").items().iter().position(|floor| floor == arguments.at(0));
             index.map_or(-1, |index| index as i64)
-        });
-    behaviours
-        .class("FloorBuilder")
-        .starts("spawn_paths", |_, _| Variant::array(None, FLOOR_SCENES))
-        .method("build_floor_with_sfp", |world, _, arguments| world.build_next_floor(arguments.value(0)))
-        .method("execute_random_build_option", |world, this, _| {
-            let scenes = world.get(this, "spawn_paths").items();
-            let scene = scenes.get(world.random.below(scenes.len())).cloned();
-            world.build_next_floor(scene.unwrap_or_else(|| FLOOR_SCENES[0].into()));
         });
     behaviours
         .class("Location")
