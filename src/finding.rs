@@ -72,8 +72,12 @@ codes! {
     CONFIG_UNREAD = "config-unread", Warning;
     CONFIG_MISMATCH = "config-mismatch", Warning;
     DEPENDENCY = "dependency", Warning;
+    KEY_REPEAT = "key-repeat", Warning;
+    RELOAD_UNSAFE = "reload-unsafe", Warning;
+    CONFLICT = "conflict", Warning;
     UNMODELLED = "unmodelled", Note;
     HOST_ONLY = "host-only", Note;
+    UNSEEDED_RANDOM = "unseeded-random", Note;
 }
 
 impl Code {

@@ -30,10 +30,20 @@ pub fn check_syntax(file: &File) -> Option<Finding> {
     }
 }
 
-/// The lines that have an instruction, in every function of the file.
+/// LuaJIT puts implicit returns and jumps on such lines, some of which can never run.
+fn only_closes(line: &str) -> bool {
+    let code = line.split("--").next().unwrap_or_default();
+    code.split(|letter: char| letter.is_whitespace() || "(){},;".contains(letter))
+        .all(|word| matches!(word, "" | "end" | "else"))
+}
+
+/// The lines that have an instruction, in every function of the file, without those that only close a block.
 pub fn lines_with_code(file: &File) -> BTreeSet<u32> {
     let lines = with_compiled(file, |lua, chunk| {
         lua.load(include_str!("../../lua/lines.lua")).call::<Vec<u32>>(chunk)
     });
-    lines.unwrap_or_default().into_iter().collect()
+    let text: Vec<&str> = file.text.lines().collect();
+    let does_something =
+        |line: &u32| text.get((*line as usize).wrapping_sub(1)).is_some_and(|it| !only_closes(it));
+    lines.unwrap_or_default().into_iter().filter(does_something).collect()
 }

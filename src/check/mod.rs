@@ -1,8 +1,12 @@
 //! `towerhost check`: reading and playing each mod in each of its game versions, and merging what that finds.
 
-mod explore;
+mod conflicts;
+mod play;
 mod results;
+mod session;
+mod step;
 mod threads;
+mod tower;
 mod versions;
 
 use serde::{Deserialize, Serialize};
@@ -13,7 +17,9 @@ pub use versions::Versions;
 use crate::host::{Monitor, Setup};
 use crate::package::{Collection, Package, Sources, choose_game, load_order, settings};
 use crate::{Code, Event, Finding, Game, Result, analysis};
-use explore::Played;
+use conflicts::Party;
+use play::Played;
+use step::Step;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Request {
@@ -49,16 +55,15 @@ pub fn run(request: &Request, monitor: &Monitor, mut emit: impl FnMut(&Event)) -
         reason: reason + &versions::besides(usual, wanted.iter().map(|(_, game)| *game)),
     });
     monitor.add_steps(wanted.len());
+    let job = Job { request, collection: &collection, monitor };
     let trials = threads::map_largest_first(
         &wanted,
         |(package, _)| package.entry.bytes.len(),
-        |&(package, game)| {
-            trial(package, game, &collection, request, monitor).inspect(|_| monitor.finish_step())
-        },
+        |&(package, game)| job.trial(package, game).inspect(|_| monitor.finish_step()),
     );
     let mut trials = trials.into_iter().collect::<Result<Vec<_>>>()?;
     for game in versions::distinct(wanted.iter().map(|(_, game)| *game)) {
-        let between_mods = load_order(packages, game).1;
+        let between_mods = job.between_mods(&trials, game)?;
         for trial in trials.iter_mut().filter(|trial| trial.game == game) {
             trial.findings.extend(between_mods.iter().filter(|it| is_about(it, trial.package)).cloned());
         }
@@ -66,21 +71,48 @@ pub fn run(request: &Request, monitor: &Monitor, mut emit: impl FnMut(&Event)) -
     Ok(Response::of(trials))
 }
 
-fn trial<'a>(
-    package: &'a Package,
-    game: Game,
-    collection: &Collection,
-    request: &Request,
-    monitor: &Monitor,
-) -> Result<Trial<'a>> {
-    let mut findings = analysis::read(package, collection, game, request.setup.as_game)?;
-    let mut played = (package.loadable && request.play)
-        .then(|| explore::explore(package, collection.needed_by(package), &request.setup, game, monitor))
-        .transpose()?;
-    for finding in played.iter_mut().flat_map(|played| played.findings.drain(..)) {
-        findings.push(placed_by_reading(finding, &findings));
+struct Job<'a> {
+    request: &'a Request,
+    collection: &'a Collection,
+    monitor: &'a Monitor,
+}
+
+impl Job<'_> {
+    fn setup(&self, game: Game) -> Setup {
+        Setup { game: Some(game), ..self.request.setup.clone() }
     }
-    Ok(Trial { package, game, findings, played })
+
+    /// A scenario names its game version, unless `run` with the same paths and flags would choose that one.
+    fn preamble(&self, game: Game) -> Vec<Step> {
+        let is_usual = game == choose_game(self.request.setup.game, &self.collection.packages).0;
+        Vec::from_iter((!is_usual).then(|| Step::Start(format!("game = \"{game}\""))))
+    }
+
+    fn trial<'a>(&self, package: &'a Package, game: Game) -> Result<Trial<'a>> {
+        let mut findings = analysis::read(package, self.collection, game, self.request.setup.as_game)?;
+        let mods = || self.collection.needed_by(package);
+        let mut played = (package.loadable && self.request.play)
+            .then(|| play::play(package, mods(), &self.setup(game), &self.preamble(game), self.monitor))
+            .transpose()?;
+        for finding in played.iter_mut().flat_map(|played| played.findings.drain(..)) {
+            findings.push(placed_by_reading(finding, &findings));
+        }
+        Ok(Trial { package, game, findings, played })
+    }
+
+    /// Duplicate ids, dependency cycles and conflicts.
+    fn between_mods(&self, trials: &[Trial], game: Game) -> Result<Vec<Finding>> {
+        let (ordered, mut findings) = load_order(&self.collection.packages, game);
+        let party = |package: &Package| {
+            let trial =
+                trials.iter().find(|it| it.game == game && it.package.files.root == package.files.root)?;
+            Some(Party { package: trial.package, footprint: &trial.played.as_ref()?.footprint })
+        };
+        let parties: Vec<Party> = ordered.iter().filter_map(party).collect();
+        let (setup, preamble) = (self.setup(game), self.preamble(game));
+        findings.extend(conflicts::find(&parties, self.collection, &setup, &preamble, self.monitor)?);
+        Ok(findings)
+    }
 }
 
 /// The path tells two copies of a mod apart, which have one id.

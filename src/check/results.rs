@@ -1,13 +1,12 @@
 //! What a check gives back, and how the trials of each version add up to it.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use super::Trial;
-use crate::bridge::lines_with_code;
 use crate::finding::merge;
 use crate::{Finding, Game, Severity};
 
@@ -85,15 +84,12 @@ fn checked(trials: &[Trial]) -> Checked {
     };
     let plays: Vec<_> = trials.iter().filter_map(|trial| trial.played.as_ref()).collect();
     let lines = || {
-        let mut lines = Lines { reached: 0, total: 0 };
-        for file in package.sources().unwrap_or_default() {
-            let ran: BTreeSet<u32> =
-                plays.iter().filter_map(|play| play.reached.get(&file.name)).flatten().copied().collect();
-            let with_code = lines_with_code(&file);
-            lines.reached += with_code.intersection(&ran).count();
-            lines.total += with_code.len();
-        }
-        lines
+        let has_run = |file: &String, line: &u32| {
+            plays.iter().any(|play| play.reached.get(file).is_some_and(|lines| lines.contains(line)))
+        };
+        let each_line =
+            plays[0].lines.iter().flat_map(|(file, lines)| lines.iter().map(|line| has_run(file, line)));
+        Lines { total: each_line.clone().count(), reached: each_line.filter(|has_run| *has_run).count() }
     };
     Checked {
         id: package.id.clone(),

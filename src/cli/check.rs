@@ -6,6 +6,7 @@ use crate::Result;
 use crate::check::{self, Versions};
 use crate::report::check::Layout;
 use crate::report::{self, Progress, out};
+use crate::world::WorldKind;
 
 #[derive(clap::Args)]
 #[command(mut_arg("game", |game| game.help(
@@ -40,6 +41,9 @@ impl Check {
         let (sources, setup) = (self.mods.sources()?, self.simulation.setup()?);
         if versions == Versions::All && setup.game.is_some() {
             crate::error::refuse!("--typings describes one version, so it can't go with --game all");
+        }
+        if self.simulation.world == Some(WorldKind::Sample) {
+            crate::error::refuse!("check always plays the real world; leave out --world");
         }
         Ok(check::Request { sources, setup, versions, play: !self.no_play })
     }

@@ -19,6 +19,19 @@ impl Host {
         world.screen.commands.iter().map(|(name, _)| name.text().to_owned()).collect()
     }
 
+    /// Those of them that one mod has registered.
+    pub(crate) fn commands_of(&self, mod_id: &str) -> Vec<String> {
+        let owner = self.inner.mods().iter().find(|it| it.package.id == mod_id).map(|it| it.owner);
+        let world = self.inner.shared.world.borrow();
+        let own = world.screen.commands.iter().filter(|(_, target)| target.owner() == owner);
+        own.map(|(name, _)| name.text().to_owned()).collect()
+    }
+
+    /// The Lua instructions that the mods have run since they were loaded.
+    pub(crate) fn instructions(&self) -> u64 {
+        self.inner.mods().iter().map(|running| running.sandbox.state().meter.instructions.get()).sum()
+    }
+
     pub(crate) fn buttons(&self) -> Vec<Button> {
         let mut world = self.inner.shared.world.borrow_mut();
         let buttons = world.buttons().into_iter();

@@ -28,7 +28,15 @@ pub struct Layout {
 
 /// Returns whether the check fails.
 pub fn print(report: Report, response: &Response, layout: Layout) -> bool {
-    let (mods, tally) = (&response.mods, Tally::of(response.findings.clone()));
+    let (mods, mut tally) = (&response.mods, Tally::of(response.findings.clone()));
+    // People need a finding's versions only if it doesn't hold for all that were tried.
+    for finding in tally.findings.iter_mut().filter(|_| !report.is_json()) {
+        let tried =
+            mods.iter().find(|it| finding.mod_id.as_ref() == Some(&it.id)).map(|it| it.verdicts.len());
+        if tried == Some(finding.games.len()) {
+            finding.games.clear();
+        }
+    }
     let is_digest = report.format == Format::Human
         && !layout.full
         && mods.len() > 1

@@ -54,22 +54,24 @@ fn each_code_has_a_wrong_and_a_right_fixture_and_an_entry() {
         );
 
         let entry = manual.split("### ").find(|entry| entry.starts_with(&format!("{code}\n"))).unwrap();
-        let all_text = |side: &str| {
-            folder
-                .join(side)
-                .read_dir()
-                .unwrap()
-                .map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap())
-                .collect::<String>()
-        };
         let (shown_wrong, shown_right) =
             entry.split_once(" wrong\n").and_then(|(_, rest)| rest.split_once(" right\n")).expect(code);
         for (side, shown) in [("wrong", shown_wrong), ("right", shown_right)] {
             let example = shown.lines().take_while(|line| !line.is_empty() && !line.starts_with("```"));
             example.for_each(|line| {
-                assert!(all_text(side).contains(line.trim()), "{code}: the {side} fixture lacks `{line}`")
+                assert!(
+                    all_text(&folder.join(side)).contains(line.trim()),
+                    "{code}: the {side} fixture lacks `{line}`"
+                )
             });
         }
+    }
+}
+
+fn all_text(path: &std::path::Path) -> String {
+    match path.read_dir() {
+        Ok(entries) => entries.map(|entry| all_text(&entry.unwrap().path())).collect(),
+        Err(_) => std::fs::read_to_string(path).unwrap(),
     }
 }
 

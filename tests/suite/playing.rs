@@ -1,1 +1,245 @@
-//! Tests of playing.
+//! What `check` finds by playing, and what it must leave alone.
+
+use serde_json::Value as Json;
+
+use crate::support::{BLOCK_END, BLOCK_START, Ran, Scratch};
+
+const PAY: &str = "ModApiV1.get_game_world().modify_player_cash(1000, 'x')";
+
+fn check(scratch: &Scratch) -> Ran {
+    scratch.json(&["check", "--game", "0.10.11"])
+}
+
+fn problems(entry: &str) -> Vec<String> {
+    check(&Scratch::of_mod(entry)).problems()
+}
+
+#[track_caller]
+fn finding(scratch: &Scratch, code: &str) -> Json {
+    let ran = check(scratch);
+    ran.records("finding").into_iter().find(|it| it["code"] == code).unwrap_or_else(|| panic!("{}", ran.out))
+}
+
+/// The scenario of a finding, which `run` must show again.
+#[track_caller]
+fn scenario(scratch: &Scratch, code: &str) -> String {
+    let scenario = finding(scratch, code)["scenario"].as_str().unwrap().to_owned();
+    scratch.json(&["run", "--game", "0.10.11", "-e", &scenario]).shows(code);
+    scenario
+}
+
+fn on_user(body: &str) -> String {
+    format!("function on_user_spawned(u) {body} end")
+}
+
+fn on_key(guard: &str, body: &str) -> String {
+    format!(
+        "function on_player_input(e) if e.get_class() == 'InputEventKey' and {guard} e.keycode == 77 then {body} end end"
+    )
+}
+
+#[test]
+fn a_late_crash_is_found_with_the_count_that_it_takes() {
+    for (hook, count, expected) in [
+        ("on_game_tick", 120, "game.tick(120)"),
+        ("on_game_tick", 5000, "game.tick(5000)"),
+        ("on_game_host_eod", 3, "game.end_day(3)"),
+        ("on_game_host_eod", 90, "game.end_day(90)"),
+        ("on_user_spawned", 250, "for _ = 1, 250 do game.spawn_user{floor = 2, daily_rate = 400} end"),
+    ] {
+        let entry =
+            format!("local n = 0 function {hook}() n = n + 1 if n == {count} then error('late') end end");
+        assert_eq!(scenario(&Scratch::of_mod(&entry), "lua-error"), expected);
+    }
+}
+
+#[test]
+fn the_values_that_a_mod_compares_against_are_tried() {
+    for (entry, expected) in [
+        (on_user("if u.daily_rate == 777 then error('x') end"), "game.spawn_user{daily_rate = 777}"),
+        (on_user("if u.username == 'root' then error('x') end"), "game.spawn_user{username = \"root\"}"),
+        (
+            format!("local TOP = 77 local function f(n) if n > TOP then error('x') end end {}", on_user("f(u.location.floor_num)")),
+            "game.spawn_user{floor = 78, daily_rate = 400}",
+        ),
+        (
+            "function on_device_spawned(d) if d.product_name:find('Disco Micro') then error('x') end end".into(),
+            "game.spawn_device{product = \"Disco Micro\"}",
+        ),
+        (
+            "function on_game_host_eod() if ModApiV1.get_game_world().player_cash_balance < -500 then error('x') end end".into(),
+            "game.world.player_cash_balance = -501\ngame.end_day()",
+        ),
+    ] {
+        assert_eq!(scenario(&Scratch::of_mod(&entry), "lua-error"), expected);
+    }
+    // The game has no such user, so the code stays unreached.
+    assert_eq!(problems(&on_user("if u.daily_rate < 0 then error('x') end")), [""; 0]);
+}
+
+#[test]
+fn a_user_who_pays_nothing_is_a_warning_and_a_basement_a_note() {
+    let free = Scratch::of_mod(&on_user("u.init_grace_days = 800 / u.daily_rate"));
+    assert_eq!(check(&free).problems(), ["bad-number@1"]);
+    assert_eq!(scenario(&free, "bad-number"), "game.spawn_user{floor = 1, daily_rate = 0}");
+    let deep = Scratch::of_mod(&on_user("u.daily_rate = math.log(u.location.floor_num + 2)"));
+    assert_eq!(finding(&deep, "bad-number")["severity"], "note");
+    assert_eq!(scenario(&deep, "bad-number"), "game.spawn_user{floor = -3, daily_rate = 400}");
+}
+
+#[test]
+fn a_scenario_names_only_the_settings_and_the_world_that_it_needs() {
+    let block =
+        format!("{BLOCK_START}\nlocal config = {{\na = false,\nb = false,\nc = false,\n}}\n{BLOCK_END}\n");
+    let both =
+        Scratch::of_mod(&(block.clone() + &on_user("if config.a and config.c then error(config.b) end")));
+    assert!(scenario(&both, "lua-error").starts_with("game.restart{config = {a = true, c = true}}\n"));
+    let masked =
+        block + &on_user("if config.a or config.c then return end\nif config.b then\nerror('x')\nend");
+    assert!(
+        scenario(&Scratch::of_mod(&masked), "lua-error").starts_with("game.restart{config = {b = true}}\n")
+    );
+    let real = "function on_game_state_ready() assert(#ModApiV1.get_merchants() == 2) end";
+    assert_eq!(scenario(&Scratch::of_mod(real), "lua-error"), "game.restart{world = \"real\"}");
+    assert_eq!(problems(&real.replace("==", "~=")), [""; 0]);
+}
+
+#[test]
+fn a_scenario_names_a_version_that_run_wouldnt_choose() {
+    let scratch = Scratch::of_mod(&on_user("assert(Vector2)"));
+    let ran = scratch.json(&["check", "--game", "all"]);
+    let scenario =
+        ran.records("finding").into_iter().find(|it| it["code"] == "lua-error").unwrap()["scenario"].clone();
+    scratch.run(&["run", "-e", scenario.as_str().unwrap()]).exits(1).shows("game 0.10.11");
+}
+
+#[test]
+fn a_world_that_is_kept_is_stale_in_the_next() {
+    let entry = "local w function on_game_state_ready() w = w or ModApiV1.get_game_world() end\n\
+                 function on_game_host_eod() if w then print(w.n_days) end end";
+    assert_eq!(scenario(&Scratch::of_mod(entry), "freed-object"), "game.new_world()\ngame.end_day()");
+    assert_eq!(problems(&entry.replace("w or ", "")), [""; 0]);
+}
+
+#[test]
+fn a_command_that_the_next_frame_registers_again_is_fine() {
+    let entry = "local due = true function on_game_tick() if due then due = false \
+                 Mod.get_node('/root/DebugLayer').register_cmd('go', function() due = true end) end end";
+    assert_eq!(problems(entry), [""; 0]);
+    assert_eq!(problems(&entry.replace("due = true end)", "print(due) end)")), ["one-shot-callback@1"]);
+}
+
+#[test]
+fn a_key_that_works_only_after_another_is_found() {
+    let entry = "local open\nfunction on_player_input(e)\nif e.get_class() ~= 'InputEventKey' or not e.is_pressed() then return end\n\
+                 if e.keycode == 77 then\nopen = not open\nelseif open and e.keycode == 49 then\nerror('x') end end";
+    let scenario = scenario(&Scratch::of_mod(entry), "lua-error");
+    assert!(
+        matches!(Vec::from_iter(scenario.lines())[..], ["game.press(\"m\")", last] if last.ends_with("1\")")),
+        "{scenario}"
+    );
+}
+
+#[test]
+fn a_key_that_acts_again_on_echo_or_release_is_a_key_repeat() {
+    for (guard, body, when, scenario) in [
+        ("", PAY, "is held, and on release", "game.press(\"m\", {echoes = 2})"),
+        ("e.is_pressed() and", PAY, "while it is held", "game.press(\"m\", {echoes = 2})"),
+        ("not e.is_echo() and e.shift_pressed and", PAY, "again on release", "game.press(\"shift+m\")"),
+        (
+            "not e.echo and",
+            "local ui = ModApiV1.get_base_ui() ui.visible = not ui.visible",
+            "again on release",
+            "game.press(\"m\")",
+        ),
+    ] {
+        let found = finding(&Scratch::of_mod(&on_key(guard, body)), "key-repeat");
+        assert!(found["message"].as_str().unwrap().ends_with(when), "{found}");
+        assert_eq!(found["scenario"], scenario);
+    }
+}
+
+#[test]
+fn a_key_that_means_to_repeat_or_to_be_held_is_fine() {
+    let world = "local w = ModApiV1.get_game_world()";
+    for (guard, body) in [
+        ("e.is_pressed() and not e.is_echo() and", PAY.to_owned()),
+        ("e.is_pressed() and", format!("if e.is_echo() then print('more') end {PAY}")),
+        ("", format!("{world} w.time_mult = e.is_pressed() and 4 or 1")),
+        ("not e.is_echo() and", format!("{world} w.time_mult = w.time_mult * (e.is_pressed() and 2 or 0.5)")),
+        ("", format!("if os.clock() > (last or 0) + 1 then last = os.clock() {PAY} end")),
+        (
+            "e.is_pressed() and",
+            "panel = panel or create_node('Panel', 'p') panel.offset_left = panel.offset_left + 5".into(),
+        ),
+    ] {
+        assert_eq!(problems(&on_key(guard, &body)), [""; 0], "{guard} {body}");
+    }
+}
+
+#[test]
+fn what_f11_or_a_second_world_repeats_is_reload_unsafe() {
+    let address = "n = (n or 0) + 1 u.logic_controller.networkctl.set_network_address('@u' .. n)";
+    let sweep = "for _, u in ModApiV1.get_users():iter() do u.daily_rate = u.daily_rate * 2 end";
+    for (entry, message, lines) in [
+        (on_user(address), "gives out \"@u1\"", 3),
+        (format!("function on_mods_loaded() {sweep} end"), "400 becomes 800, then 1600", 4),
+        (format!("function on_game_tick() if not paid then paid = true {PAY} end end"), "11000 becomes 12000", 4),
+        (
+            "local fee = 5 function on_game_state_ready() fee = fee * 2 ModApiV1.get_game_world().play_options.daily_admin_expenses = fee end".into(),
+            "10 in the first world, and 20",
+            2,
+        ),
+    ] {
+        let found = finding(&Scratch::of_mod(&entry), "reload-unsafe");
+        assert!(found["message"].as_str().unwrap().contains(message), "{found}");
+        assert_eq!(found["scenario"].as_str().unwrap().lines().count(), lines, "{found}");
+    }
+}
+
+#[test]
+fn what_repeats_with_or_without_f11_is_fine() {
+    let name = |text: &str| {
+        on_user(&format!("n = (n or -1) + 1 u.logic_controller.networkctl.set_network_address({text})"))
+    };
+    for entry in [
+        name("'@dns' .. n % 4"),
+        name("'@f' .. u.location.floor_num"),
+        name("'@u' .. u.get_instance_id()"),
+        "function on_mods_loaded() for _, u in ModApiV1.get_users():iter() do u.daily_rate = 5 end end"
+            .into(),
+        format!("local n = 0 function on_game_tick() if n % 600 == 0 then {PAY} end n = n + 1 end"),
+        format!(
+            "function on_game_tick() if not paid and not ModApiV1.has_mods_reloaded() then paid = true {PAY} end end"
+        ),
+        format!("function on_game_state_ready() {PAY} end"),
+    ] {
+        assert_eq!(problems(&entry), [""; 0], "{entry}");
+    }
+}
+
+#[test]
+fn random_numbers_need_a_seed_that_runs() {
+    let draw = on_user("u.daily_rate = math.random(9)");
+    let notes = |entry: String| check(&Scratch::of_mod(&entry)).column("finding", "code");
+    assert_eq!(notes(draw.clone()), ["unseeded-random"]);
+    assert_eq!(
+        notes(format!("local random = math.random {}", draw.replace("math.", ""))),
+        ["unseeded-random"]
+    );
+    assert_eq!(notes(format!("function on_mod_load()\nmath.randomseed(os.time())\nend {draw}")), [""; 0]);
+    check(&Scratch::of_mod(&format!("function seed()\nmath.randomseed(os.time())\nend {draw}")))
+        .shows("entry.lua:2 never ran");
+}
+
+#[test]
+fn the_share_of_lines_reached_is_given_and_a_check_always_prints_the_same() {
+    let scratch = Scratch::of_mod(
+        "function on_user_spawned(u)\nif u.daily_rate < 0 then\nprint('never')\nend\nu.daily_rate = math.random(5) / 0\nend",
+    );
+    let ran = check(&scratch);
+    assert_eq!([ran.column("reached", "reached"), ran.column("reached", "lines")], [["3"], ["4"]]);
+    assert_eq!(ran.out, check(&scratch).out);
+    scratch.run(&["check"]).shows("play reached 75% of its 4 lines");
+    scratch.run(&["check", "--world", "sample"]).refuses("real world");
+}

@@ -1,0 +1,169 @@
+//! Finding the keys, commands and buttons that a mod answers.
+
+use std::collections::HashSet;
+
+use super::clues::{Clues, Literal};
+use super::player::{Outcome, Player};
+use crate::api::{Hook, keys};
+use crate::check::session::Place;
+use crate::check::step::{Action, Step};
+
+const MODIFIERS: [&str; 8] =
+    ["", "shift+", "ctrl+", "alt+", "ctrl+shift+", "ctrl+alt+", "alt+shift+", "meta+"];
+/// The modifiers that are tried with a key whose code isn't in the source.
+const USUAL_MODIFIERS: usize = 4;
+/// No mod is likely to use this key, so it shows what the mod does for any key.
+const IDLE_KEY: &str = "meta";
+const MOST_CONTROLS: usize = 100;
+/// A mod that answers more keys than this is taking text, and has no shortcuts.
+const MOST_SHORTCUTS: usize = 40;
+/// The frames from a player's use of a control to the next. A mod may register a used callback again meanwhile.
+const PAUSE: u32 = 30;
+/// Enough presses to reach the end of a list of presets.
+const MANY_PRESSES: u32 = 8;
+
+/// A key with its modifiers, at which the mod printed or changed something.
+#[derive(Clone)]
+pub struct Shortcut {
+    pub chord: String,
+    pub code: i64,
+    pub place: Place,
+    pub changes_something: bool,
+}
+
+#[derive(Default)]
+pub struct Inputs {
+    /// One use of each.
+    pub steps: Vec<Step>,
+    pub shortcuts: Vec<Shortcut>,
+}
+
+/// Each step, and a pause after it.
+pub fn paced(steps: &[Step]) -> Vec<Step> {
+    steps.iter().flat_map(|step| [step.clone(), Action::Frame.times(PAUSE)]).collect()
+}
+
+pub fn discover(player: &mut Player, clues: &Clues) -> Inputs {
+    let mut inputs = Inputs::default();
+    if player.session.host.has_hook(Hook::INPUT) {
+        inputs.try_keys(player, clues);
+    }
+    inputs.try_controls(player);
+    inputs
+}
+
+/// Each key once, with whether the source has its code.
+fn all_keys(clues: &Clues) -> Vec<(String, i64, bool)> {
+    let (numbers, mut codes) = (clues.numbers(), HashSet::new());
+    let keys = keys::all().filter(|(name, code)| name != IDLE_KEY && codes.insert(*code));
+    keys.map(|(name, code)| (name, code, numbers.contains(&code))).collect()
+}
+
+fn effects(outcome: &Outcome) -> usize {
+    outcome.changes.len() + outcome.prints
+}
+
+impl Inputs {
+    fn try_keys(&mut self, player: &mut Player, clues: &Clues) {
+        let keys = all_keys(clues);
+        let mut answered = HashSet::new();
+        for (index, held) in MODIFIERS.iter().enumerate() {
+            let mut idle = (0, 0);
+            // The first press may do what only a first does.
+            for _ in 0..2 {
+                player.try_key(&format!("{held}{IDLE_KEY}"), |outcome, activity| {
+                    idle = (activity, effects(outcome));
+                    outcome.is_new
+                });
+            }
+            for (name, code, _) in keys.iter().filter(|(.., is_named)| *is_named || index < USUAL_MODIFIERS) {
+                let chord = format!("{held}{name}");
+                let Some(outcome) = player.try_key(&chord, |it, activity| it.is_new || activity != idle.0)
+                else {
+                    continue;
+                };
+                let press = Step::call("press", &chord);
+                // A mod that ignores the modifiers answers the key again with each.
+                if outcome.is_new || (!answered.contains(code) && answered.len() < MOST_SHORTCUTS) {
+                    answered.insert(*code);
+                    player.play(&[Action::Frame.times(PAUSE), press.clone(), Action::Frame.times(PAUSE)]);
+                    self.steps.push(press);
+                }
+                if effects(&outcome) > idle.1 {
+                    let (place, changes_something) =
+                        (place_of(*code, &outcome, player, clues), !outcome.changes.is_empty());
+                    self.shortcuts.push(Shortcut { chord, code: *code, place, changes_something });
+                }
+            }
+        }
+        if self.shortcuts.iter().map(|it| it.code).collect::<HashSet<_>>().len() > MOST_SHORTCUTS {
+            self.shortcuts.clear();
+        }
+        self.try_keys_after_keys(player, &keys);
+    }
+
+    /// One key may open a mode in which others work, and a key may step through a list.
+    fn try_keys_after_keys(&mut self, player: &mut Player, keys: &[(String, i64, bool)]) {
+        for first in self.steps.clone() {
+            if !player.has_lines_to_reach() {
+                return;
+            }
+            player.step(&first.times(MANY_PRESSES));
+            // A toggle needs a try in each of its states.
+            for _ in 0..2 {
+                player.step(&first);
+                for (name, ..) in keys.iter().filter(|(.., is_named)| *is_named) {
+                    if player
+                        .try_key(name, |outcome, _| outcome.is_new || !outcome.changes.is_empty())
+                        .is_some_and(|it| it.is_new)
+                    {
+                        self.steps.extend([first.clone(), Step::call("press", name)]);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Uses each command and button twice. A click may build more buttons.
+    fn try_controls(&mut self, player: &mut Player) {
+        let mut tried = HashSet::new();
+        while tried.len() < MOST_CONTROLS
+            && let Some(control) = controls(player).into_iter().find(|control| !tried.contains(control))
+        {
+            let was_shown = is_shown(player, &control);
+            let is_hidden = |player: &Player| was_shown && !is_shown(player, &control);
+            let once = paced(std::slice::from_ref(&control));
+            player.play(&once);
+            // A button that hides itself can be clicked again only once something brings it back.
+            for earlier in paced(&self.steps).chunks(2) {
+                if is_hidden(player) {
+                    player.play(earlier);
+                }
+            }
+            if !is_hidden(player) {
+                player.play(&once);
+            }
+            tried.insert(control.clone());
+            self.steps.push(control);
+        }
+    }
+}
+
+fn place_of(code: i64, outcome: &Outcome, player: &Player, clues: &Clues) -> Place {
+    let entry = &player.package.entry;
+    let hook = entry.syntax().ok().and_then(|syntax| syntax.globals.assigned.get(Hook::INPUT.name).copied());
+    clues.place_of(Literal::Number(code as f64)).or_else(|| outcome.changes.first()?.place()).unwrap_or_else(
+        || Place { file: entry.name.clone(), line: hook.map_or(1, |span| entry.position(span.start).0) },
+    )
+}
+
+fn controls(player: &Player) -> Vec<Step> {
+    let host = &player.session.host;
+    let commands = host.commands().into_iter().map(|name| Step::call("command", &name));
+    commands.chain(host.buttons().iter().map(|button| Step::call("click", &button.text))).collect()
+}
+
+/// Whether the step clicks a button that a player could see.
+fn is_shown(player: &Player, step: &Step) -> bool {
+    player.session.host.buttons().iter().any(|it| it.is_visible && Step::call("click", &it.text) == *step)
+}

@@ -1,0 +1,95 @@
+//! `key-repeat`: the game sends an event when a key goes down, one for each echo while it is held, and one when it
+//! comes up. A handler that doesn't tell them apart acts on each.
+
+use super::{Shown, net_changes, opening_for};
+use crate::api::keys;
+use crate::check::play::clues::Clues;
+use crate::check::play::inputs::Shortcut;
+use crate::check::play::player::Player;
+use crate::check::step::Step;
+use crate::check::tower;
+use crate::text::lua_string;
+use crate::{Change, Code, Finding, Value};
+
+/// A change that a key's press made, and on which other events it came again.
+struct Repeat {
+    change: Change,
+    on_echo: bool,
+    on_release: bool,
+    /// It flips a switch of the UI, and leaves the game as it is.
+    is_harmless: bool,
+}
+
+pub fn check(player: &mut Player, clues: &Clues) -> Vec<Shown> {
+    let mut shortcuts = player.played.footprint.shortcuts.clone();
+    shortcuts.retain(|shortcut| shortcut.changes_something);
+    let (opening, mut shown) = (&tower::spawns()[..2], Vec::<Shown>::new());
+    for shortcut in &shortcuts {
+        player.episode(&[], &[opening]);
+        let Some(repeat) = hold(player, shortcut, clues) else { continue };
+        let Some(finding) = repeat.change.place().map(|place| place.of(finding(&shortcut.chord, &repeat)))
+        else {
+            continue;
+        };
+        if shown.iter().all(|(known, _)| known.identity() != finding.identity()) {
+            let mut steps = opening_for(player, opening, |player| hold(player, shortcut, clues).is_some());
+            let echoes = if repeat.on_echo { ", {echoes = 2}" } else { "" };
+            steps.push(Step::lua(format!("game.press({}{echoes})", lua_string(&shortcut.chord))));
+            shown.push((finding, steps));
+        }
+    }
+    shown
+}
+
+fn hold(player: &mut Player, shortcut: &Shortcut, clues: &Clues) -> Option<Repeat> {
+    let (game, code) = (player.session.host.game(), shortcut.code);
+    let held: String =
+        keys::parse(&shortcut.chord).ok()?.held.iter().map(|it| format!(", {it} = true")).collect();
+    let send = |player: &mut Player, state: &str| {
+        let codes = format!("keycode = {code}, physical_keycode = {code}, key_label = {code}");
+        player
+            .step(&Step::lua(format!("game.input{{class = \"InputEventKey\", {codes}, {state}{held}}}")))
+            .changes
+    };
+    let down = send(player, "pressed = true");
+    player.session.host.take_coverage();
+    let echo = send(player, "pressed = true, echo = true");
+    // A handler that asks about the echo and then goes on means to repeat.
+    let run = player.lines_run();
+    let mut tests = ["is_echo", "echo"].into_iter().flat_map(|name| clues.places_of_member(name));
+    let is_meant = tests.any(|place| run.get(&place.file).is_some_and(|lines| lines.contains(&place.line)));
+    // A release that only undoes the press does nothing the second time.
+    let releases = [(); 2].map(|()| send(player, "pressed = false"));
+    // A key may well move a panel or the camera for as long as it is held. It doesn't mean to make a switch flicker.
+    let matters = |change: &Change| change.is_to_the_game(game) || matches!(change.to, Value::Bool(_));
+    let judge = |change: Change| {
+        let comes_in = |changes: &Vec<Change>| changes.iter().any(|later| is_again(&change, later));
+        let (on_echo, on_release) = (!is_meant && comes_in(&echo), releases.iter().all(comes_in));
+        (on_echo || on_release).then_some(Repeat {
+            is_harmless: !change.is_to_the_game(game),
+            change,
+            on_echo,
+            on_release,
+        })
+    };
+    net_changes(&down).into_iter().filter(matters).filter_map(judge).min_by_key(|it| it.is_harmless)
+}
+
+fn is_again(first: &Change, later: &Change) -> bool {
+    let rises = |change: &Change| Some(change.to.as_f64()? > change.from.as_f64()?);
+    first.is_from_same_line(later) && first.object == later.object && rises(first) == rises(later)
+}
+
+fn finding(chord: &str, repeat: &Repeat) -> Finding {
+    let (when, test) = match (repeat.on_echo, repeat.on_release) {
+        (true, true) => {
+            ("on each echo while it is held, and on release", "not event.is_pressed() or event.is_echo()")
+        }
+        (true, false) => ("on each echo while it is held", "event.is_echo()"),
+        (false, _) => ("on release", "not event.is_pressed()"),
+    };
+    let message = format!("one press of {chord} changes `{}` again {when}", repeat.change.property);
+    let finding =
+        Finding::new(Code::KEY_REPEAT, message).help(format!("return first: if {test} then return end"));
+    Finding { hook: Some(repeat.change.hook.clone()), ..finding }.note_if(repeat.is_harmless)
+}

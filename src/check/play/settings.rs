@@ -1,0 +1,69 @@
+//! The configurations that are played besides the mod's own.
+
+use crate::check::step::Step;
+use crate::package::Package;
+use crate::package::block::Setting;
+use crate::package::metadata::ParameterType;
+
+/// The values that one key may have besides its own.
+struct Choices {
+    key: String,
+    switched: Vec<Setting>,
+    bounds: [Option<Setting>; 2],
+    options: Vec<Setting>,
+}
+
+#[derive(Default)]
+pub struct Configurations {
+    /// Many keys at once: every switch on and off, every minimum and maximum, and each option.
+    pub broad: Vec<Vec<Step>>,
+    /// One key at a time, for code that one setting hides from another.
+    pub narrow: Vec<Vec<Step>>,
+}
+
+fn choices(package: &Package) -> Vec<Choices> {
+    let Ok(block) = package.block() else { return Vec::new() };
+    let of_key = |key: String| {
+        let (current, parameter) = (block.entry(&key).map(|entry| &entry.value), package.parameter(&key));
+        let is_other = |value: &Setting| {
+            current
+                .is_none_or(|it| it != value && std::mem::discriminant(it) == std::mem::discriminant(value))
+        };
+        let is_switch = matches!(current, Some(Setting::Bool(_)))
+            || parameter.is_some_and(|it| it.ty == Some(ParameterType::Boolean));
+        let options = parameter.into_iter().flat_map(|it| &it.options).cloned().map(Setting::Text);
+        let bounds = parameter.map_or([None; 2], |it| [it.min, it.max]);
+        Choices {
+            switched: [true, false]
+                .map(Setting::Bool)
+                .into_iter()
+                .filter(|it| is_switch && is_other(it))
+                .collect(),
+            bounds: bounds.map(|bound| bound.map(Setting::Number).filter(is_other)),
+            options: options.filter(is_other).collect(),
+            key,
+        }
+    };
+    package.keys().into_iter().map(of_key).collect()
+}
+
+pub fn configurations(package: &Package) -> Configurations {
+    let keys = choices(package);
+    let set =
+        |key: &Choices, value: &Setting| Step::Setting(format!("{} = {}", key.key, value.literal(false)));
+    let all = |pick: &dyn Fn(&Choices) -> Option<&Setting>| -> Vec<Step> {
+        keys.iter().filter_map(|key| Some(set(key, pick(key)?))).collect()
+    };
+    let [on, off] =
+        [true, false].map(|on| all(&|key| key.switched.iter().find(|it| **it == Setting::Bool(on))));
+    let bounds = [0, 1].map(|end| all(&|key| key.bounds[end].as_ref()));
+    let most_options = keys.iter().map(|key| key.options.len()).max().unwrap_or(0);
+    let options = (0..most_options).map(|index| all(&|key| key.options.get(index)));
+    let values: Vec<_> = bounds.into_iter().chain(options).filter(|values| !values.is_empty()).collect();
+    let switched_on = values.iter().map(|values| [&on[..], values].concat());
+    let switches = on.iter().chain(&off).map(|switch| vec![switch.clone()]);
+    let mut seen = std::collections::HashSet::from([Vec::new()]);
+    let mut new = |steps: &Vec<Step>| seen.insert(steps.clone());
+    let broad = [on.clone(), off.clone()].into_iter().chain(values.clone()).chain(switched_on);
+    Configurations { broad: broad.filter(&mut new).collect(), narrow: switches.filter(&mut new).collect() }
+}

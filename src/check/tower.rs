@@ -1,0 +1,75 @@
+//! What an ordinary game brings, as steps.
+
+use std::collections::HashSet;
+
+use super::step::{Action, Step};
+use crate::content::{Product, Profile};
+use crate::text::lua_string;
+
+pub const USER: &str = "game.spawn_user{floor = 2, daily_rate = 400}";
+pub const DEVICE: &str = "game.spawn_device{product = \"Blade5\"}";
+pub const RELOAD: &str = "game.reload()";
+pub const NEW_WORLD: &str = "game.new_world()";
+
+fn steps<const N: usize>(lines: [&str; N]) -> Vec<Step> {
+    lines.map(Step::lua).into()
+}
+
+fn device(product: &Product, floor: usize) -> Step {
+    let floor = if floor == 0 { String::new() } else { format!(", floor = {floor}") };
+    Step::lua(format!("game.spawn_device{{product = {}{floor}}}", lua_string(product.name)))
+}
+
+/// Users from the ground floor to a high one, and a device of each hardware class. The most usual come first.
+pub fn spawns() -> Vec<Step> {
+    let mut spawns = steps([
+        USER,
+        DEVICE,
+        "game.spawn_user{floor = 0, daily_rate = 400}",
+        "game.spawn_user{floor = 1, daily_rate = 50}",
+        "game.spawn_user{floor = 1, daily_rate = 0}",
+        "game.spawn_location{floor_num = 3, is_datacenter = true}",
+        "game.spawn_user{floor = 60, daily_rate = 400}",
+        "game.spawn_merchant{}",
+    ]);
+    let mut classes = HashSet::new();
+    let kinds =
+        Product::all().iter().filter(|product| classes.insert(product.row.text("device_hardware_class")));
+    spawns.extend(kinds.enumerate().map(|(index, product)| device(product, index % 2 * 60)));
+    spawns
+}
+
+pub fn every_product() -> Vec<Step> {
+    Product::all().iter().map(|product| device(product, 0)).collect()
+}
+
+pub fn every_profile() -> Vec<Step> {
+    let spawn = |profile: &Profile| {
+        let name = lua_string(profile.row.text("user_profile_name"));
+        Step::lua(format!("game.spawn_user{{profile = {name}, floor = 1}}"))
+    };
+    Profile::all().iter().map(spawn).collect()
+}
+
+/// A little of everything that happens without a key or a spawn.
+pub fn a_while() -> Vec<Step> {
+    let time = [Action::Frame.times(5), Action::Second.times(12), Action::DayEnd.times(1)];
+    let rest = steps([
+        "game.input{class = \"InputEventMouseMotion\"}",
+        "game.input{class = \"InputEventMouseButton\", button_index = 1, pressed = true}",
+        "game.load(game.save())",
+    ]);
+    [&time[..], &rest].concat()
+}
+
+pub fn departures() -> Vec<Step> {
+    steps(["game.free(game.find(\"User\"))", "game.free(game.find(\"DeviceUnit\"))"])
+}
+
+pub fn basement() -> Vec<Step> {
+    steps([
+        "game.spawn_user{floor = -1, daily_rate = 400}",
+        "game.spawn_user{floor = -3, daily_rate = 400}",
+        "game.spawn_device{product = \"Blade5\", floor = -3}",
+    ])
+}
