@@ -8,7 +8,7 @@ local config = {
 }
 -- ===== MOD CONFIGURATION END =====
 
----@param user { daily_rate: integer, location: { floor_num: integer } }
+---@param user User
 function on_user_spawned(user)
     local floor = user.location.floor_num
     user.daily_rate = scaling.apply(user.daily_rate, scaling.linear(floor, config.factor))
