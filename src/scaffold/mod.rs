@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub use types::annotation;
+
 use crate::error::refuse;
 use crate::package::{Package, choose_game, discover};
 use crate::text::{lua_string, words};
@@ -14,6 +16,8 @@ use crate::{Error, Game, Result};
 
 /// The file of editor types that declares the game's classes and the bridge's globals.
 pub const CLASSES_FILE: &str = "types/classes.lua";
+
+pub const SPEC_TYPES: &str = include_str!("../../lua/types/spec.lua");
 
 const SETTINGS_FILE: &str = ".luarc.json";
 const SPEC_FILE: &str = "spec/entry_spec.lua";
@@ -107,7 +111,7 @@ fn editor_files(game: Game, mentions: impl Fn(&str) -> bool) -> Vec<(String, Str
         (CLASSES_FILE, types::game_classes(game)),
         ("types/engine.lua", types::engine_classes(game)),
         ("types/game.lua", types::driver(game)),
-        ("types/spec.lua", include_str!("../../lua/types/spec.lua").to_owned()),
+        ("types/spec.lua", SPEC_TYPES.to_owned()),
     ];
     let used = MODULES.iter().filter(|(name, _)| mentions(&format!("towerhost.{name}")));
     let modules = used.map(|(name, text)| (format!("types/{name}.lua"), (*text).to_owned()));

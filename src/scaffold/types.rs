@@ -42,6 +42,11 @@ pub fn engine_classes(game: Game) -> String {
     writer.text
 }
 
+/// What a `---@param` comment should say of a value that the game gives.
+pub fn annotation(game: Game, ty: Type) -> String {
+    Writer::new(game, "").given(ty)
+}
+
 /// The driver's types, with the class of each call that always gives the same.
 pub fn driver(game: Game) -> String {
     let with_class = |line: &str| {
