@@ -29,7 +29,8 @@ impl Api {
     pub fn execute(self) -> Result<bool> {
         let report = Report { format: self.format.unwrap_or(Format::Human), deny_warnings: false };
         let Some(range) = &self.changes else {
-            let request = reference::Request { name: self.words.join(" "), game: self.game(self.game.as_deref())? };
+            let request =
+                reference::Request { name: self.words.join(" "), game: self.game(self.game.as_deref())? };
             report::api::answer(&reference::run(&request)?, report);
             return Ok(false);
         };

@@ -33,7 +33,10 @@ impl Init {
                 report.notice(&format!("Added to {id}, for game {game}: {}.", added.join(", ")));
             }
             if !kept.is_empty() {
-                report.notice(&format!("Left as they are in {id}: {}. To renew one, delete it first.", kept.join(", ")));
+                report.notice(&format!(
+                    "Left as they are in {id}: {}. To renew one, delete it first.",
+                    kept.join(", ")
+                ));
             }
         }
         Ok(false)

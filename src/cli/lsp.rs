@@ -20,8 +20,11 @@ pub struct Lsp {
 
 impl Lsp {
     pub fn execute(self) -> Result<bool> {
-        let options =
-            lsp::Options { setup: self.simulation.setup()?, play: !self.no_play, beside_luals: self.beside_luals };
+        let options = lsp::Options {
+            setup: self.simulation.setup()?,
+            play: !self.no_play,
+            beside_luals: self.beside_luals,
+        };
         // The protocol asks for status 1 if the editor leaves without a shutdown.
         Ok(!lsp::serve(options)?)
     }

@@ -42,7 +42,13 @@ impl<'a> Cursor<'a> {
         let start = text[..offset].trim_end_matches(is_name).len();
         let end = text.len() - text[offset..].trim_start_matches(is_name).len();
         let is_number = text[start..end].starts_with(|first: char| first.is_ascii_digit());
-        let end = if is_number && start < offset { return None } else if is_number { start } else { end };
+        let end = if is_number && start < offset {
+            return None;
+        } else if is_number {
+            start
+        } else {
+            end
+        };
         let mut cursor = Self { text, word: start..end, tokens: Vec::new(), open: Vec::new() };
         // The underscore comes out as a name of its own only if the place is in code.
         let before = format!("{}_", &text[..start]);
@@ -51,7 +57,8 @@ impl<'a> Cursor<'a> {
             let (LexerResult::Ok(token) | LexerResult::Recovered(token, _)) = result else { continue };
             let span = token.start_position().bytes()..token.end_position().bytes();
             if span.end > start {
-                let is_own_name = span.start == start && matches!(token.token_type(), TokenType::Identifier { .. });
+                let is_own_name =
+                    span.start == start && matches!(token.token_type(), TokenType::Identifier { .. });
                 return is_own_name.then_some(cursor);
             }
             if !token.token_type().is_trivia() {
@@ -118,7 +125,11 @@ impl<'a> Cursor<'a> {
 
     fn as_bracket(&self, open: &Open) -> Option<Bracket<'a>> {
         let opener = &self.text[self.tokens[open.token].clone()];
-        matches!(opener, "(" | "[" | "{").then_some(Bracket { opener, token: open.token, commas: open.commas })
+        matches!(opener, "(" | "[" | "{").then_some(Bracket {
+            opener,
+            token: open.token,
+            commas: open.commas,
+        })
     }
 
     /// The tokens before a bracket, nearest first, each with the offset of its start.
@@ -145,7 +156,9 @@ impl<'a> Cursor<'a> {
             format!("(){}{later_lines}", closers(line_start)),
             format!("(){}", closers(0)),
         ];
-        let attempt = |head: &str, ending: &str| File::new(&file.name, &file.path, format!("{head}{name}{ending}").into());
+        let attempt = |head: &str, ending: &str| {
+            File::new(&file.name, &file.path, format!("{head}{name}{ending}").into())
+        };
         let mut head = head.to_owned();
         for _ in 0..=MOST_BLANKED {
             let mut broken_line = 0;
@@ -159,7 +172,8 @@ impl<'a> Cursor<'a> {
             // A parser often notices an unfinished line only at the start of the next.
             let above = head.get(..broken.start)?.trim_end();
             let is_unfinished = above.ends_with(['.', ':', '=']) || broken.start >= line_start;
-            let blanked = if is_unfinished { above.rfind('\n').map_or(0, |at| at + 1)..above.len() } else { broken };
+            let blanked =
+                if is_unfinished { above.rfind('\n').map_or(0, |at| at + 1)..above.len() } else { broken };
             head.replace_range(blanked.clone(), &" ".repeat(blanked.len()));
         }
         None

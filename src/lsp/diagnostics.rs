@@ -18,8 +18,11 @@ const SOURCE: &str = "towerhost";
 
 /// The diagnostics of each file of a mod that is open, has findings, or had some the last time.
 pub fn to_publish(workspace: &mut Workspace, root: &Path) -> Vec<PublishDiagnosticsParams> {
-    let empty = |document: &Document| PublishDiagnosticsParams::new(document.uri.clone(), Vec::new(), document.version);
-    let mut files: BTreeMap<_, _> = workspace.documents_of(root).map(|it| (it.file.path.clone(), empty(it))).collect();
+    let empty = |document: &Document| {
+        PublishDiagnosticsParams::new(document.uri.clone(), Vec::new(), document.version)
+    };
+    let mut files: BTreeMap<_, _> =
+        workspace.documents_of(root).map(|it| (it.file.path.clone(), empty(it))).collect();
     match workspace.mods.get(root).map(|open| (&open.package, &open.findings)) {
         Some((Ok(package), findings)) => {
             let overlap = Overlap::of(workspace, package);
@@ -32,7 +35,10 @@ pub fn to_publish(workspace: &mut Workspace, root: &Path) -> Vec<PublishDiagnost
         Some((Err(problem), _)) => {
             for file in files.values_mut() {
                 let range = Default::default();
-                file.diagnostics.push(Diagnostic { source: Some(SOURCE.into()), ..Diagnostic::new_simple(range, problem.clone()) });
+                file.diagnostics.push(Diagnostic {
+                    source: Some(SOURCE.into()),
+                    ..Diagnostic::new_simple(range, problem.clone())
+                });
             }
         }
         None => {}
@@ -40,7 +46,9 @@ pub fn to_publish(workspace: &mut Workspace, root: &Path) -> Vec<PublishDiagnost
     let mut earlier = workspace.published.remove(root).unwrap_or_default();
     earlier.retain(|uri| files.values().all(|file| file.uri != *uri));
     let shown = files.values().filter(|file| !file.diagnostics.is_empty()).map(|file| file.uri.clone());
-    workspace.published.extend(Some((root.to_owned(), shown.collect::<Vec<_>>())).filter(|(_, it)| !it.is_empty()));
+    workspace
+        .published
+        .extend(Some((root.to_owned(), shown.collect::<Vec<_>>())).filter(|(_, it)| !it.is_empty()));
     // Clearing comes first, since an editor may take two spellings of a URI for one file.
     let cleared = earlier.into_iter().map(|uri| PublishDiagnosticsParams::new(uri, Vec::new(), None));
     cleared.chain(files.into_values()).collect()
@@ -63,7 +71,12 @@ pub fn wording(finding: &Finding) -> String {
     lines.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
-pub fn diagnostic(workspace: &Workspace, package: &Package, document: &Document, finding: &Finding) -> Diagnostic {
+pub fn diagnostic(
+    workspace: &Workspace,
+    package: &Package,
+    document: &Document,
+    finding: &Finding,
+) -> Diagnostic {
     let related = |related: &Related| {
         let document = workspace.document_in(package, &related.file)?;
         let location = Location::new(document.uri.clone(), document.line_range(related.line));

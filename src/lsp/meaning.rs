@@ -81,14 +81,16 @@ impl<'a> Place<'a> {
             return Some(Known { it: Owner::Driver(table), to_luals: self.overlap.has_types() });
         }
         let files = self.files_with(&file);
-        let index = files.iter().position(|other| Arc::ptr_eq(other, &file))?;
-        let shape = Types::of(self.game, &files).shape(index, object);
+        let shape = Types::of(self.game, &files).shape(object);
         let it = match shape {
             Shape::Object(class) => Owner::Object(class),
             Shape::Array(_) if !self.is_script() => Owner::Array,
             _ if &file.text[object.focus.range()] == "config" && self.package?.block().is_ok() => {
                 let is_beside_block = self.package?.entry.name == file.name;
-                return Some(Known { it: Owner::Config, to_luals: self.overlap.is_there() && is_beside_block });
+                return Some(Known {
+                    it: Owner::Config,
+                    to_luals: self.overlap.is_there() && is_beside_block,
+                });
             }
             _ => return None,
         };
@@ -136,7 +138,8 @@ impl<'a> Place<'a> {
     fn meaning_of_plain_name(&self, cursor: &Cursor) -> Option<Known<Meaning>> {
         let (name, package) = (cursor.name(), self.package.filter(|_| !self.is_script())?);
         let line = self.document.file.position(cursor.word.start as u32).0;
-        let is_key = |block: crate::package::block::Block| block.entry(name).is_some_and(|it| it.line == line);
+        let is_key =
+            |block: crate::package::block::Block| block.entry(name).is_some_and(|it| it.line == line);
         if package.entry.name == self.document.file.name && package.block().is_ok_and(is_key) {
             return Some(Known { it: Meaning::ConfigKey, to_luals: self.overlap.is_there() });
         }

@@ -9,7 +9,7 @@ use super::play::{Finished, Played, Playing, same_place};
 use super::server::Input;
 use crate::check::{self, Versions, Write};
 use crate::host::Monitor;
-use crate::package::{BRIDGE_ID, GAME_ID, Package, Sources, Unsaved, discover};
+use crate::package::{Package, Sources, Unsaved, choose_game, dependency_findings, discover};
 use crate::{Error, Finding, Result};
 
 pub struct OpenMod {
@@ -89,18 +89,21 @@ impl OpenMod {
         };
         if news >= News::Edited {
             let failed = || Err(Error::Request("towerhost failed while it read this mod".into()));
-            (self.package, self.read) = match catch_unwind(AssertUnwindSafe(|| read(&request))).unwrap_or_else(|_| failed()) {
-                Ok((package, findings)) => (Ok(package), findings),
-                Err(error) => (Err(error.to_string()), Vec::new()),
-            };
+            (self.package, self.read) =
+                match catch_unwind(AssertUnwindSafe(|| read(&request))).unwrap_or_else(|_| failed()) {
+                    Ok((package, findings)) => (Ok(package), findings),
+                    Err(error) => (Err(error.to_string()), Vec::new()),
+                };
         }
         let Ok(package) = &self.package else { return (self.findings, self.writes) = Default::default() };
         if news == News::Saved {
             let whole = check::Request { versions: Versions::default(), play: options.play, ..request };
             self.playing = Some(Playing::start(whole, package, &self.read, inputs.clone()));
         }
-        let (played, writes) = self.played.as_ref().map(|played| played.moved_to(package)).unwrap_or_default();
-        let only_played = played.into_iter().filter(|played| !self.read.iter().any(|read| same_place(read, played)));
+        let (played, writes) =
+            self.played.as_ref().map(|played| played.moved_to(package)).unwrap_or_default();
+        let only_played =
+            played.into_iter().filter(|played| !self.read.iter().any(|read| same_place(read, played)));
         (self.findings, self.writes) = (self.read.iter().cloned().chain(only_played).collect(), writes);
     }
 }
@@ -117,8 +120,9 @@ fn read(request: &check::Request) -> Result<(Package, Vec<Finding>)> {
 fn with_dependencies(root: &Path, unsaved: Unsaved) -> Vec<PathBuf> {
     let beside = || {
         let package = Sources { paths: vec![root.to_owned()], unsaved }.discover().ok()?.packages.pop()?;
-        let mut needed = package.manifest.as_ref()?.dependencies.keys();
-        needed.find(|id| ![GAME_ID, BRIDGE_ID].contains(&id.as_str()))?;
+        let alone = std::slice::from_ref(&package);
+        // The folder above may be a user's whole home, so it is searched only for a mod that lacks something.
+        dependency_findings(&package, alone, &[], choose_game(None, alone).0).first()?;
         let others = discover(&[root.parent()?.to_owned()]).ok()?;
         Some(others.needed_by(&package).packages.iter().map(|package| package.files.root.clone()).collect())
     };

@@ -35,7 +35,8 @@ impl<'a> Overlap<'a> {
     pub fn of(workspace: &Workspace, package: &'a Package) -> Self {
         Self(workspace.options.beside_luals.then(|| {
             let (root, folders) = (&package.files.root, &workspace.folders);
-            let has_types = root.join(CLASSES_FILE).is_file() && folders.iter().any(|it| root.starts_with(it));
+            let has_types =
+                root.join(CLASSES_FILE).is_file() && folders.iter().any(|it| root.starts_with(it));
             let game = choose_game(workspace.options.setup.game, std::slice::from_ref(package)).0;
             Beside { package, game, has_types, has_settings: has_types && folders.contains(root) }
         }))
@@ -59,8 +60,10 @@ impl<'a> Overlap<'a> {
                 // Without its settings it takes the syntax of Lua 5.4, and only such findings have a help of their own.
                 Code::SYNTAX_ERROR => beside.has_settings || finding.help.as_deref() == Some(NOTHING_RUNS),
                 Code::UNDEFINED_GLOBAL if beside.has_settings => {
-                    let (name, text) = (crate::text::words(&file.text[start()?..]).next()?, &file.text[..start()?]);
-                    let mut only_in_specs = [SPEC_TYPES, driver::TYPES].into_iter().flat_map(crate::text::words);
+                    let (name, text) =
+                        (crate::text::words(&file.text[start()?..]).next()?, &file.text[..start()?]);
+                    let mut only_in_specs =
+                        [SPEC_TYPES, driver::TYPES].into_iter().flat_map(crate::text::words);
                     !text.ends_with(['.', ':']) && !only_in_specs.any(|word| word == name)
                 }
                 Code::UNKNOWN_MEMBER => {
@@ -99,7 +102,11 @@ impl Beside<'_> {
                 let Shape::Object(class) = inner(object)? else { return None };
                 let member = class.member(key.as_string()?)?;
                 let is_method = matches!(member.kind, Kind::Method(_));
-                if is_method { Some(Shape::Method(member)) } else { Some(Shape::declared(self.game, member.field_type()?)) }
+                if is_method {
+                    Some(Shape::Method(member))
+                } else {
+                    Some(Shape::declared(self.game, member.field_type()?))
+                }
             }),
             ExprKind::Call { callee, .. } => from_driver(callee).or_else(|| {
                 let Shape::Method(method) = inner(callee)? else { return None };

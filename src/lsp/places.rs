@@ -63,7 +63,12 @@ impl Document {
     /// `name` is the file's name inside its mod.
     pub fn open(uri: Uri, version: i32, name: &str, path: &Path, text: String) -> Self {
         let has_bom = text.starts_with('\u{feff}');
-        Self { uri, version: Some(version), file: Arc::new(File::new(name, path, text.into_bytes())), has_bom }
+        Self {
+            uri,
+            version: Some(version),
+            file: Arc::new(File::new(name, path, text.into_bytes())),
+            has_bom,
+        }
     }
 
     pub fn closed(file: Arc<File>) -> Self {
@@ -80,7 +85,9 @@ impl Document {
 
     /// A position past the end of its line, or of the text, means that end.
     pub fn offset(&self, position: Position) -> usize {
-        let Some(line) = self.file.line_span(position.line.saturating_add(1)) else { return self.text().len() };
+        let Some(line) = self.file.line_span(position.line.saturating_add(1)) else {
+            return self.text().len();
+        };
         let mut left = position.character.saturating_sub(self.bom_width(position.line)) as usize;
         let passed = self.text()[line.range()].chars().take_while(|character| {
             left.checked_sub(character.len_utf16()).inspect(|rest| left = *rest).is_some()

@@ -41,12 +41,19 @@ pub fn same_place(a: &Finding, b: &Finding) -> bool {
 }
 
 impl Playing {
-    pub fn start(request: check::Request, package: &Package, read: &[Finding], inputs: Sender<Input>) -> Self {
+    pub fn start(
+        request: check::Request,
+        package: &Package,
+        read: &[Finding],
+        inputs: Sender<Input>,
+    ) -> Self {
         static STARTED: AtomicU64 = AtomicU64::new(0);
         let (number, root) = (STARTED.fetch_add(1, Relaxed), package.files.root.clone());
         // A package keeps each file as it first reads it, and that must be now.
         _ = package.sources();
         let mut worker = Worker::default();
+        // Only a process that has started can be stopped. If it can't start, `run` says why.
+        _ = worker.running();
         let stopper = worker.stopper();
         std::thread::spawn(move || {
             let result = worker.run(&request, &Monitor::default(), |_| {});
@@ -66,11 +73,17 @@ impl Playing {
             Ok(response) => {
                 let own = response.mods.into_iter().find(|checked| checked.root == finished.root);
                 let is_own = |finding: &Finding| finding.mod_id.as_ref() == Some(&package.id);
-                (response.findings.into_iter().filter(is_own).collect(), own.map(|it| it.writes).unwrap_or_default())
+                (
+                    response.findings.into_iter().filter(is_own).collect(),
+                    own.map(|it| it.writes).unwrap_or_default(),
+                )
             }
-            Err(Failure::Stuck(finding)) if finding.mod_id.as_ref() == Some(&package.id) => (vec![*finding], Vec::new()),
+            Err(Failure::Stuck(finding)) if finding.mod_id.as_ref() == Some(&package.id) => {
+                (vec![*finding], Vec::new())
+            }
             Err(failure) => {
-                let finding = Finding::new(Code::LIMIT_EXCEEDED, format!("the mod couldn't be played: {failure}"));
+                let finding =
+                    Finding::new(Code::LIMIT_EXCEEDED, format!("the mod couldn't be played: {failure}"));
                 (vec![finding.help("it is played again at the next save")], Vec::new())
             }
         };
@@ -90,8 +103,10 @@ impl Played {
     /// The findings and the writes, on the lines of `now`. Those whose line has been edited are left out.
     pub fn moved_to(&self, now: &Package) -> (Vec<Finding>, Vec<Write>) {
         let mut lines = Lines { then: &self.package, now, kept: HashMap::new() };
-        let findings = self.findings.iter().filter_map(|finding| lines.move_finding(finding.clone())).collect();
-        let move_write = |write: &Write| Some(Write { line: lines.find(&write.file, write.line)?, ..write.clone() });
+        let findings =
+            self.findings.iter().filter_map(|finding| lines.move_finding(finding.clone())).collect();
+        let move_write =
+            |write: &Write| Some(Write { line: lines.find(&write.file, write.line)?, ..write.clone() });
         (findings, self.writes.iter().filter_map(move_write).collect())
     }
 }
@@ -107,7 +122,9 @@ struct Lines<'a> {
 impl Lines<'_> {
     fn find(&mut self, file: &str, line: u32) -> Option<u32> {
         let differences = self.kept.entry(file.to_owned()).or_insert_with(|| {
-            let Some((then, now)) = self.then.files.get(file).zip(self.now.files.get(file)) else { return Vec::new() };
+            let Some((then, now)) = self.then.files.get(file).zip(self.now.files.get(file)) else {
+                return Vec::new();
+            };
             let [then, now] = [&then.text, &now.text].map(|text| text.lines().collect::<Vec<_>>());
             similar::capture_diff_slices(Algorithm::Myers, &then, &now)
         });
@@ -125,10 +142,13 @@ impl Lines<'_> {
             finding.line = Some(self.find(file, line)?);
             finding.end_line = finding.end_line.and_then(|line| self.find(file, line));
         }
-        finding.related.retain_mut(|related| self.find(&related.file, related.line).map(|it| related.line = it).is_some());
+        finding.related.retain_mut(|related| {
+            self.find(&related.file, related.line).map(|it| related.line = it).is_some()
+        });
         finding.fix = finding.fix.take().and_then(|mut fix| {
             for edit in &mut fix.edits {
-                (edit.line, edit.end_line) = (self.find(&edit.file, edit.line)?, self.find(&edit.file, edit.end_line)?);
+                (edit.line, edit.end_line) =
+                    (self.find(&edit.file, edit.line)?, self.find(&edit.file, edit.end_line)?);
             }
             Some(fix)
         });

@@ -62,7 +62,11 @@ pub fn serve(options: Options) -> Result<bool> {
     let (inputs, waiting) = mpsc::channel();
     let (messages, forward) = (connection.receiver.clone(), inputs.clone());
     std::thread::spawn(move || {
-        _ = messages.iter().map(Input::Message).chain([Input::Closed]).try_for_each(|it| forward.send(it).ok());
+        _ = messages
+            .iter()
+            .map(Input::Message)
+            .chain([Input::Closed])
+            .try_for_each(|it| forward.send(it).ok());
     });
     let editor = hello.capabilities.workspace.clone().unwrap_or_default();
     let mut server = Server {
@@ -175,9 +179,9 @@ impl Server {
                 let (document, text) = (changed.text_document, changed.content_changes.pop()?.text);
                 self.workspace.change(document.uri, document.version, text)
             }
-            notifications::DidCloseTextDocument::METHOD => {
-                self.workspace.close(&parse::<lsp_types::DidCloseTextDocumentParams>(parameters)?.text_document.uri)
-            }
+            notifications::DidCloseTextDocument::METHOD => self
+                .workspace
+                .close(&parse::<lsp_types::DidCloseTextDocumentParams>(parameters)?.text_document.uri),
             _ => None,
         }
     }

@@ -32,7 +32,8 @@ impl Workspace {
         Self {
             options,
             folders: hello.workspace_folders.iter().flatten().filter_map(|it| path_of(&it.uri)).collect(),
-            takes_snippets: completion.and_then(|it| it.completion_item.as_ref()?.snippet_support) == Some(true),
+            takes_snippets: completion.and_then(|it| it.completion_item.as_ref()?.snippet_support)
+                == Some(true),
             documents: BTreeMap::new(),
             mods: BTreeMap::new(),
             published: BTreeMap::new(),
@@ -52,7 +53,10 @@ impl Workspace {
     }
 
     pub fn documents_of<'a>(&'a self, root: &'a Path) -> impl Iterator<Item = &'a Document> {
-        self.documents.values().filter(move |(_, own)| own.as_deref() == Some(root)).map(|(document, _)| document)
+        self.documents
+            .values()
+            .filter(move |(_, own)| own.as_deref() == Some(root))
+            .map(|(document, _)| document)
     }
 
     pub fn open(&mut self, uri: Uri, version: i32, text: String) -> Option<()> {
@@ -117,8 +121,10 @@ impl Workspace {
         let mut changed: Vec<PathBuf> =
             self.mods.extract_if(.., |root, _| !is_open(root)).map(|(root, _)| root).collect();
         for (root, open) in self.mods.iter_mut().filter(|(_, open)| open.has_news()) {
-            let edited = self.documents.iter().filter(|(path, (document, _))| open.reads(path) && !is_saved(document));
-            let unsaved: Unsaved = edited.map(|(path, (document, _))| (path, document.file.bytes.clone())).collect();
+            let edited =
+                self.documents.iter().filter(|(path, (document, _))| open.reads(path) && !is_saved(document));
+            let unsaved: Unsaved =
+                edited.map(|(path, (document, _))| (path, document.file.bytes.clone())).collect();
             open.catch_up(unsaved, &self.options, inputs);
             changed.push(root.clone());
         }
@@ -138,6 +144,7 @@ fn mod_folder(path: &Path) -> Option<PathBuf> {
     if path.file_name().is_some_and(is_entry) {
         return path.parent().filter(|folder| folder.is_dir()).map(Path::to_owned);
     }
-    let holds_entry = |folder: &&Path| Files::in_folder(folder).top_level().iter().any(|it| is_entry(it.as_ref()));
+    let holds_entry =
+        |folder: &&Path| Files::in_folder(folder).top_level().iter().any(|it| is_entry(it.as_ref()));
     path.ancestors().skip(1).find(holds_entry).map(Path::to_owned)
 }

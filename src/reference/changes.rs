@@ -38,8 +38,12 @@ pub fn changes(from: Game, to: Game) -> Changes {
         }
     }
     entries.extend(new.into_iter().map(|(key, entry)| (key, (Difference::Added, entry))));
-    let is_uncertain = |class: &&Class| !class.current || from.class(class.name).is_some_and(|it| !it.current);
-    Changes { entries: entries.into_values().collect(), uncertain_classes: to.classes().filter(is_uncertain).count() }
+    let is_uncertain =
+        |class: &&Class| !class.current || from.class(class.name).is_some_and(|it| !it.current);
+    Changes {
+        entries: entries.into_values().collect(),
+        uncertain_classes: to.classes().filter(is_uncertain).count(),
+    }
 }
 
 /// An entry's class, whether it is a member, and its name.

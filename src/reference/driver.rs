@@ -28,7 +28,8 @@ pub const ANY_OBJECT: &str = "towerhost.Object";
 pub fn members(table: &str) -> Vec<Entry> {
     let Some(&(table, class)) = TABLES.iter().find(|(known, _)| *known == table) else { return Vec::new() };
     let lines = TYPES.lines().skip_while(|line| line.strip_prefix("---@class ") != Some(class)).skip(1);
-    let fields = lines.take_while(|line| line.starts_with("---")).filter_map(|it| it.strip_prefix("---@field "));
+    let fields =
+        lines.take_while(|line| line.starts_with("---")).filter_map(|it| it.strip_prefix("---@field "));
     fields.filter_map(|field| Some(Entry { class: Some(table), ..parse(field)? })).collect()
 }
 

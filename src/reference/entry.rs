@@ -6,7 +6,7 @@ use crate::Game;
 use crate::api::{self, BridgeVersion, Class, Kind, Member, Type};
 use crate::diagnosis::builtin;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum EntryKind {
     Hook,
@@ -63,7 +63,12 @@ impl Entry {
     }
 
     /// `returns` is empty for a function that gives nothing.
-    pub(super) fn callable(kind: EntryKind, name: &'static str, parameters: Vec<String>, returns: &str) -> Self {
+    pub(super) fn callable(
+        kind: EntryKind,
+        name: &'static str,
+        parameters: Vec<String>,
+        returns: &str,
+    ) -> Self {
         let colon = if returns.is_empty() { "" } else { ": " };
         let signature = format!("{name}({}){colon}{returns}", parameters.join(", "));
         Self { parameters: Some(parameters), ..Self::new(kind, name, signature) }
@@ -72,7 +77,9 @@ impl Entry {
     pub fn of_class(game: Game, class: &'static Class) -> Self {
         let bases: Vec<&str> = class.lineage().map(|class| class.name).collect();
         let note = (!class.current).then(|| {
-            format!("Its members are those of an earlier version: the table for game {game} doesn't cover it.")
+            format!(
+                "Its members are those of an earlier version: the table for game {game} doesn't cover it."
+            )
         });
         let games = versions(game, |other| other.class(class.name).is_some());
         Self { games, note, ..Self::new(EntryKind::Class, class.name, bases.join(" < ")) }
@@ -95,7 +102,9 @@ impl Entry {
         let name = member.name;
         let entry = match member.kind {
             Kind::Field(ty) => Self::new(EntryKind::Property, name, format!("{name}: {ty}")),
-            Kind::Constant(ty, value) => Self::new(EntryKind::Constant, name, format!("{name}: {ty} = {value}")),
+            Kind::Constant(ty, value) => {
+                Self::new(EntryKind::Constant, name, format!("{name}: {ty} = {value}"))
+            }
             Kind::Enum(pairs) => {
                 let pairs = pairs.replace('=', " = ").replace(',', ", ");
                 Self::new(EntryKind::Enum, name, format!("{name} {{ {pairs} }}"))
@@ -132,7 +141,9 @@ impl Entry {
         };
         let simulated = self.simulated.map(|simulated| match (simulated, self.kind) {
             (true, _) => "Simulated by towerhost.",
-            (false, EntryKind::Property) => "Not simulated: towerhost keeps what is written, and nothing else sets it.",
+            (false, EntryKind::Property) => {
+                "Not simulated: towerhost keeps what is written, and nothing else sets it."
+            }
             (false, _) => "Not simulated: a call here does nothing, and gives an empty value.",
         });
         self.note.iter().cloned().chain([games]).chain(simulated.map(Into::into)).collect()
@@ -164,7 +175,8 @@ fn pitfall(game: Game, class: &Class, member: &Member) -> Option<String> {
 /// The members of a class and of its bases: the nearest class first, and each class's by kind and name.
 pub fn members(game: Game, class: &'static Class) -> Vec<Entry> {
     let depth = |owner: Option<&str>| class.lineage().position(|base| Some(base.name) == owner);
-    let visible = class.members().filter(|it| class.member(it.name).is_some_and(|found| std::ptr::eq(found, *it)));
+    let visible =
+        class.members().filter(|it| class.member(it.name).is_some_and(|found| std::ptr::eq(found, *it)));
     let mut entries: Vec<Entry> = visible.map(|member| Entry::of_member(game, class, member)).collect();
     entries.sort_by_cached_key(|entry| (depth(entry.class), entry.kind, entry.name));
     entries
@@ -178,7 +190,8 @@ pub fn builtin_members(game: Game, ty: &'static str) -> Vec<Entry> {
     let games = versions(game, |other| other.globals().any(|global| global == ty));
     let method = |(name, least, most): (&'static str, usize, usize)| {
         let parameters = ('a'..).take(most).enumerate();
-        let parameters = parameters.map(|(at, letter)| format!("{letter}{}", if at < least { "" } else { "?" }));
+        let parameters =
+            parameters.map(|(at, letter)| format!("{letter}{}", if at < least { "" } else { "?" }));
         Entry {
             class: Some(ty),
             games: games.clone(),

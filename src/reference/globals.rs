@@ -9,7 +9,11 @@ const HOOKS: &[(&str, &str, &str)] = &[
     ("on_mod_load", "", "Called just after this mod has loaded, and again after F11."),
     ("on_engine_load", "", "Called once all mods have loaded. Later versions call on_mods_loaded instead."),
     ("on_mods_loaded", "", "Called once all mods have loaded."),
-    ("on_game_state_ready", "", "Called when a world is ready: again for each save that loads, but not after F11."),
+    (
+        "on_game_state_ready",
+        "",
+        "Called when a world is ready: again for each save that loads, but not after F11.",
+    ),
     ("on_game_host_eod", "", "Called at the end of each day, on the host."),
     ("on_game_tick", "delta", "Called on each frame, with the seconds since the last."),
     ("on_player_input", "event", "Called for each key, button and movement of the mouse."),
@@ -25,7 +29,12 @@ const HOOKS: &[(&str, &str, &str)] = &[
 const GLOBALS: &[(&str, Option<&[&str]>, &str, &str)] = &[
     ("Mod", None, "Mod", "This mod's own node in the game's tree."),
     ("ModApiV1", None, "ModApiV1", "The way to the world, its users, devices and floors."),
-    ("ModFileSystem", None, "ModFileSystem", "Reads the mod's own files, as mod://NAME. Nothing can be written."),
+    (
+        "ModFileSystem",
+        None,
+        "ModFileSystem",
+        "Reads the mod's own files, as mod://NAME. Nothing can be written.",
+    ),
     ("Engine", None, "Engine", "Godot's Engine."),
     ("Object", None, "table", "The metatable of game objects."),
     ("Array", None, "table", "Array.create() makes an empty Array. An Array counts from 0."),
@@ -63,7 +72,9 @@ pub fn all(game: Game) -> impl Iterator<Item = Entry> {
         let listed = GLOBALS.iter().find(|(known, ..)| *known == name);
         let (parameters, ty) = listed.map_or((None, "any"), |(_, parameters, ty, _)| (*parameters, *ty));
         let entry = match parameters {
-            Some(list) => Entry::callable(EntryKind::Global, name, list.iter().map(|it| (*it).into()).collect(), ty),
+            Some(list) => {
+                Entry::callable(EntryKind::Global, name, list.iter().map(|it| (*it).into()).collect(), ty)
+            }
             None => Entry::new(EntryKind::Global, name, format!("{name}: {ty}")),
         };
         Entry {

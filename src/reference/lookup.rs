@@ -56,8 +56,8 @@ impl Games {
     }
 
     fn top_level(&self) -> Vec<Entry> {
-        let mut entries =
-            self.merged(|game| game.hooks().map(move |hook| globals::hook(game, hook)).chain(globals::all(game)));
+        let mut entries = self
+            .merged(|game| game.hooks().map(move |hook| globals::hook(game, hook)).chain(globals::all(game)));
         entries.sort_by_key(|entry| entry.kind);
         entries
     }
@@ -77,9 +77,12 @@ impl Games {
             return Some((Entry { signature: (*ty).into(), ..global }, builtin_members(self.0[0], ty)));
         }
         let (game, class) = self.class(name)?;
-        let mut all = self.merged(|game| game.class(class.name).map(|it| members(game, it)).unwrap_or_default());
+        let mut all =
+            self.merged(|game| game.class(class.name).map(|it| members(game, it)).unwrap_or_default());
         let depth = |entry: &Entry| class.lineage().position(|base| Some(base.name) == entry.class);
-        all.sort_by_cached_key(|entry| (depth(entry).unwrap_or(usize::MAX), entry.class, entry.kind, entry.name));
+        all.sort_by_cached_key(|entry| {
+            (depth(entry).unwrap_or(usize::MAX), entry.class, entry.kind, entry.name)
+        });
         Some((Entry::of_class(game, class), all))
     }
 
@@ -88,7 +91,8 @@ impl Games {
         // The engine's classes have hundreds of members, which would bury the game's.
         let is_from_engine = |owner: &str| self.class(owner).is_some_and(|(_, class)| !class.script);
         let owners: HashSet<&str> = members.iter().filter_map(|entry| entry.class).collect();
-        let shown: Vec<&str> = owners.into_iter().filter(|it| *it == heading.name || !is_from_engine(it)).collect();
+        let shown: Vec<&str> =
+            owners.into_iter().filter(|it| *it == heading.name || !is_from_engine(it)).collect();
         members.retain(|entry| entry.class.is_some_and(|owner| shown.contains(&owner)));
         Some(Response::Class(heading, members))
     }
@@ -125,7 +129,12 @@ impl Games {
         let calls = driver::TABLES.iter().flat_map(|(table, _)| driver::members(table));
         found.extend(self.top_level().into_iter().chain(builtins).chain(calls).filter(|it| matches(it.name)));
         if found.is_empty() {
-            refuse!("nothing in {} is called `{}`{}", self.title(), excerpt(text, 60), self.nearest_name(text));
+            refuse!(
+                "nothing in {} is called `{}`{}",
+                self.title(),
+                excerpt(text, 60),
+                self.nearest_name(text)
+            );
         }
         let whole = words.join("_");
         found.sort_by_cached_key(|entry| {

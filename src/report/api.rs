@@ -28,7 +28,10 @@ pub fn answer(response: &Response, report: Report) {
             Response::Class(heading, members) => (Some(heading), &members[..]),
             Response::One(entry) => (Some(entry), &[][..]),
         };
-        return first.into_iter().chain(rest).for_each(|entry| out::json(&Record { entry, difference: None }));
+        return first
+            .into_iter()
+            .chain(rest)
+            .for_each(|entry| out::json(&Record { entry, difference: None }));
     }
     match response {
         Response::Start(entries) => {
@@ -37,13 +40,17 @@ pub fn answer(response: &Response, report: Report) {
                 list(group, Entry::qualified);
                 out::line("");
             }
-            out::line("Look further with `towerhost api ModApiV1`, `towerhost api User.daily_rate`, or any word.");
+            out::line(
+                "Look further with `towerhost api ModApiV1`, `towerhost api User.daily_rate`, or any word.",
+            );
         }
         Response::Class(heading, members) => {
             one(heading);
             for group in members.chunk_by(|a, b| a.class == b.class) {
                 let base = group[0].class.filter(|class| *class != heading.name);
-                out::line(base.map(|base| format!("\nFrom {}", paint(STRONG, safe(base)))).unwrap_or_default());
+                out::line(
+                    base.map(|base| format!("\nFrom {}", paint(STRONG, safe(base)))).unwrap_or_default(),
+                );
                 list(group, |entry| entry.signature.clone());
             }
         }
@@ -104,7 +111,9 @@ pub fn changes(from: Game, to: Game, changes: &Changes, report: Report) {
     }
     if !report.is_json() {
         let [added, removed, changed] = counts;
-        report.notice(&format!("From game {from} to {to}: {added} added, {removed} removed, {changed} changed."));
+        report.notice(&format!(
+            "From game {from} to {to}: {added} added, {removed} removed, {changed} changed."
+        ));
     }
     if changes.uncertain_classes > 0 {
         report.notice(&format!(

@@ -57,10 +57,12 @@ pub fn new(folder: &Path) -> Result<Scaffolded> {
     let id = Some(words(&name).collect::<Vec<_>>().join("-")).filter(|id| !id.is_empty());
     let id = id.unwrap_or_else(|| TEMPLATE_ID.to_owned());
     let seconds = std::time::SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
-    let today = chrono::DateTime::from_timestamp(seconds as i64, 0).unwrap_or_default().date_naive().to_string();
+    let today =
+        chrono::DateTime::from_timestamp(seconds as i64, 0).unwrap_or_default().date_naive().to_string();
 
     let game = choose_game(None, &[]).0;
-    let own = TEMPLATE.map(|(name, text)| (name.to_owned(), text.replace(TEMPLATE_DATE, &today).replace(TEMPLATE_ID, &id)));
+    let own = TEMPLATE
+        .map(|(name, text)| (name.to_owned(), text.replace(TEMPLATE_DATE, &today).replace(TEMPLATE_ID, &id)));
     let for_editor = editor_files(game, |word| TEMPLATE.iter().any(|(_, text)| text.contains(word)));
     let (added, texts): (Vec<String>, Vec<String>) = own.into_iter().chain(for_editor).unzip();
     create_all(&added.iter().map(|name| inside(folder, name)).zip(texts).collect::<Vec<_>>())?;

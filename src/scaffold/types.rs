@@ -110,7 +110,10 @@ impl Writer {
 
     fn value_types(&mut self) {
         let headings = [
-            ("Array", "---Counts from 0. Loop over it with `for _, item in array:iter() do`.\n---@class Array<T>: { [integer]: T }"),
+            (
+                "Array",
+                "---Counts from 0. Loop over it with `for _, item in array:iter() do`.\n---@class Array<T>: { [integer]: T }",
+            ),
             ("Dictionary", "---@class Dictionary\n---@field [any] any"),
             ("Vector2", "---@class Vector2\n---@field x number\n---@field y number"),
         ];
@@ -122,7 +125,8 @@ impl Writer {
             for method in reference::builtin_members(self.game, ty) {
                 let lists_it = |names: &str| names.split(' ').any(|name| name == method.name);
                 let result = BUILTIN_RESULTS.iter().find(|(owner, names, _)| *owner == ty && lists_it(names));
-                let parameters: String = method.parameters.iter().flatten().map(|it| format!(", {it}: any")).collect();
+                let parameters: String =
+                    method.parameters.iter().flatten().map(|it| format!(", {it}: any")).collect();
                 let result = result.map_or("any", |(.., result)| result);
                 _ = writeln!(self.text, "---@field {} fun(self{parameters}): {result}", method.name);
             }
@@ -136,12 +140,17 @@ impl Writer {
             let base = class.lineage().nth(1).map(|base| format!(": {}", base.name)).unwrap_or_default();
             _ = writeln!(self.text, "\n---@class {}{base}", class.name);
             let own = class.members().take_while(|member| member.owner == class.name);
-            let mut members: Vec<_> = own.filter(|it| !api::is_banned_member(class, it.name.as_bytes())).collect();
+            let mut members: Vec<_> =
+                own.filter(|it| !api::is_banned_member(class, it.name.as_bytes())).collect();
             members.sort_by_key(|member| member.name);
             for member in members {
                 let Some(ty) = self.member_type(member) else { continue };
                 // These words would be read as the field's scope.
-                let scope = if matches!(member.name, "public" | "protected" | "private" | "package") { "public " } else { "" };
+                let scope = if matches!(member.name, "public" | "protected" | "private" | "package") {
+                    "public "
+                } else {
+                    ""
+                };
                 _ = writeln!(self.text, "---@field {scope}{} {ty}", member.name);
             }
         }

@@ -23,7 +23,10 @@ fn a_member_has_its_type_versions_and_whether_it_is_simulated() {
     }
     api(&["ModApiV1:get_merchants()"]).exits(0).shows("In game 0.10.11, 0.12.7, 0.13.4.").shows("Simulated");
     api(&["Node.print_orphan_nodes"]).exits(0).shows("Not simulated");
-    api(&["Control.modulate"]).exits(0).shows("CanvasItem.modulate: Color").shows("can't hand a Color to Lua");
+    api(&["Control.modulate"])
+        .exits(0)
+        .shows("CanvasItem.modulate: Color")
+        .shows("can't hand a Color to Lua");
     api(&["Array.slice"]).exits(0).shows("Array:slice(a, b?, c?, d?)");
 }
 
@@ -38,7 +41,10 @@ fn a_class_lists_its_members_and_those_of_its_bases_in_the_game() {
     let immunities = |flags: &[&str]| {
         let members = records(&[&["Location"], flags].concat());
         let names = members.iter().filter_map(|member| member["name"].as_str());
-        names.filter(|name| matches!(*name, "power_immunity" | "surge_immunity")).collect::<Vec<_>>().join(" ")
+        names
+            .filter(|name| matches!(*name, "power_immunity" | "surge_immunity"))
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     assert_eq!(immunities(&[]), "power_immunity surge_immunity");
     assert_eq!(immunities(&["--game", "0.10.11"]), "surge_immunity");
@@ -52,7 +58,13 @@ fn every_hook_global_and_driver_call_is_described() {
         assert!(entry["note"].is_string(), "{entry}");
     }
     api(&["game.spawn_user"]).exits(0).shows("): LogicControllerUser").shows("Only in scenarios");
-    let calls = Scratch::of_mod("").run(&["run", "m", "-q", "-e", "for name in pairs(game) do print('has ' .. name) end"]);
+    let calls = Scratch::of_mod("").run(&[
+        "run",
+        "m",
+        "-q",
+        "-e",
+        "for name in pairs(game) do print('has ' .. name) end",
+    ]);
     let described = records(&["game"]);
     let names: Vec<&str> = calls.out.lines().filter_map(|line| line.strip_prefix("has ")).collect();
     assert!(names.len() > 15, "{calls:?}");
@@ -69,7 +81,8 @@ fn a_search_puts_whole_names_first_and_a_miss_names_the_nearest() {
     api(&["User.dialy_rate"]).refuses("did you mean `daily_rate`?");
     api(&["Usre.daily_rate"]).refuses("did you mean `User`?");
     api(&["on_day_end"]).refuses("`on_game_host_eod`");
-    api(&["Location.power_immunity", "--game", "0.10.0"]).refuses("no member `power_immunity` in game 0.10.0");
+    api(&["Location.power_immunity", "--game", "0.10.0"])
+        .refuses("no member `power_immunity` in game 0.10.0");
 }
 
 #[test]

@@ -14,7 +14,10 @@ fn init_gives_a_mod_the_editor_files_of_a_new_one_and_a_spec_that_runs() {
     let scratch = Scratch::of_mod("local scaling = require('towerhost.scaling')");
     scratch.run(&["new", "fresh"]).exits(0);
     scratch.run(&["init", "m"]).exits(0).shows("Added to m, for game 0.13.4: .luarc.json");
-    assert_eq!(names(&scratch, "m/types"), ["classes.lua", "engine.lua", "game.lua", "scaling.lua", "spec.lua"]);
+    assert_eq!(
+        names(&scratch, "m/types"),
+        ["classes.lua", "engine.lua", "game.lua", "scaling.lua", "spec.lua"]
+    );
     assert_eq!(names(&scratch, "m/types"), names(&scratch, "fresh/types"));
     for name in names(&scratch, "m/types") {
         let text = scratch.read(&format!("m/types/{name}"));
@@ -39,10 +42,14 @@ fn the_types_are_those_of_the_mods_version_and_modules() {
     for only_old in ["function on_engine_load()", "---@field surge_immunity"] {
         assert!(old.contains(only_old) && !new.contains(only_old), "{only_old}");
     }
-    for only_new in ["---@param merchant Merchant", "\nloadv = ", "\nVector2 = ", "---@field power_immunity"] {
+    for only_new in ["---@param merchant Merchant", "\nloadv = ", "\nVector2 = ", "---@field power_immunity"]
+    {
         assert!(new.contains(only_new) && !old.contains(only_new), "{only_new}");
     }
-    assert_eq!(names(&scratch, "mods/old/types"), ["classes.lua", "drops.lua", "engine.lua", "game.lua", "spec.lua"]);
+    assert_eq!(
+        names(&scratch, "mods/old/types"),
+        ["classes.lua", "drops.lua", "engine.lua", "game.lua", "spec.lua"]
+    );
     assert_eq!(names(&scratch, "mods/new/types"), ["classes.lua", "engine.lua", "game.lua", "spec.lua"]);
 }
 

@@ -36,7 +36,7 @@ function resolve(folder: WorkspaceFolder | undefined, given: DebugConfiguration)
   }
   const launch = given.request ? given : forOpenFile(folder);
   if (launch === undefined || findProgram() === undefined) return undefined;
-  const game = workspace.getConfiguration("towerhost").get("game", "");
+  const game = workspace.getConfiguration("towerhost").get<string>("game");
   return { ...(game ? { game } : {}), ...given, ...launch };
 }
 

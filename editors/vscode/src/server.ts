@@ -5,6 +5,9 @@ import { LanguageClient } from "vscode-languageclient/node";
 
 import { findProgram } from "./program";
 
+/** The extension that runs lua-language-server. */
+const LUA_EXTENSION = "sumneko.lua";
+
 export class Server {
   private client: LanguageClient | undefined;
   /** The latest start or stop. Each waits for the one before, so that two servers never run. */
@@ -30,20 +33,16 @@ export class Server {
     const command = findProgram();
     if (command === undefined) return;
     const settings = workspace.getConfiguration("towerhost");
+    const game = settings.get<string>("game");
+    const args = [
+      "lsp",
+      ...(game ? [`--game=${game}`] : []),
+      ...(workspace.isTrusted && settings.get<boolean>("play") ? [] : ["--no-play"]),
+      ...(extensions.getExtension(LUA_EXTENSION) ? ["--beside-luals"] : []),
+    ];
     const patterns = ["**/*.[lL][uU][aA]", "**/[mM]od.jsonc", "**/[mM]etadata.yaml"];
-    this.client = new LanguageClient(
-      "towerhost",
-      "towerhost",
-      { command, args: ["lsp"] },
-      {
-        documentSelector: patterns.map((pattern) => ({ scheme: "file", pattern })),
-        initializationOptions: {
-          play: workspace.isTrusted && settings.get("play", true),
-          game: settings.get("game", ""),
-          luaLanguageServer: extensions.getExtension("sumneko.lua") !== undefined,
-        },
-      },
-    );
+    const documentSelector = patterns.map((pattern) => ({ scheme: "file", pattern }));
+    this.client = new LanguageClient("towerhost", "towerhost", { command, args }, { documentSelector });
     // The client shows its own message when it can't start.
     await this.client.start().catch(() => undefined);
   }

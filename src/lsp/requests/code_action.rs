@@ -30,7 +30,9 @@ pub fn answer(workspace: &Workspace, request: &CodeActionParams) -> Option<CodeA
             edit: Some(edit),
             ..CodeAction::default()
         };
-        if let Some((fix, edit)) = finding.fix.as_ref().and_then(|fix| Some((fix, edits(workspace, package, fix)?))) {
+        if let Some((fix, edit)) =
+            finding.fix.as_ref().and_then(|fix| Some((fix, edits(workspace, package, fix)?)))
+        {
             fixes.push(CodeAction { is_preferred: Some(fix.safe), ..action(fix.title.clone(), edit) });
         }
         // The comment wouldn't take away lua-language-server's underline.
@@ -65,5 +67,7 @@ fn allowance(document: &Document, finding: &Finding) -> Option<WorkspaceEdit> {
     let newline = if document.text().contains("\r\n") { "\r\n" } else { "\n" };
     let start = document.line_range(line).start;
     let comment = format!("{mark} towerhost: allow({}){newline}{indentation}", finding.code);
-    Some(WorkspaceEdit::new([(document.uri.clone(), vec![TextEdit::new(Range::new(start, start), comment)])].into()))
+    Some(WorkspaceEdit::new(
+        [(document.uri.clone(), vec![TextEdit::new(Range::new(start, start), comment)])].into(),
+    ))
 }

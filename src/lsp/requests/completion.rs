@@ -1,8 +1,8 @@
 //! Members, hooks, globals, configuration keys and driver calls, and the names that go in strings and tables.
 
 use lsp_types::{
-    CompletionItem, CompletionItemKind, CompletionParams, CompletionResponse, Documentation, InsertTextFormat,
-    TextEdit,
+    CompletionItem, CompletionItemKind, CompletionParams, CompletionResponse, Documentation,
+    InsertTextFormat, TextEdit,
 };
 
 use super::{config_facts, markdown};
@@ -121,7 +121,8 @@ fn plain_names(place: &Place, cursor: &Cursor, takes_snippets: bool) -> Option<V
 
 /// In a script, the keys of `game.spawn_user { ... }` and of `config = { ... }`.
 fn table_keys(place: &Place, cursor: &Cursor) -> Option<Vec<CompletionItem>> {
-    let table = cursor.bracket().filter(|it| it.opener == "{" && matches!(cursor.before(1), "{" | "," | ";"))?;
+    let table =
+        cursor.bracket().filter(|it| it.opener == "{" && matches!(cursor.before(1), "{" | "," | ";"))?;
     let leading = cursor.leading_to(&table).map(|(_, token)| token).skip_while(|token| *token == "(");
     match leading.take(3).collect::<Vec<_>>()[..] {
         ["=", "config", ..] => config_keys(place),
@@ -138,8 +139,10 @@ fn table_keys(place: &Place, cursor: &Cursor) -> Option<Vec<CompletionItem>> {
 
 /// The class in `create_node("...` and the signal in `.connect("...`.
 fn first_argument(place: &Place) -> Option<Vec<CompletionItem>> {
-    let typed = place.document.text()[..place.offset].trim_end_matches(|it: char| it.is_alphanumeric() || it == '_');
-    let at_quote = place.cursor_at(typed.strip_suffix(['"', '\''])?.len()).filter(|it| it.before(1) == "(")?;
+    let typed =
+        place.document.text()[..place.offset].trim_end_matches(|it: char| it.is_alphanumeric() || it == '_');
+    let at_quote =
+        place.cursor_at(typed.strip_suffix(['"', '\''])?.len()).filter(|it| it.before(1) == "(")?;
     let (mut names, kind): (Vec<&str>, _) = match at_quote.before(2) {
         "create_node" => {
             let classes = place.game.classes().filter(|class| !class.script && class.is_a("Node"));

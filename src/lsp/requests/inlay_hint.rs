@@ -34,7 +34,10 @@ fn hint(document: &Document, line: u32, writes: &[&Write]) -> InlayHint {
     };
     let example = |write: &&Write| {
         let floor = write.floor.map(|floor| format!(" on floor {floor}")).unwrap_or_default();
-        format!("{}{floor}, in {}: {} {} -> {}", write.label, write.hook, write.property, write.from, write.to)
+        format!(
+            "{}{floor}, in {}: {} {} -> {}",
+            write.label, write.hook, write.property, write.from, write.to
+        )
     };
     InlayHint {
         position: document.line_range(line).end,

@@ -24,20 +24,30 @@ pub fn answer(workspace: &Workspace, method: &str, parameters: Json) -> Answer {
         Completion::METHOD => call::<Completion>(completion::answer, workspace, parameters),
         HoverRequest::METHOD => call::<HoverRequest>(hover::answer, workspace, parameters),
         InlayHintRequest::METHOD => call::<InlayHintRequest>(inlay_hint::answer, workspace, parameters),
-        SignatureHelpRequest::METHOD => call::<SignatureHelpRequest>(signature_help::answer, workspace, parameters),
+        SignatureHelpRequest::METHOD => {
+            call::<SignatureHelpRequest>(signature_help::answer, workspace, parameters)
+        }
         _ => Err((ErrorCode::MethodNotFound, format!("towerhost doesn't answer {method}"))),
     }
 }
 
-fn call<R: Request>(answer: fn(&Workspace, &R::Params) -> R::Result, workspace: &Workspace, parameters: Json) -> Answer {
-    let parameters = serde_json::from_value(parameters).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
-    serde_json::to_value(answer(workspace, &parameters)).map_err(|error| (ErrorCode::InternalError, error.to_string()))
+fn call<R: Request>(
+    answer: fn(&Workspace, &R::Params) -> R::Result,
+    workspace: &Workspace,
+    parameters: Json,
+) -> Answer {
+    let parameters =
+        serde_json::from_value(parameters).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
+    serde_json::to_value(answer(workspace, &parameters))
+        .map_err(|error| (ErrorCode::InternalError, error.to_string()))
 }
 
 /// A signature, if there is one, and then paragraphs of plain text, which may be a user's and must stay text.
 fn markdown(signature: Option<&str>, paragraphs: &[String]) -> MarkupContent {
     let escaped = |text: &String| {
-        let escape = |character: char| "\\`*_[]<>#|~&!".contains(character).then_some('\\').into_iter().chain([character]);
+        let escape = |character: char| {
+            "\\`*_[]<>#|~&!".contains(character).then_some('\\').into_iter().chain([character])
+        };
         let lines = text.lines().map(|line| line.trim().chars().flat_map(escape).collect::<String>());
         lines.collect::<Vec<_>>().join("  \n")
     };

@@ -1,7 +1,8 @@
 //! The parameters of the call that is being typed.
 
 use lsp_types::{
-    Documentation, ParameterInformation, ParameterLabel, SignatureHelp, SignatureHelpParams, SignatureInformation,
+    Documentation, ParameterInformation, ParameterLabel, SignatureHelp, SignatureHelpParams,
+    SignatureInformation,
 };
 
 use super::markdown;
@@ -13,7 +14,8 @@ pub fn answer(workspace: &Workspace, request: &SignatureHelpParams) -> Option<Si
     let place = Place::find(workspace, &request.text_document_position_params)?;
     // Inside a string there is no cursor, but there is one at its opening quote.
     let at_quote = || place.cursor_at(place.document.text()[..place.offset].rfind(['"', '\''])?);
-    let cursor = place.cursor_at(place.offset).or_else(|| place.cursor_at(number_start(&place)?)).or_else(at_quote)?;
+    let cursor =
+        place.cursor_at(place.offset).or_else(|| place.cursor_at(number_start(&place)?)).or_else(at_quote)?;
     let call = cursor.call()?;
     let callee = place.cursor_at(cursor.leading_to(&call).next()?.0)?;
     let Known { it: Meaning::Entry(entry), to_luals: false } = place.meaning(&callee)? else { return None };
@@ -34,11 +36,16 @@ pub fn answer(workspace: &Workspace, request: &SignatureHelpParams) -> Option<Si
         active_parameter: None,
         label,
     };
-    Some(SignatureHelp { signatures: vec![signature], active_signature: Some(0), active_parameter: Some(active) })
+    Some(SignatureHelp {
+        signatures: vec![signature],
+        active_signature: Some(0),
+        active_parameter: Some(active),
+    })
 }
 
 /// The start of the number that is being typed, if one is.
 fn number_start(place: &Place) -> Option<usize> {
-    let before = place.document.text()[..place.offset].trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
+    let before =
+        place.document.text()[..place.offset].trim_end_matches(|it: char| it.is_ascii_digit() || it == '.');
     Some(before.len()).filter(|start| *start < place.offset)
 }
