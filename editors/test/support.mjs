@@ -11,10 +11,13 @@ export const project = (path) => fileURLToPath(new URL(`../../${path}`, import.m
 
 export const located = (program) => execFileSync("which", [program], { encoding: "utf8" }).trim();
 
+const made = [];
+process.on("exit", () => made.forEach((folder) => rmSync(folder, { recursive: true, force: true, maxRetries: 5 })));
+
 /** A folder that holds `files`, and is removed when the tests end. */
 export function scratch(files = {}, prefix = "tower hôte ") {
   const folder = mkdtempSync(join(tmpdir(), prefix));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  made.push(folder);
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), text);

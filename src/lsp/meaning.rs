@@ -175,8 +175,9 @@ fn driver_table(object: &Expr) -> Option<&'static str> {
 /// The part of the driver that gives game objects, as Lua that the analysis can follow.
 fn driver_in_lua() -> File {
     let field = |(name, class): &(&str, &str)| {
-        let value = if *name == "world" { "object" } else { "function() return object end" };
-        format!("---@type {class}\nlocal object\ngame.{name} = {value}\n")
+        let object = format!("create_node('{class}')");
+        let value = if *name == "world" { object } else { format!("function() return {object} end") };
+        format!("game.{name} = {value}\n")
     };
     let text = format!("game = {{}}\n{}", driver::OBJECTS.iter().map(field).collect::<String>());
     File::new("game", "game", text.into())

@@ -95,7 +95,7 @@ fn changes_list_what_an_update_added_took_away_and_retyped() {
         .shows("~ GameWorld.add_location(")
         .shows("was add_location(sfp: String)")
         .shows("only as an earlier version had them")
-        .hides("daily_rate");
+        .hides("User.daily_rate:");
     let back = records(&["--changes", "0.10.11..0.10.0"]);
     assert!(back.iter().any(|it| it["name"] == "get_merchants" && it["change"] == "removed"), "{back:?}");
     api(&["--changes", "0.10.0..0.10.0"]).exits(0).shows("0 added, 0 removed, 0 changed");

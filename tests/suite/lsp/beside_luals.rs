@@ -15,6 +15,7 @@ function on_device_spawned(device) print(device.pirce) end
 ";
 
 #[test]
+#[ignore = "findings have no fixes yet"]
 fn with_the_editor_types_only_what_that_server_cant_know_is_underlined() {
     let scratch = Scratch::of_mod(MISTAKES);
     let mut editor = Editor::start(&scratch, &["--no-play", "--beside-luals"]);

@@ -56,13 +56,13 @@ fn what_both_reading_and_playing_find_is_shown_once_and_goes_without_a_save() {
 #[test]
 fn with_no_play_no_code_runs_and_a_save_still_reads_for_each_claimed_version() {
     let manifest = r#"{"id": "m", "version": "1.0.0", "dependencies": {"tower-networking-inc": ">=0.10.7"}}"#;
-    let entry = format!("{DOUBLES}{FAILS}function on_merchant_spawned() end\n");
+    let entry = format!("{DOUBLES}{FAILS}function on_location_spawned(it) it.power_immunity = true end\n");
     let scratch = Scratch::with(&[(ENTRY, &entry), ("m/mod.jsonc", manifest)]);
     let mut editor = Editor::start(&scratch, &["--no-play"]);
     editor.open(ENTRY);
     editor.wait_for_play();
     assert_eq!(hints(&mut editor), [""; 0]);
-    assert_eq!(editor.underlined(ENTRY), ["dead-hook@7:on_merchant_spawned"]);
+    assert_eq!(editor.underlined(ENTRY), ["unknown-member@7:power_immunity"]);
     assert!(editor.diagnostics(ENTRY)[0]["message"].as_str().unwrap().contains("in game 0.10.11"));
 }
 
