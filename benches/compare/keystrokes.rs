@@ -27,8 +27,10 @@ impl Editor {
         let mut server = towerhost(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let parts = entry.split(['/', '\\']).filter(|part| !part.is_empty());
-        let path: String = parts.map(|part| format!("/{}", utf8_percent_encode(part, NON_ALPHANUMERIC))).collect();
-        let mut editor = Self { server, output, uri: format!("file://{path}"), saved: read(entry), version: 0 };
+        let path: String =
+            parts.map(|part| format!("/{}", utf8_percent_encode(part, NON_ALPHANUMERIC))).collect();
+        let mut editor =
+            Self { server, output, uri: format!("file://{path}"), saved: read(entry), version: 0 };
         let capabilities = json!({"capabilities": {"workspace": {"inlayHint": {"refreshSupport": true}}}});
         editor.send(Request::new(1.into(), "initialize".into(), capabilities));
         editor.notify("initialized", json!({}));
