@@ -89,6 +89,8 @@ mod spec;
 mod syntax;
 mod text;
 #[cfg(feature = "cli")]
+mod threads;
+#[cfg(feature = "cli")]
 mod ui;
 mod value;
 mod value_serde;

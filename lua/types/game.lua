@@ -45,6 +45,14 @@
 ---@field spent integer All that went out.
 ---@field cash integer
 
+---@class towerhost.Write
+---@field mod string
+---@field file string?
+---@field line integer?
+---@field hook string
+---@field from any
+---@field to any
+
 ---@class towerhost.Game
 ---@field world towerhost.Object The GameWorld.
 ---@field drops towerhost.DropsDriver
@@ -73,6 +81,7 @@
 ---@field restart fun(options: { config: table?, game: string?, seed: integer?, world: "real"|"sample"? }?) A fresh world and fresh mods.
 ---@field calls fun(object: towerhost.Object, method: string): any[][] The argument lists of the mods' calls.
 ---@field mod fun(id: string?): towerhost.Mod A way into a mod's own Lua state.
+---@field why fun(object: towerhost.Object, property: string): towerhost.Write[] The mods' latest 32 writes to it, oldest first.
 ---@field logs fun(): string[] What the mods have printed.
 ---@field findings fun(): towerhost.Finding[] The findings since the last restart.
 ---@field notifications fun(): string[] What the UI was told to show.

@@ -5,7 +5,6 @@ mod play;
 mod results;
 mod session;
 mod step;
-mod threads;
 mod tower;
 mod versions;
 
@@ -16,6 +15,7 @@ pub use versions::Versions;
 
 use crate::host::{Monitor, Setup};
 use crate::package::{Collection, Package, Sources, choose_game, load_order, settings};
+use crate::threads;
 use crate::{Code, Event, Finding, Game, Result, analysis};
 use conflicts::Party;
 use play::Played;

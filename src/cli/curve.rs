@@ -6,12 +6,14 @@ use super::options::exiting_when_stuck;
 use super::options::{Mods, Simulation, output_file};
 use super::ranges;
 use super::rerun::once_or_on_save;
+use super::solve::SolveFlags;
 use crate::curve::{self, Grid, Series};
 use crate::error::refuse;
 use crate::package::Sources;
 use crate::package::settings::Override;
 use crate::report::chart::{ChartFormat, Outputs};
 use crate::report::{self, Format, Report, Tally};
+use crate::solve::Target;
 use crate::writing::Guard;
 use crate::{Result, Severity};
 
@@ -76,6 +78,8 @@ pub struct Curve {
     #[command(flatten)]
     chart: ChartFlags,
     #[command(flatten)]
+    solve: SolveFlags,
+    #[command(flatten)]
     simulation: Simulation,
 }
 
@@ -97,6 +101,14 @@ impl Curve {
         }
         let (report, outputs) = (self.chart.report(), self.chart.outputs(&paths)?);
         let sources = Sources::on_disk(paths);
+        if self.solve.is_asked() {
+            let (&[floor], &[base], []) = (&grid.floors[..], &grid.bases[..], &self.expr[..]) else {
+                refuse!("--solve needs a mod, one floor and one base, as in --floors 6 --base 400");
+            };
+            return self
+                .solve
+                .execute(Target::Rate { sources, setup, floor, base, samples: grid.samples }, report);
+        }
         let request = curve::Request { sources, setup, grid, compare: self.compare, expressions: self.expr };
         let mut previous = Vec::new();
         once_or_on_save(self.watch, &request.sources.paths, report, |runner| {

@@ -31,17 +31,20 @@ impl Run {
             act(&mut shared.lock().unwrap_or_else(PoisonError::into_inner))
         };
         let (when_stuck, on_event) = (with_report.clone(), with_report.clone());
-        let host = Setup { quiet: self.output.quiet, profile: self.profile, ..self.simulation.setup()? }
-            .builder(&Default::default())
-            .on_event(move |event| on_event(&mut |report| report.event(event)))
-            .on_stuck(move |stuck| {
-                when_stuck(&mut |report| {
-                    report.event(&Event::Finding(stuck.finding.clone()));
-                    report.finish(None);
-                    out::exit(1)
-                });
-            })
-            .load(self.mods.paths()?)?;
+        // The history of writes would slow a long quiet run, so that keeps it only for a scenario that may ask.
+        let history = scenario.file.text.contains("why");
+        let host =
+            Setup { quiet: self.output.quiet, history, profile: self.profile, ..self.simulation.setup()? }
+                .builder(&Default::default())
+                .on_event(move |event| on_event(&mut |report| report.event(event)))
+                .on_stuck(move |stuck| {
+                    when_stuck(&mut |report| {
+                        report.event(&Event::Finding(stuck.finding.clone()));
+                        report.finish(None);
+                        out::exit(1)
+                    });
+                })
+                .load(self.mods.paths()?)?;
         let pulse = host.pulse();
         let progress = Progress::start(move || {
             format!("playing the scenario: {} steps", indicatif::HumanCount(pulse.beats()))

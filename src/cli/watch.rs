@@ -24,7 +24,7 @@ impl Watch {
     pub fn execute(self) -> Result<bool> {
         let plan = Plan {
             paths: self.mods.paths()?,
-            setup: Setup { quiet: self.output.quiet, ..self.simulation.setup()? },
+            setup: Setup { quiet: self.output.quiet, history: true, ..self.simulation.setup()? },
             scenario: self.script.source(),
             poll: self.poll,
             ..Plan::default()

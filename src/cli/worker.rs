@@ -2,10 +2,15 @@
 
 use crate::error::refuse;
 use crate::worker::{Live, Service, Worker, serve};
-use crate::{Result, check, curve};
+use crate::{Result, check, curve, simulate, solve};
 
-const SERVICES: &[(&str, fn())] =
-    &[service::<Live>(), service::<Worker<check::Request>>(), service::<Worker<curve::Request>>()];
+const SERVICES: &[(&str, fn())] = &[
+    service::<Live>(),
+    service::<Worker<check::Request>>(),
+    service::<Worker<curve::Request>>(),
+    service::<Worker<simulate::Request>>(),
+    service::<Worker<solve::Request>>(),
+];
 
 const fn service<S: Service>() -> (&'static str, fn()) {
     (S::NAME, serve::<S>)

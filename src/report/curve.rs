@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::chart::{Chart, Dot, Line};
+use super::chart::{Chart, Dot, Line, Plot, Records};
 use crate::Value;
 use crate::curve::{Grid, Point, Series, remarks};
 use crate::text::number;
@@ -63,14 +63,12 @@ pub fn chart(
             "Daily rate by floor".into()
         },
         x_label: "floor",
-        y_label: "daily rate",
-        lines,
+        plots: vec![Plot { y_label: "daily rate", lines, starts_small: false }],
         header,
         rows,
-        records: current
-            .iter()
-            .flat_map(|series| series.points.iter().map(|point| record(series, point)))
-            .collect(),
+        records: Records::of(current.to_vec(), |all, take| {
+            all.iter().for_each(|it| it.points.iter().for_each(|point| take(record(it, point))))
+        }),
         remarks: current.iter().flat_map(remarks).collect(),
         configuration,
     }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::chart::{Chart, Dot, Line};
+use super::chart::{Chart, Dot, Line, Plot, Records};
 use crate::Severity;
 use crate::curve::drops::{Request, Response};
 use crate::text::count;
@@ -36,11 +36,10 @@ pub fn chart(request: &Request, response: &Response) -> Chart {
     Chart {
         title,
         x_label: "level",
-        y_label: "stack",
-        lines,
+        plots: vec![Plot { y_label: "stack", lines, starts_small: false }],
         header,
         rows,
-        records,
+        records: Records::of(records, |all, take| all.iter().cloned().for_each(take)),
         remarks: (response.findings.iter().filter(|finding| finding.severity == Severity::Note))
             .map(|note| format!("note[{}] line {}: {}", note.code, note.line.unwrap_or(1), note.message))
             .collect(),

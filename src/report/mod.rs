@@ -22,6 +22,7 @@ mod profile;
 mod progress;
 mod run;
 pub mod simulate;
+pub mod solve;
 pub mod style;
 mod table;
 mod tally;

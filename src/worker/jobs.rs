@@ -2,7 +2,7 @@
 
 use super::Job;
 use crate::host::Monitor;
-use crate::{Event, Result, check, curve};
+use crate::{Event, Result, check, curve, simulate, solve};
 
 impl Job for check::Request {
     const NAME: &str = "check";
@@ -21,5 +21,25 @@ impl Job for curve::Request {
 
     fn run(&self, monitor: &Monitor, _: &mut dyn FnMut(())) -> Result<Self::Response> {
         curve::run(self, monitor)
+    }
+}
+
+impl Job for simulate::Request {
+    const NAME: &str = "simulate";
+    type Event = ();
+    type Response = simulate::Response;
+
+    fn run(&self, monitor: &Monitor, _: &mut dyn FnMut(())) -> Result<Self::Response> {
+        simulate::run(self, monitor)
+    }
+}
+
+impl Job for solve::Request {
+    const NAME: &str = "solve";
+    type Event = ();
+    type Response = solve::Response;
+
+    fn run(&self, monitor: &Monitor, _: &mut dyn FnMut(())) -> Result<Self::Response> {
+        solve::run(self, monitor)
     }
 }

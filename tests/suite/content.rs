@@ -197,3 +197,23 @@ fn run_shows_what_a_mod_pays_and_takes_itself() {
         [["1000"], ["30"]]
     );
 }
+
+#[test]
+fn why_lists_each_mods_write_with_its_line_in_scenarios_and_specs() {
+    let scratch = Scratch::with(&[
+        ("a/entry.lua", "function on_user_spawned(user)\nuser.daily_rate = user.daily_rate * 2 end"),
+        (
+            "m/entry.lua",
+            "function on_user_spawned(user)\n\nfor _ = 1, 40 do user.eagerness_factor = user.eagerness_factor + 1 end\nuser.daily_rate = user.daily_rate + 1 end",
+        ),
+    ]);
+    let scenario = r#"local user = game.spawn_user{profile = "Blogger Hub"}
+        for _, it in ipairs(game.why(user, "daily_rate")) do print(it.mod, it.file, it.line, it.hook, it.from, it.to) end
+        print(#game.why(user, "eagerness_factor"), #game.why(user, "username"), select(2, pcall(game.why, user, "dayly_rate")))"#;
+    let lines = scratch.json(&["run", ".", "--quiet", "-e", scenario]).exits(0).column("print", "text");
+    assert_eq!(
+        lines[..2],
+        ["a\tentry.lua\t2\ton_user_spawned\t400\t800", "m\tentry.lua\t4\ton_user_spawned\t800\t801"]
+    );
+    assert!(lines[2].starts_with("32\t0\t") && lines[2].contains("did you mean `daily_rate`"), "{lines:?}");
+}

@@ -35,6 +35,7 @@ mod run;
 mod sandbox;
 mod shipping;
 mod simulate;
+mod solve;
 mod specs;
 mod support;
 mod ui;

@@ -38,6 +38,7 @@ const GAME: &[(&str, Call)] = &[
     ("restart", restart),
     ("stub", stub),
     ("calls", calls),
+    ("why", why),
     ("logs", |host, _| one(host.logs().into_iter().map(Value::from).collect::<Vec<_>>())),
     ("findings", |host, _| one(host.findings().iter().map(finding).collect::<Vec<_>>())),
     ("notifications", |host, _| {
@@ -277,6 +278,20 @@ fn calls(host: &Host, given: Arguments) -> Result<Vec<Value>> {
         .iter()
         .map(|arguments| Value::List(arguments.iter().map(|it| world.export(it)).collect()))
         .collect::<Vec<_>>())
+}
+
+fn why(host: &Host, given: Arguments) -> Result<Vec<Value>> {
+    let write = |change: crate::Change| {
+        Value::record([
+            ("mod", change.mod_id.into()),
+            ("file", change.file.into()),
+            ("line", change.line.into()),
+            ("hook", change.hook.into()),
+            ("from", change.from),
+            ("to", change.to),
+        ])
+    };
+    one(host.writes(given.object(0)?, given.text(1)?)?.into_iter().map(write).collect::<Vec<_>>())
 }
 
 fn finding(finding: &Finding) -> Value {

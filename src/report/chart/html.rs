@@ -1,6 +1,7 @@
 //! A chart as one page that needs no other file and no script.
 
-use super::{Chart, svg};
+use super::Chart;
+use crate::package::PLOT_MARK;
 use crate::report::style::safe;
 
 const STYLE: &str = "body{font:15px/1.5 system-ui,sans-serif;max-width:860px;margin:2em auto;padding:0 1em;color:#1c1c1c}\
@@ -25,12 +26,12 @@ pub fn render(chart: &Chart) -> String {
         .map(|(name, value)| format!("<tr>{}{}</tr>\n", element("th", name), element("td", value)))
         .collect();
     format!(
-        "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\n\
+        "<!DOCTYPE html>\n{PLOT_MARK}\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\n\
          {}<style>{STYLE}</style></head>\n<body>\n{}\n<ul>{remarks}</ul>\n\
          <h2>Configuration</h2>\n<table>\n{configuration}</table>\n\
          <h2>Values</h2>\n<table class=\"values\">\n{}{values}</table>\n</body></html>\n",
         element("title", &chart.title),
-        svg::render(chart),
+        chart.svg(),
         row("th", &chart.header),
     )
 }

@@ -1,4 +1,4 @@
-//! A table with a plot, in each format that `curve` and `drops` offer.
+//! A table with a plot, in each format that `curve`, `simulate` and `drops` offer.
 
 mod html;
 mod svg;
@@ -30,15 +30,43 @@ pub enum ChartFormat {
 pub struct Chart {
     pub title: String,
     pub x_label: &'static str,
-    pub y_label: &'static str,
-    pub lines: Vec<Line>,
+    /// They share the x axis and their lines' labels. A terminal shows only the first.
+    pub plots: Vec<Plot>,
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
-    /// A flat object for each point, with a `type`: the lines of JSON, and the rows of CSV.
-    pub records: Vec<serde_json::Value>,
+    pub records: Records,
     pub remarks: Vec<String>,
     /// What was measured, as names and values.
     pub configuration: Vec<(String, String)>,
+}
+
+pub struct Plot {
+    pub y_label: &'static str,
+    pub lines: Vec<Line>,
+    /// Whether the lines grow from next to nothing. Then only their peaks decide on a log scale.
+    pub starts_small: bool,
+}
+
+type Take<'a> = &'a mut dyn FnMut(serde_json::Value);
+
+/// A flat object for each point, with a `type`: the lines of JSON, and the rows of CSV. Each takes about a kilobyte,
+/// so they are made one at a time.
+pub struct Records(Box<dyn Fn(Take)>);
+
+impl Records {
+    pub fn of<T: 'static>(data: T, make: fn(&T, Take)) -> Self {
+        Self(Box::new(move |take| make(&data, take)))
+    }
+
+    /// Returns how many there were.
+    fn for_each(&self, mut take: impl FnMut(serde_json::Value)) -> usize {
+        let mut count = 0;
+        self.0(&mut |record| {
+            count += 1;
+            take(record);
+        });
+        count
+    }
 }
 
 #[derive(Clone)]
@@ -78,9 +106,13 @@ impl Outputs {
             findings.findings.iter().for_each(|finding| report.finding(finding));
             findings.print_summary(serde_json::json!({"points": points}));
         } else {
-            findings.findings.iter().filter(|it| it.severity > crate::Severity::Note).for_each(out::aside);
+            print_aside(findings);
         }
     }
+}
+
+fn print_aside(findings: &Tally) {
+    findings.findings.iter().filter(|it| it.severity > crate::Severity::Note).for_each(out::aside);
 }
 
 struct Bounds {
@@ -89,14 +121,13 @@ struct Bounds {
     log: bool,
 }
 
-impl Chart {
+impl Plot {
     /// Never empty, whatever the data.
     fn bounds(&self) -> Bounds {
-        let extent = |values: Vec<f64>| {
-            let (low, high) =
-                values.into_iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
-                    (low.min(value), high.max(value))
-                });
+        let extent = |values: &mut dyn Iterator<Item = f64>| {
+            let (low, high) = values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
+                (low.min(value), high.max(value))
+            });
             if low < high {
                 (low, high)
             } else if low.is_finite() {
@@ -106,18 +137,30 @@ impl Chart {
             }
         };
         let dots = || self.lines.iter().flat_map(|line| &line.points);
-        let (low, high) = extent(dots().flat_map(|dot| dot.band.map_or([dot.y; 2], Into::into)).collect());
-        let log = low > 0.0 && high / low >= LOG_SCALE_FROM;
+        let (low, high) = extent(&mut dots().flat_map(|dot| dot.band.map_or([dot.y; 2], Into::into)));
+        let peaks = self.lines.iter().map(|line| line.points.iter().map(|dot| dot.y).fold(low, f64::max));
+        let smallest = if self.starts_small { peaks.fold(high, f64::min) } else { low };
+        let log = low > 0.0 && high / smallest >= LOG_SCALE_FROM;
         Bounds {
-            x: extent(dots().map(|dot| dot.x).collect()),
+            x: extent(&mut dots().map(|dot| dot.x)),
             y: if log { (low, high) } else { (low.min(0.0), high.max(0.0)) },
             log,
         }
     }
+}
+
+impl Chart {
+    pub fn svg(&self) -> String {
+        svg::render(self)
+    }
+
+    pub fn csv(&self) -> String {
+        text::csv(self)
+    }
 
     /// Writes the files first, so that a bad path fails before anything is printed.
     pub fn deliver(&self, outputs: &Outputs, findings: &Tally, report: Report) -> Result<()> {
-        let svg = outputs.svg.iter().map(|path| (path.as_path(), svg::render(self)));
+        let svg = outputs.svg.iter().map(|path| (path.as_path(), self.svg()));
         let files: Vec<_> =
             svg.chain(outputs.html.iter().map(|path| (path.as_path(), html::render(self)))).collect();
         outputs
@@ -126,18 +169,18 @@ impl Chart {
         match outputs.format {
             ChartFormat::Human => self.print(findings, report),
             ChartFormat::Json => {
-                self.records.iter().for_each(out::json);
+                let points = self.records.for_each(|record| out::json(&record));
                 self.remarks
                     .iter()
                     .for_each(|text| out::json(&serde_json::json!({"type": "remark", "text": text})));
-                outputs.print_findings(findings, report, self.records.len());
+                outputs.print_findings(findings, report, points);
             }
             ChartFormat::Csv | ChartFormat::Markdown => {
                 out::line(
-                    if outputs.format == ChartFormat::Csv { text::csv(self) } else { text::markdown(self) }
+                    if outputs.format == ChartFormat::Csv { self.csv() } else { text::markdown(self) }
                         .trim_end(),
                 );
-                outputs.print_findings(findings, report, self.records.len());
+                print_aside(findings);
             }
         }
         Ok(())
@@ -146,7 +189,7 @@ impl Chart {
     fn print(&self, findings: &Tally, report: Report) {
         out::line(paint(STRONG, safe(&self.title)) + "\n");
         table::print(&self.header, &self.rows);
-        out::line(format!("\n{}\n", terminal::render(self)));
+        self.plots.first().inspect(|plot| out::line(format!("\n{}\n", terminal::render(plot, self.x_label))));
         self.remarks.iter().for_each(|remark| out::line(safe(remark)));
         if findings.findings.iter().any(|finding| finding.severity > crate::Severity::Note) {
             out::line("");
@@ -157,7 +200,7 @@ impl Chart {
 }
 
 /// An axis label: whole where it can be, and with k or M once it is long.
-fn short(value: f64) -> String {
+pub fn short(value: f64) -> String {
     let rounded = |value: f64| crate::text::number((value * 100.0).round() / 100.0);
     match value.abs() {
         1e12.. => format!("{value:.1e}"),

@@ -1,37 +1,43 @@
 //! A plot in plain ASCII. Each line has its own mark, so it reads without colour and in any Windows console font.
 
-use anstyle::AnsiColor;
+use anstyle::{Ansi256Color, AnsiColor, Color};
 
-use super::{Chart, short};
+use super::{Plot, short};
 use crate::report::style::{FAINT, paint, safe};
 
 const WIDTH: usize = 61;
 const HEIGHT: usize = 15;
-const MARKS: [(char, AnsiColor); 6] = [
-    ('*', AnsiColor::Cyan),
-    ('o', AnsiColor::Yellow),
-    ('x', AnsiColor::Green),
-    ('+', AnsiColor::Magenta),
-    ('#', AnsiColor::Red),
-    ('@', AnsiColor::Blue),
+/// There are more marks than colours, so that the pairs differ for longer than either does.
+const MARKS: [char; 12] = ['*', 'o', 'x', '+', '#', '@', '%', '=', '&', '^', 'v', '$'];
+const COLOURS: [Color; 8] = [
+    Color::Ansi(AnsiColor::Cyan),
+    Color::Ansi(AnsiColor::Yellow),
+    Color::Ansi(AnsiColor::Green),
+    Color::Ansi(AnsiColor::Magenta),
+    Color::Ansi(AnsiColor::Red),
+    Color::Ansi(AnsiColor::Blue),
+    // Orange and grey, which show on both a dark and a light background.
+    Color::Ansi256(Ansi256Color(208)),
+    Color::Ansi256(Ansi256Color(244)),
 ];
 
 fn mark(line: usize, symbol: Option<char>) -> String {
-    let (own, colour) = MARKS[line % MARKS.len()];
-    paint(colour.on_default(), symbol.unwrap_or(own))
+    paint(COLOURS[line % COLOURS.len()].on_default(), symbol.unwrap_or(MARKS[line % MARKS.len()]))
 }
 
-pub fn render(chart: &Chart) -> String {
-    let bounds = chart.bounds();
+pub fn render(plot: &Plot, x_label: &str) -> String {
+    let bounds = plot.bounds();
     let scale = |y: f64| if bounds.log { y.ln() } else { y };
     let (bottom, top) = (scale(bounds.y.0), scale(bounds.y.1));
     let row = |y: f64| ((top - scale(y)) / (top - bottom) * (HEIGHT - 1) as f64).round() as usize;
-    let column =
-        |x: f64| ((x - bounds.x.0) / (bounds.x.1 - bounds.x.0) * (WIDTH - 1) as f64).round() as usize;
+    // Stretching 60 days over 61 columns would leave a gap in the middle.
+    let span = bounds.x.1 - bounds.x.0;
+    let width = if (45.0..WIDTH as f64).contains(&span) { span as usize + 1 } else { WIDTH };
+    let column = |x: f64| ((x - bounds.x.0) / span * (width - 1) as f64).round() as usize;
 
     // Each cell is a line's index, and whether it is only that line's band. The first line ends up on top.
     let mut cells = [[None; WIDTH]; HEIGHT];
-    for (index, line) in chart.lines.iter().enumerate().rev() {
+    for (index, line) in plot.lines.iter().enumerate().rev() {
         for dot in &line.points {
             for band in dot.band.into_iter().flat_map(|(low, high)| row(high)..=row(low)) {
                 cells[band.min(HEIGHT - 1)][column(dot.x)].get_or_insert((index, true));
@@ -39,7 +45,7 @@ pub fn render(chart: &Chart) -> String {
             cells[row(dot.y).min(HEIGHT - 1)][column(dot.x)] = Some((index, false));
         }
     }
-    let mut text = vec![format!("  {}{}", chart.y_label, if bounds.log { " (log scale)" } else { "" })];
+    let mut text = vec![format!("  {}{}", plot.y_label, if bounds.log { " (log scale)" } else { "" })];
     for (index, cells) in cells.iter().enumerate() {
         let height = top - (top - bottom) * index as f64 / (HEIGHT - 1) as f64;
         let label = if index % (HEIGHT / 2) == 0 {
@@ -53,18 +59,17 @@ pub fn render(chart: &Chart) -> String {
             .collect();
         text.push(format!("{label:>9} {}{}", paint(FAINT, '|'), drawn.trim_end()));
     }
-    text.push(paint(FAINT, format!("{:>11}{}", '+', "-".repeat(WIDTH))));
+    text.push(paint(FAINT, format!("{:>11}{}", '+', "-".repeat(width))));
     text.push(format!(
         "{:11}{:<10}{:^middle$}{:>10}",
         "",
         short(bounds.x.0),
-        chart.x_label,
+        x_label,
         short(bounds.x.1),
-        middle = WIDTH - 20
+        middle = width - 20
     ));
     text.extend(
-        chart
-            .lines
+        plot.lines
             .iter()
             .enumerate()
             .map(|(index, line)| format!("{:11}{} {}", "", mark(index, None), safe(&line.label))),

@@ -15,19 +15,16 @@ pub fn csv(chart: &Chart) -> String {
         Json::Null => String::new(),
         other => other.to_string(),
     };
-    let records = || chart.records.iter().filter_map(Json::as_object);
-    let columns: Vec<&String> = records()
-        .max_by_key(|record| record.len())
-        .into_iter()
-        .flat_map(|it| it.keys())
-        .filter(|key| *key != "type")
-        .collect();
+    let mut columns: Vec<String> = Vec::new();
+    chart.records.for_each(|record| {
+        if let Some(fields) = record.as_object().filter(|fields| fields.len() > columns.len() + 1) {
+            columns = fields.keys().filter(|key| *key != "type").cloned().collect();
+        }
+    });
     let mut writer = csv::Writer::from_writer(Vec::new());
     _ = writer.write_record(&columns);
-    records().for_each(|record| {
-        _ = writer.write_record(columns.iter().map(|key| record.get(*key).map(cell).unwrap_or_default()))
-    });
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    chart.records.for_each(|record| _ = writer.write_record(columns.iter().map(|key| cell(&record[key]))));
+    String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 
 fn escape(text: &str) -> String {

@@ -1,6 +1,7 @@
 //! Behaviours, in a file for each area of the game. `docs/fidelity.md` grades them.
 
 mod building;
+mod census;
 mod controls;
 mod devices;
 pub mod economy;

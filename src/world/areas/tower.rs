@@ -114,6 +114,11 @@ impl World {
         }
     }
 
+    pub(super) fn users_with_base_rates(&self) -> Vec<(Id, i64)> {
+        let all = self.tower.users.iter().copied().zip(self.tower.base_rates.iter().copied());
+        all.filter(|(user, _)| !self.is_freed(*user)).collect()
+    }
+
     /// The users, what they pay in a day, and what they would pay without the mods.
     pub fn daily_income(&mut self) -> (usize, i128, i128) {
         let (mut users, mut with_mods, mut without) = (0, 0, 0);
