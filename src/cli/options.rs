@@ -46,13 +46,23 @@ impl Mods {
                 refuse!("--installed: this user has no data folder; give the mods' path")
             };
             let godot = if cfg!(any(windows, target_os = "macos")) { "Godot" } else { "godot" };
-            paths.push(
-                [godot, "app_userdata", "Tower Networking Inc", "mods"]
-                    .iter()
-                    .fold(data, |path, part| path.join(part)),
-            );
+            let folder = data.join(godot).join("app_userdata").join("Tower Networking Inc").join("mods");
+            if !folder.is_dir() {
+                refuse!(
+                    "--installed: the game's mods folder isn't at {}; start the game once, or give the mods' path",
+                    folder.display()
+                );
+            }
+            paths.push(folder);
         }
-        Ok(if paths.is_empty() { vec![".".into()] } else { paths })
+        if paths.is_empty() {
+            paths.push(".".into());
+        }
+        paths
+            .iter()
+            .flat_map(|path| crate::package::overlooked(path))
+            .for_each(|skipped| out::warn(&skipped));
+        Ok(paths)
     }
 }
 

@@ -38,7 +38,10 @@ impl<J: Job> Runner<J> {
         mut on_event: impl FnMut(J::Event),
     ) -> Result<J::Response> {
         match &mut self.0 {
-            Some(worker) => Ok(worker.run(job, monitor, on_event)?),
+            Some(worker) => Ok(worker.run(job, monitor, |event| {
+                on_event(event);
+                out::flush();
+            })?),
             None => job.run(monitor, &mut on_event),
         }
     }

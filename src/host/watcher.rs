@@ -219,3 +219,20 @@ impl std::fmt::Debug for Watcher<'_> {
         f.debug_struct("Watcher").field("watched", &self.saves.watched).finish_non_exhaustive()
     }
 }
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use notify::event::DataChange;
+
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_still_open_is_waited_for() {
+        let (mut pending, start) = (Pending::default(), Instant::now());
+        let event = |kind| notify::Event::new(kind).add_path("m/entry.lua".into());
+        pending.note(&event(EventKind::Modify(ModifyKind::Data(DataChange::Any))), false);
+        assert!(pending.due >= Some(start + LONGEST_WAIT));
+        pending.note(&event(EventKind::Access(AccessKind::Close(AccessMode::Write))), false);
+        assert!(pending.due <= Some(Instant::now() + AFTER_CLOSE));
+    }
+}

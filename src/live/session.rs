@@ -139,6 +139,10 @@ impl Session {
     /// Does one thing and reports what follows. A problem is told once, and never ends the session.
     fn step<T>(&mut self, action: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         let result = action(self).and_then(|result| self.after_reloads().map(|()| result));
+        if result.is_err() && self.monitor.take_interrupt() {
+            self.notice("stopped; the world keeps what was done so far".into());
+            return None;
+        }
         let problem = result.as_ref().err().map(ToString::to_string).unwrap_or_default();
         if std::mem::replace(&mut self.last_problem, problem.clone()) != problem && !problem.is_empty() {
             self.notice(format!("not reloaded: {problem}"));

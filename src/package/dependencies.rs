@@ -10,6 +10,7 @@ use crate::text::{count, nearest};
 use crate::{Code, Finding, Game};
 
 const GAME_ID: &str = "tower-networking-inc";
+const BRIDGE_RELEASES: [&str; 3] = ["0.2.0", "0.2.1", "0.2.2"];
 /// Starts the subject of a finding about a dependency that isn't loaded.
 const ABSENT: &str = "absent ";
 
@@ -38,6 +39,12 @@ impl Package {
     fn is_in(&self, wanted: &str) -> Option<bool> {
         Some(range(wanted)?.satisfies(&Version::parse(self.version()?).ok()?))
     }
+}
+
+/// A range that can't be read has a finding of its own.
+fn accepts_a_bridge(wanted: &str) -> bool {
+    let mut releases = BRIDGE_RELEASES.into_iter().flat_map(Version::parse);
+    range(wanted).is_none_or(|range| releases.any(|release| range.satisfies(&release)))
 }
 
 /// The version that was asked for, or else the newest that the most mods accept; and why.
@@ -99,6 +106,13 @@ pub fn dependency_findings(
         required.chain(manifest.dependencies_optional.iter().map(|entry| (entry, false)))
     {
         match (present(id), folder_for_id(id)) {
+            _ if id == BRIDGE_ID && !accepts_a_bridge(wanted) => {
+                let [oldest, .., newest] = BRIDGE_RELEASES;
+                let message = format!(
+                    "the mod asks for {id} {wanted}, and its known releases are {oldest} to {newest}"
+                );
+                add(id, message, format!("write ~{oldest}, unless there is a newer release"));
+            }
             _ if id == GAME_ID || id == BRIDGE_ID || native.contains(id) => {}
             (Some(other), _) if other.is_in(wanted) == Some(false) => {
                 let message = format!(

@@ -85,7 +85,7 @@ impl Collection {
     /// Takes a mod that unzipping put one folder too deep. Beside other mods, only if the names show that.
     fn add_nested(&mut self, outer: &Path, beside_mods: bool) -> Result<()> {
         for inner in subfolders(outer).unwrap_or_default() {
-            let unzipped = folder_name(outer).starts_with(&folder_name(&inner));
+            let unzipped = is_unzipped(outer, &inner);
             let before = self.packages.len();
             let is_added = (unzipped || !beside_mods) && self.add_folder(&inner)?;
             if is_added && unzipped {
@@ -153,6 +153,49 @@ impl Collection {
     }
 }
 
+/// Whether the names are as in `my-mod-1.0/my-mod`.
+fn is_unzipped(outer: &Path, inner: &Path) -> bool {
+    folder_name(outer).starts_with(&folder_name(inner))
+}
+
+/// The name in a folder that is `entry.lua`, or else that and another ending, as in `entry.lua.txt`.
+fn entry_like(folder: &Path) -> Option<String> {
+    let names = Files::in_folder(folder).top_level_now().into_iter();
+    let is_like = |name: &String| {
+        name.to_lowercase().strip_prefix(ENTRY).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
+    names.filter(is_like).min_by_key(String::len)
+}
+
+fn is_mod(folder: &Path) -> bool {
+    entry_like(folder).is_some_and(|name| name.eq_ignore_ascii_case(ENTRY))
+}
+
+fn misnamed_entry(folder: &Path) -> Option<PathBuf> {
+    entry_like(folder).filter(|name| !name.eq_ignore_ascii_case(ENTRY)).map(|name| folder.join(name))
+}
+
+/// A sentence for each would-be mod that is passed over in a folder of mods.
+pub fn overlooked(path: &Path) -> Vec<String> {
+    let folders = if is_mod(path) { Vec::new() } else { subfolders(path).unwrap_or_default() };
+    let (mods, others): (Vec<_>, Vec<_>) = folders.into_iter().partition(|folder| is_mod(folder));
+    let mut sentences = Vec::new();
+    for folder in others.iter().filter(|_| !mods.is_empty()) {
+        sentences.extend(
+            misnamed_entry(folder)
+                .map(|file| format!("{} isn't loaded; rename it to {ENTRY}", file.display())),
+        );
+        let nested = subfolders(folder).unwrap_or_default().into_iter();
+        sentences.extend(nested.filter(|inner| !is_unzipped(folder, inner) && is_mod(inner)).map(|inner| {
+            format!(
+                "{} isn't loaded, as it is one folder too deep; move it up, or give its path",
+                inner.display()
+            )
+        }));
+    }
+    sentences
+}
+
 fn subfolders(path: &Path) -> std::io::Result<Vec<PathBuf>> {
     let entries =
         path.read_dir()?.flatten().filter(|entry| !is_editor_file(&entry.file_name().to_string_lossy()));
@@ -178,6 +221,8 @@ fn why_no_mod(path: &Path, collection: &Collection) -> String {
         "; it holds only native mods, which need the game".to_owned()
     } else if let Some(name) = find(|name| name.starts_with("entry.lua.")) {
         format!("; rename `{name}` to {ENTRY}")
+    } else if let Some(file) = subfolders(path).unwrap_or_default().iter().find_map(|it| misnamed_entry(it)) {
+        format!("; rename `{}` to {ENTRY}", file.display())
     } else if let Some(name) = find(|name| name.ends_with(".zip")) {
         format!("; to run a zip, give its path: {}", path.join(name).display())
     } else {

@@ -1,6 +1,6 @@
 //! Read access to the files inside one folder or zip, and to nothing outside it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -14,7 +14,8 @@ use crate::{Error, Finding, Result};
 
 pub const LARGEST_FILE: u64 = 16 << 20;
 const MOST_FILES: usize = 10_000;
-const MOST_KEPT_BYTES: usize = 128 << 20;
+const MOST_READ: usize = 128 << 20;
+const LONGEST_REMEMBERED_NAME: usize = 4096;
 const DEEPEST_FOLDER: usize = 32;
 
 pub type Archived = BTreeMap<String, Vec<u8>>;
@@ -25,7 +26,12 @@ pub struct Files {
     unsaved: Unsaved,
     read: Mutex<Remembered>,
     top_level: OnceLock<Vec<String>>,
+    /// Each folder that was listed, so that reading its files doesn't list it for each.
+    spellings: Mutex<HashMap<String, Spellings>>,
 }
+
+/// The names in a folder, by their lower case.
+type Spellings = HashMap<String, Vec<String>>;
 
 #[derive(Default)]
 struct Remembered {
@@ -52,6 +58,7 @@ impl Files {
             unsaved: Unsaved::default(),
             read: Mutex::default(),
             top_level: OnceLock::new(),
+            spellings: Mutex::default(),
         }
     }
 
@@ -71,6 +78,10 @@ impl Files {
         self.read.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn spellings(&self) -> MutexGuard<'_, HashMap<String, Spellings>> {
+        self.spellings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// The file as it was when it was first asked for; `None` if it is missing or out of reach.
     pub fn get(&self, name: &str) -> Option<Arc<File>> {
         self.optional(name).ok().flatten()
@@ -86,15 +97,21 @@ impl Files {
             return Ok(known.clone());
         }
         let file = self.read_now(name).map_err(Error::io(self.root.join(name)))?.map(Arc::new);
-        if remembered.files.len() < MOST_FILES && remembered.bytes < MOST_KEPT_BYTES {
-            remembered.bytes +=
-                name.len() + file.as_ref().map_or(0, |file| file.bytes.len() + file.text.len());
+        let size = file.as_ref().map_or(0, |file| file.bytes.len());
+        if remembered.bytes + size > MOST_READ {
+            let reason =
+                format!("with it, the mod would have read more than the limit of {} MiB", MOST_READ >> 20);
+            return Err(Error::io(self.root.join(name))(io::Error::new(io::ErrorKind::FileTooLarge, reason)));
+        }
+        remembered.bytes += size;
+        if remembered.files.len() < MOST_FILES && name.len() <= LONGEST_REMEMBERED_NAME {
             remembered.files.insert(name.to_owned(), file.clone());
         }
         Ok(file)
     }
 
     pub fn is_gone(&self, name: &str) -> bool {
+        self.spellings().clear();
         !self.is_archive() && !self.root.join(name).exists() && matches!(self.resolve(name), Ok(None))
     }
 
@@ -105,6 +122,7 @@ impl Files {
 
     /// The same hash as they are now. It differs once one has been saved, added or removed.
     pub fn fingerprint_now(&self) -> u64 {
+        self.spellings().clear();
         self.hash_with(|name, _, hasher| stamp(self.read_now(name).ok().flatten().as_ref()).hash(hasher))
     }
 
@@ -171,7 +189,7 @@ impl Files {
         let mut entries = Vec::new();
         if let Some(archived) = &self.archived {
             let prefix = join(folder, "");
-            let inside = archived.keys().filter_map(|name| name.strip_prefix(&prefix));
+            let inside = archived.range(prefix.clone()..).map_while(|(name, _)| name.strip_prefix(&prefix));
             entries.extend(
                 inside.map(|rest| (rest.split('/').next().unwrap_or(rest).to_owned(), rest.contains('/'))),
             );
@@ -206,20 +224,32 @@ impl Files {
                 }
                 continue;
             }
-            let entries = match self.entries(&parts.join("/")) {
-                Err(error)
-                    if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) =>
-                {
-                    return Ok(None);
-                }
-                entries => entries?,
-            };
-            let lower = part.to_lowercase();
-            let alike = entries.into_iter().map(|(name, _)| name).filter(|name| name.to_lowercase() == lower);
-            let Some(found) = alike.max_by_key(|name| name == part) else { return Ok(None) };
+            let Some(found) = self.spelling_in(&parts.join("/"), part)? else { return Ok(None) };
             parts.push(found);
         }
         Ok(Some(parts.join("/")))
+    }
+
+    fn spelling_in(&self, folder: &str, name: &str) -> io::Result<Option<String>> {
+        let find = |listed: &Spellings| {
+            listed.get(&name.to_lowercase())?.iter().max_by_key(|it| *it == name).cloned()
+        };
+        let mut spellings = self.spellings();
+        match spellings.get(folder).map(find) {
+            Some(Some(found)) => return Ok(Some(found)),
+            // List the folder again only for a file that was made since.
+            Some(None) if !self.open().is_ok_and(|root| root.exists(join(folder, name))) => return Ok(None),
+            _ => {}
+        }
+        let entries = match self.entries(folder) {
+            Err(error) if is_missing(&error) => return Ok(None),
+            entries => entries?,
+        };
+        let mut listed = Spellings::new();
+        entries.into_iter().for_each(|(name, _)| listed.entry(name.to_lowercase()).or_default().push(name));
+        let found = find(&listed);
+        spellings.insert(folder.to_owned(), listed);
+        Ok(found)
     }
 
     /// The file as it is now, without remembering it.
@@ -232,15 +262,16 @@ impl Files {
         if let Some(bytes) = self.unsaved.get(&path) {
             return Ok(Some(File::new(name, path, bytes.clone())));
         }
-        let folder = self.open()?;
-        let metadata = folder.metadata(&name).map_err(|error| match error.raw_os_error() {
-            // The refusal is cap-std's own.
-            None => io::Error::new(
-                error.kind(),
-                "it is a link that leads out of the mod's folder; copy the file in, or link the whole folder",
-            ),
-            Some(_) => error,
-        })?;
+        let (metadata, folder) = match self.open().and_then(|folder| Ok((folder.metadata(&name)?, folder))) {
+            Ok(found) => found,
+            Err(error) if is_missing(&error) => return Ok(None),
+            // With no code of the system's, the refusal is cap-std's own.
+            Err(error) if error.raw_os_error().is_none() => {
+                let reason = "it is a link that leads out of the mod's folder; copy the file in, or link the whole folder";
+                return Err(io::Error::new(error.kind(), reason));
+            }
+            Err(error) => return Err(error),
+        };
         // Opening a pipe or a device could block for ever.
         if !metadata.is_file() {
             return Ok(None);
@@ -257,7 +288,12 @@ impl Files {
 }
 
 pub fn too_large() -> io::Error {
-    io::Error::other(format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20))
+    let reason = format!("it is larger than the limit of {} MiB", LARGEST_FILE >> 20);
+    io::Error::new(io::ErrorKind::FileTooLarge, reason)
+}
+
+fn is_missing(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }
 
 fn stamp(file: Option<&File>) -> impl Hash {

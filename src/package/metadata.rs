@@ -70,6 +70,7 @@ impl Metadata {
             Ok(_) => return refuse(1, 1, "it isn't a list of `Key: value` lines"),
             Err((line, column, cause)) => return refuse(line, column, &cause),
         };
+        problems.extend(super::manager::misreadings(file));
         let listed = field(&document, "Parameters").and_then(Yaml::as_array).into_iter().flatten();
         let parameters = listed.filter_map(|item| Parameter::parse(item, file, problems)).collect();
         // As a number, version 1.10 would lose its zero.

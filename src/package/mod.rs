@@ -6,6 +6,7 @@ mod dependencies;
 mod discover;
 mod file;
 mod files;
+mod manager;
 pub mod manifest;
 pub mod metadata;
 mod order;
@@ -16,7 +17,7 @@ mod sources;
 use std::sync::Arc;
 
 pub use dependencies::{choose_game, dependency_findings};
-pub use discover::{BRIDGE_ID, Collection, discover};
+pub use discover::{BRIDGE_ID, Collection, discover, overlooked};
 pub use file::{Compiled, File};
 pub use files::{Files, is_editor_file};
 use manifest::Manifest;

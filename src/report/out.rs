@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use serde::Serialize;
 
-use super::style::{ERROR, paint, safe};
+use super::style::{ERROR, WARNING, paint, safe};
 use crate::escape::without_workflow_commands;
 
 const FLUSH_AT: usize = 16 << 10;
@@ -125,6 +125,16 @@ fn without_styles(text: &str) -> String {
 /// One line on standard error.
 pub fn problem(message: &str) {
     _ = writeln!(anstream::stderr(), "{} {}", paint(ERROR, "error:"), defused(safe(message).into_owned()));
+}
+
+/// One line on standard error, about something that doesn't stop the command.
+pub fn warn(message: &str) {
+    _ = writeln!(
+        anstream::stderr(),
+        "{} {}",
+        paint(WARNING, "warning:"),
+        defused(safe(message).into_owned())
+    );
 }
 
 /// Ends the process from any thread, with all output written.

@@ -1,10 +1,12 @@
 //! `towerhost watch`: a console on a live world, in a terminal or through a pipe.
 
 mod pipe;
+mod signals;
 mod terminal;
 
 use std::io::IsTerminal;
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::Result;
 use crate::live::{Answer, Plan, Request, Update};
@@ -16,7 +18,7 @@ use crate::worker::Live;
 pub fn run(plan: Plan, report: Report, history: Option<&Path>) -> Result<()> {
     let mut printer = LiveReport::new(report, plan.setup.quiet);
     let start = move || {
-        _ = ctrlc::set_handler(|| out::exit(0));
+        signals::handle();
         Live::start(plan, move |update| {
             printer.update(&update);
             out::flush();
@@ -28,10 +30,10 @@ pub fn run(plan: Plan, report: Report, history: Option<&Path>) -> Result<()> {
     if std::io::stdin().is_terminal() && std::io::stdout().is_terminal() {
         return terminal::interact(start, report, history);
     }
-    pipe::read(&start()?);
+    pipe::read(&Arc::new(start()?));
     Ok(())
 }
 
-fn run_line(live: &Live, source: String, more_may_follow: bool) -> Answer {
-    live.ask(&Request::Run { source, more_may_follow })
+fn run_line(live: &Arc<Live>, source: String, more_may_follow: bool) -> Answer {
+    signals::interrupting(live, || live.ask(&Request::Run { source, more_may_follow }))
 }

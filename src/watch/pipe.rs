@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::BufRead;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use super::run_line;
@@ -13,7 +13,7 @@ use crate::worker::Live;
 const UNFINISHED_FOR: Duration = Duration::from_secs(2);
 
 /// Runs each line. At the end of the input it waits for a signal.
-pub fn read(live: &Live) {
+pub fn read(live: &Arc<Live>) {
     let (sender, lines) = mpsc::channel();
     std::thread::spawn(move || {
         for line in std::io::stdin().lock().split(b'\n').map_while(std::io::Result::ok) {

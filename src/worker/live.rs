@@ -18,6 +18,7 @@ pub enum Order {
     /// Always the first.
     Start(Box<Plan>),
     Request(Request),
+    Interrupt,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,6 +81,11 @@ impl Live {
                 Ok((_, Heard::Ended)) | Err(_) => return Answer::Lost,
             }
         }
+    }
+
+    /// Stops the line that is running, and keeps the world. It may be called while another thread waits in `ask`.
+    pub fn interrupt(&self) {
+        self.send(&Order::Interrupt);
     }
 
     /// Returns the number of the worker that got it.
@@ -196,12 +202,19 @@ fn keep_world(plan: Plan, orders: Receiver<Order>, replier: Replier<Reply>) -> R
     saves.follow(plan.paths.iter().cloned().chain(plan.scenario_path()));
     let monitor =
         Monitor::on_stuck(move |stuck| replier.send(&Reply::Stuck(Box::new(stuck.finding.clone()))));
-    let mut session = Session::start(plan, monitor, move |update| replier.send(&Reply::Update(update)))?;
+    let mut session =
+        Session::start(plan, monitor.clone(), move |update| replier.send(&Reply::Update(update)))?;
     replier.send(&Reply::Started(Ok(())));
+    // An interrupt that comes after its request was answered mustn't stop the next piece of work.
+    let unanswered = Arc::new(Mutex::new(0));
+    let (waiting, interrupter) = (unanswered.clone(), monitor.clone());
     std::thread::spawn(move || {
         for order in orders {
-            if let Order::Request(request) = order {
-                _ = sender.send(Work::Request(request));
+            let mut waiting = locked(&waiting);
+            match order {
+                Order::Request(request) => *waiting += u32::from(sender.send(Work::Request(request)).is_ok()),
+                Order::Interrupt if *waiting > 0 => interrupter.interrupt(),
+                Order::Interrupt | Order::Start(_) => {}
             }
         }
     });
@@ -211,7 +224,10 @@ fn keep_world(plan: Plan, orders: Receiver<Order>, replier: Replier<Reply>) -> R
             Ok(Work::Wake(wake)) => session.take_saves(wake),
             Ok(Work::Request(request)) => {
                 replier.send(&Reply::Began);
-                replier.send(&Reply::Answer(session.answer(request)));
+                let answer = session.answer(request);
+                *locked(&unanswered) -= 1;
+                monitor.take_interrupt();
+                replier.send(&Reply::Answer(answer));
             }
             Err(_) => return Ok(()),
         }

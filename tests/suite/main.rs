@@ -26,6 +26,7 @@ mod install;
 mod layers;
 mod limits;
 mod lsp;
+mod messages;
 mod playing;
 mod processes;
 mod properties;

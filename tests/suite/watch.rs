@@ -11,11 +11,9 @@ use crate::support::Scratch;
 
 /// Only a test that fails waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
-/// Long enough for a wrong reload to show.
-const QUIET: Duration = Duration::from_millis(500);
 
 pub struct Watch {
-    child: Child,
+    pub child: Child,
     records: Receiver<Json>,
 }
 
@@ -44,7 +42,7 @@ impl Watch {
         watch
     }
 
-    fn send(&mut self, line: &str) {
+    pub fn send(&mut self, line: &str) {
         writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
     }
 
@@ -76,10 +74,12 @@ impl Watch {
         answer.last().unwrap()["text"].as_str().unwrap()[1..].to_owned()
     }
 
-    fn reloads_until_quiet(&self) -> usize {
-        std::iter::from_fn(|| self.records.recv_timeout(QUIET).ok())
-            .filter(|record| record["type"] == "reload")
-            .count()
+    /// The reloads that come before that of the mod `marker`, which this saves. Saves are taken in order.
+    fn reloads_before_marker(&self, scratch: &Scratch) -> usize {
+        scratch.write("marker/entry.lua", scratch.read("marker/entry.lua") + "\n");
+        let mut seen = self.until(|record| record["type"] == "reload" && record["mod"] == "marker");
+        seen.extend(self.until(|record| record["type"] == "diff"));
+        seen.iter().filter(|record| record["type"] == "reload").count() - 1
     }
 }
 
@@ -123,7 +123,7 @@ fn a_missing_entry_file_is_named_and_its_last_version_runs() {
 #[test]
 fn each_way_of_saving_reloads_once() {
     for flags in [&[][..], &["--poll"]] {
-        let scratch = Scratch::with(&[("m/entry.lua", &sets_rate(0)), ("other/entry.lua", "")]);
+        let scratch = Scratch::with(&[("m/entry.lua", &sets_rate(0)), ("marker/entry.lua", "")]);
         let mut watch = Watch::start(&scratch, flags);
         let saves: [&dyn Fn(&str); 3] = [
             &|source| scratch.write("m/entry.lua", source),
@@ -139,27 +139,27 @@ fn each_way_of_saving_reloads_once() {
         for (rate, save) in (1..).zip(saves) {
             save(&sets_rate(rate));
             assert_eq!(watch.next("reload")["mod"], "m");
-            assert_eq!((watch.reloads_until_quiet(), watch.ask(NEW_RATE)), (0, rate.to_string()));
+            assert_eq!((watch.reloads_before_marker(&scratch), watch.ask(NEW_RATE)), (0, rate.to_string()));
         }
         ["m/README.md", "m/.entry.lua.swp", "m/entry.lua~", "m/.git/x.lua", "m/output.log"]
             .iter()
             .for_each(|name| scratch.write(name, "x"));
-        assert_eq!(watch.reloads_until_quiet(), 0);
+        assert_eq!(watch.reloads_before_marker(&scratch), 0);
     }
 }
 
 #[test]
 fn the_last_of_a_burst_wins_and_a_slow_write_ends_whole() {
-    let scratch = Scratch::of_mod(&sets_rate(0));
+    let scratch = Scratch::with(&[("m/entry.lua", &sets_rate(0)), ("marker/entry.lua", "")]);
     let mut watch = Watch::start(&scratch, &[]);
     (1..=20).for_each(|rate| scratch.write("m/entry.lua", sets_rate(rate)));
     watch.next("reload");
-    assert!(watch.reloads_until_quiet() < 3);
+    assert!(watch.reloads_before_marker(&scratch) < 3);
     assert_eq!(watch.ask(NEW_RATE), "20");
 
     let mut file = std::fs::File::create(scratch.path("m/entry.lua")).unwrap();
     write!(file, "{}", sets_rate(21)).unwrap();
-    let early = watch.reloads_until_quiet();
+    let early = usize::from(watch.ask(NEW_RATE) != "20");
     write!(file, " {}", sets_rate(22)).unwrap();
     drop(file);
     watch.next("reload");
@@ -220,7 +220,7 @@ fn folders_and_the_scenario_come_and_go() {
     assert_eq!(watch.ask("first.username"), "user1");
     scratch.write("mods/b/entry.lua", sets_rate(5));
     assert_eq!(watch.next("reload")["mod"], "b");
-    watch.reloads_until_quiet();
+    watch.next("diff");
     std::fs::rename(scratch.path("mods/b"), scratch.path("mods/c")).unwrap();
     assert_eq!([&watch.next("unload")["mod"], &watch.next("reload")["mod"]], ["b", "c"]);
     std::fs::remove_dir_all(scratch.path("mods/c")).unwrap();

@@ -116,6 +116,8 @@ pub fn parse(file: &str, text: &str, field: &Field) -> Result<(Vec<Rule>, Vec<Fi
         let mut spawns = Vec::new();
         for (spawn, keys) in written.spawn.iter().zip(&keys.spawn) {
             let parsed = parse_spawn(spawn, file, field, &mut notes)?;
+            let templates = parsed.iter().flat_map(|spawn| spawn.stack.iter().chain([&spawn.prefab]));
+            notes.extend(templates.filter_map(|template| misspelt_level(template, file)));
             let known = known_keys(keys, &["prefab", "data"]);
             spawns.extend(settle(known, file, line_of(&spawn.prefab), &mut notes)?.and(parsed));
         }
@@ -148,6 +150,14 @@ pub fn parse(file: &str, text: &str, field: &Field) -> Result<(Vec<Rule>, Vec<Fi
         }
     }
     Ok((rules, notes))
+}
+
+fn misspelt_level(template: &Template, file: &str) -> Option<Finding> {
+    let key = template::misspelt_level(&template.pieces)?;
+    let message = format!("no creature here has `{key}`, so `<int_{key}>` is the same at every level");
+    let mut finding = Finding::new(BAD_RULE, message).at(file, template.line).help("did you mean `level`?");
+    finding.severity = Severity::Warning;
+    Some(finding)
 }
 
 /// Another key could be a chance or a filter, so running the rule without it would be a guess.

@@ -117,6 +117,19 @@ pub fn check(pieces: &[Piece], field: &Field) -> Result<(), Problem> {
     Ok(())
 }
 
+/// A key such as `levle` in `<int_levle=1>`, for which every creature would get the default.
+pub fn misspelt_level(pieces: &[Piece]) -> Option<String> {
+    pieces.iter().find_map(|piece| match piece {
+        Piece::Parameter(inner) if let [Piece::Text(text)] = &inner[..] => {
+            let (name, key, _) = split(text);
+            (name == "int" && strsim::damerau_levenshtein(&key.to_lowercase(), "level") == 1)
+                .then(|| key.to_owned())
+        }
+        Piece::Parameter(inner) => misspelt_level(inner),
+        Piece::Text(_) => None,
+    })
+}
+
 /// What a parameter gives is text, and isn't read for parameters again.
 pub fn expand(pieces: &[Piece], creature: &Creature, field: &Field) -> Result<String, Problem> {
     let mut result = String::new();

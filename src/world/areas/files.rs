@@ -2,7 +2,7 @@
 
 use crate::world::behaviours::{Arguments, Behaviours};
 use crate::world::{Id, Variant, World};
-use crate::{Code, Finding};
+use crate::{Code, Error, Finding};
 
 const READ: i64 = 1;
 const OK: i64 = 0;
@@ -34,7 +34,17 @@ impl World {
             ),
             (Some(files), Some(name)) => {
                 self.work += 20_000;
-                let file = files.get(name).ok_or(NOT_FOUND)?;
+                let file = files.optional(name).unwrap_or_else(|error| {
+                    if let Error::Io { cause, .. } = error
+                        && cause.kind() == std::io::ErrorKind::FileTooLarge
+                    {
+                        let message = format!("`{shown}` isn't opened: {cause}");
+                        let help = "this is towerhost's limit; test with fewer or smaller files";
+                        self.report(Finding::new(Code::LIMIT_EXCEEDED, message).help(help).about("open"));
+                    }
+                    None
+                });
+                let file = file.ok_or(NOT_FOUND)?;
                 let access = self.create("ModFileAccess");
                 self.extra_mut(access).open_file = Some((file, 0));
                 return Ok(access);
