@@ -8,7 +8,7 @@ local show = compare.show
 ---@type { snapshot: (fun(value: any, name: string?): string?), expect: fun(code: string) }
 local runner = ...
 
----A check says whether it holds and, only when asked, what was expected and what there was.
+---One assertion. `holds` tests it, and `explain` words its failure.
 ---@class towerhost.Check
 ---@field arguments integer How many it takes. One more is the failure's own message.
 ---@field holds fun(...: any): boolean, any?
@@ -157,7 +157,7 @@ local function run(check, negated, message, ...)
     error(message ~= nil and tostring(message) .. ": " .. explanation or explanation, 0)
 end
 
----What follows a dot: fillers and negations lead on, and a check's name ends the chain.
+---The table behind a dot of assert.is_not.equal: a filler or a negation gives another such table, and a check's name its function.
 ---@param negated boolean
 ---@param message any
 ---@param spy towerhost.Spy?

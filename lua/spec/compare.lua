@@ -33,7 +33,7 @@ end
 function compare.show(value, depth)
     depth = depth or 0
     if type(value) == "string" then return (("%q"):format(value):gsub("\\\n", "\\n")) end
-    -- Two numbers that differ mustn't look the same.
+    -- tostring keeps 14 digits, which can make two different numbers look the same.
     if type(value) == "number" and tonumber(tostring(value)) ~= value then return ("%.17g"):format(value) end
     local metatable = getmetatable(value)
     if type(value) ~= "table" or type(metatable) == "table" and metatable.__tostring then return tostring(value) end

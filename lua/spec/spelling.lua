@@ -8,7 +8,7 @@ local FILLERS = { is = true, are = true, was = true, has = true, does = true }
 ---@param known table<string, T>
 ---@param negated boolean
 ---@param noun string What `known` holds, for the error.
----@return T? found Nil if the name only leads on, as is_not does.
+---@return T? found Nil if the name holds only fillers and negations, as is_not does.
 ---@return boolean negated
 return function(key, known, negated, noun)
     local rest = tostring(key):lower():gsub("_$", "")

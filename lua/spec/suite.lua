@@ -1,4 +1,4 @@
--- describe, it and their kin. They only collect; the host runs each test on a fresh world.
+-- describe, it and the other blocks. They only collect the tests; the host runs each test on a fresh world.
 
 local match = require("spec.match").match
 local spies = require("spec.spies")
@@ -77,7 +77,7 @@ function globals.finally(body)
     finalisers[#finalisers + 1] = body
 end
 
----Each test starts over, so a restart that `body` asks for is repeated before each.
+---Each test gets a fresh world, so a game.restart that `body` calls is repeated before each test of the group.
 ---@param body function
 function globals.setup(body)
     check_block("setup", body)

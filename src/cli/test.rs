@@ -1,17 +1,13 @@
 //! `towerhost test`.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::path::PathBuf;
 
 use super::options::{Mods, Output, Simulation, output_file};
 use crate::Result;
-use crate::error::refuse;
-use crate::host::Setup;
-use crate::package::{discover, has_ending, settings};
+use crate::host::{Monitor, Setup};
 use crate::report::tests::{TestReport, coverage, junit, quote};
-use crate::report::{Progress, files};
-use crate::spec::{self, Job, Plan, SnapshotMode};
+use crate::report::{Progress, files, out};
+use crate::spec::{self, Selection, SnapshotMode};
 use crate::text::count;
 
 #[derive(clap::Args)]
@@ -51,17 +47,6 @@ pub struct Test {
     simulation: Simulation,
 }
 
-/// The mod that holds a spec file or folder; any other path as it is.
-fn mod_of(path: &Path) -> PathBuf {
-    let spec_folder = path
-        .ancestors()
-        .find(|folder| folder.ends_with("spec") && folder.with_file_name("entry.lua").is_file());
-    match spec_folder.and_then(Path::parent).filter(|_| path.exists()) {
-        Some(root) => if root == "" { Path::new(".") } else { root }.to_owned(),
-        None => path.to_owned(),
-    }
-}
-
 /// This command without the flags that choose tests or write files.
 fn rerun_command(all_games: bool) -> String {
     const WITH_VALUE: [&str; 6] = ["--filter", "--tags", "--exclude-tags", "--junit", "--lcov", "--format"];
@@ -78,77 +63,44 @@ fn rerun_command(all_games: bool) -> String {
     kept.join(" ")
 }
 
-impl Test {
-    fn jobs(given: &[PathBuf], roots: &[PathBuf], setup: &Setup) -> Result<Vec<Job>> {
-        let collection = discover(roots)?;
-        settings::apply(&collection.packages, &setup.overrides)?;
-        let mut jobs = spec::find(&collection)?;
-        let absolute = |path: &Path| std::path::absolute(path).unwrap_or_default();
-        jobs.retain(|job| {
-            given == roots || given.iter().any(|path| absolute(&job.file.path).starts_with(absolute(path)))
-        });
-        if jobs.is_empty() {
-            let near = collection
-                .packages
-                .iter()
-                .flat_map(|it| it.files.list_under("spec").unwrap_or_default())
-                .find(|name| has_ending(name, "lua"));
-            let hint = near.map(|name| format!("; {name} doesn't end in _spec.lua")).unwrap_or_default();
-            refuse!("no spec found: specs are files named spec/**/*_spec.lua inside a mod{hint}");
-        }
-        Ok(jobs)
+fn snapshot_mode(update: bool) -> SnapshotMode {
+    let in_ci =
+        std::env::var_os("CI").is_some_and(|value| !matches!(value.to_str(), Some("" | "0" | "false")));
+    match (update, in_ci) {
+        (true, _) => SnapshotMode::Update,
+        (false, true) => SnapshotMode::Compare,
+        (false, false) => SnapshotMode::AddMissing,
     }
+}
 
+impl Test {
     pub fn execute(mut self) -> Result<bool> {
-        let (given, report) = (self.mods.paths()?, self.output.report());
-        let roots: Vec<PathBuf> = given.iter().map(|path| mod_of(path)).collect();
+        let report = self.output.report();
         let all_games = self.simulation.game.take_if(|game| game.eq_ignore_ascii_case("all")).is_some();
-        let setup = Setup { coverage: self.coverage || self.lcov.is_some(), ..self.simulation.setup()? };
-        if self.watch {
-            return super::rerun::in_child(&roots, report);
-        }
-        crate::report::out::outlast_reader();
-        let jobs = Self::jobs(&given, &roots, &setup)?;
-        let in_ci =
-            std::env::var_os("CI").is_some_and(|value| !matches!(value.to_str(), Some("" | "0" | "false")));
-        let snapshots = if self.update {
-            SnapshotMode::Update
-        } else if in_ci {
-            SnapshotMode::Compare
-        } else {
-            SnapshotMode::AddMissing
-        };
-        let plan = Plan {
-            setup,
+        let request = spec::Request {
+            sources: self.mods.sources()?,
+            setup: Setup { coverage: self.coverage || self.lcov.is_some(), ..self.simulation.setup()? },
             all_games,
-            filters: self.filter,
-            tags: self.tags,
-            excluded_tags: self.exclude_tags,
+            selection: Selection { filters: self.filter, tags: self.tags, excluded_tags: self.exclude_tags },
             bail: self.bail,
-            snapshots,
+            snapshots: snapshot_mode(self.update),
         };
-
-        let (mut results, ran) =
-            (TestReport::new(report, rerun_command(all_games)), Arc::new(AtomicUsize::new(0)));
-        let so_far = ran.clone();
-        let progress = Progress::start(move || format!("ran {}", count(so_far.load(Relaxed), "test")));
-        let (snapshots_written, covered) = spec::run(&jobs, &plan, |outcome| {
-            ran.fetch_add(1, Relaxed);
-            results.add(outcome);
-        });
+        if self.watch {
+            return super::rerun::in_child(&request.mod_paths(), report);
+        }
+        out::outlast_reader();
+        let mut results = TestReport::new(report, rerun_command(all_games));
+        let monitor = Monitor::default();
+        let watched = monitor.clone();
+        let progress = Progress::start(move || format!("ran {}", count(watched.progress().0, "test")));
+        let response = spec::run(&request, &monitor, |outcome| results.add(outcome))?;
         drop(progress);
-        if results.outcomes.is_empty() {
-            refuse!(
-                "no test was found in {} that matches the filters and tags",
-                count(jobs.len(), "spec file")
-            );
-        }
         if self.coverage {
-            coverage::print(&covered, report);
+            coverage::print(&response.coverage, report);
         }
-        let failed = results.finish(snapshots_written);
+        let failed = results.finish(response.snapshots_written);
         self.junit.iter().try_for_each(|path| files::write(path, junit::render(&results.outcomes)))?;
-        self.lcov.iter().try_for_each(|path| files::write(path, coverage::lcov(&covered)))?;
+        self.lcov.iter().try_for_each(|path| files::write(path, coverage::lcov(&response.coverage)))?;
         Ok(failed)
     }
 }

@@ -3,19 +3,24 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
-use super::Job;
+use serde::{Deserialize, Serialize};
+
+use super::jobs::Job;
 use crate::bridge::{Coverage, lines_with_code};
 
+#[derive(Serialize, Deserialize)]
 pub struct FileCoverage {
     pub path: PathBuf,
     /// Every line that has code, with how often it ran.
     pub hits: BTreeMap<u32, u64>,
 }
 
+/// How often each line ran, by its file's path and its number.
 #[derive(Default)]
 pub struct Hits(HashMap<(PathBuf, u32), u64>);
 
-/// LuaJIT puts implicit returns and jumps on such lines, some of which can never run.
+/// Whether a line holds only `end`, `else` or brackets. LuaJIT puts jumps and returns there that may be
+/// unreachable, so coverage doesn't count it.
 fn only_closes(line: &str) -> bool {
     let code = line.split("--").next().unwrap_or_default();
     code.split(|letter: char| letter.is_whitespace() || "(){},;".contains(letter))
@@ -31,7 +36,7 @@ impl Hits {
         }
     }
 
-    /// Covers each source of each mod that has a spec, whether or not it was ever loaded.
+    /// The coverage of every source of the mods that have specs, including sources that no test loaded.
     pub fn of_mods(&self, jobs: &[Job]) -> Vec<FileCoverage> {
         let packages =
             jobs.chunk_by(|a, b| a.package.files.root == b.package.files.root).map(|jobs| &jobs[0].package);

@@ -6,12 +6,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::schedule::{Link, Message};
+use super::jobs::Job;
 use super::snapshots::Snapshots;
-use super::{Job, Outcome, Plan, Status};
+use super::{Outcome, Request, Status};
+use crate::bridge::Coverage;
 use crate::error::refuse;
-use crate::host::Setup;
 use crate::host::driver::Driver;
+use crate::host::{Monitor, Setup};
 use crate::package::{Compiled, Files, settings};
 use crate::{Event, Finding, Function, Game, Host, Result, Severity, Value};
 
@@ -29,7 +30,7 @@ const LIBRARY: &str = library!("compare", "spelling", "match", "spies", "asserti
 const LOG_LINES: usize = 30;
 const MOST_PRINTED: usize = 200;
 
-/// What happens during one test.
+/// What is recorded while one test runs.
 #[derive(Default)]
 struct Current {
     snapshot_key: String,
@@ -40,37 +41,57 @@ struct Current {
     printed: Vec<String>,
 }
 
-pub fn run(job: &Job, plan: &Plan, link: &Link) {
-    let snapshots = Rc::new(RefCell::new(Snapshots::open(job, plan.snapshots)));
+/// Follows the run of one spec file, on the thread that runs it.
+pub trait Observer {
+    /// Gets each host and the spec's own state before the spec's code runs, so that a debugger can attach.
+    fn attach(&self, _host: &Host, _spec: &Driver) {}
+    /// A test, or the file's top level, is about to run.
+    fn begin(&self, _outcome: &Outcome) {}
+    fn report(&self, outcome: Outcome);
+    /// Asked before each test. True ends the file's run.
+    fn wants_to_stop(&self) -> bool;
+}
+
+/// What a file's run gives besides its outcomes.
+#[derive(Default)]
+pub struct Totals {
+    pub snapshots_written: usize,
+    /// One for each game version.
+    pub coverage: Vec<Coverage>,
+}
+
+/// Runs one spec file on the calling thread.
+pub fn run(job: &Job, request: &Request, monitor: &Monitor, observer: &dyn Observer) -> Totals {
+    let snapshots = Rc::new(RefCell::new(Snapshots::open(job, request.snapshots)));
     let games: Vec<Option<Game>> =
-        if plan.all_games { Game::known().map(Some).collect() } else { vec![None] };
-    let (mut all_passed, mut coverage) = (true, Vec::new());
-    for game in games.into_iter().take_while(|_| !link.has_bailed()) {
-        let mut outcome = Outcome { game, ..job.outcome() };
-        match Runner::start(job, plan, link, game, &snapshots)
-            .and_then(|runner| runner.run_all(&mut coverage))
-        {
+        if request.all_games { Game::known().map(Some).collect() } else { vec![None] };
+    let fail_file = |game, error| {
+        let mut outcome = Outcome { game, ..Outcome::of_file(job) };
+        outcome.fail_with(error);
+        observer.report(outcome);
+    };
+    let (mut all_passed, mut totals) = (true, Totals::default());
+    for game in games.into_iter().take_while(|_| !observer.wants_to_stop()) {
+        let runner = Runner::start(job, request, monitor, observer, game, &snapshots);
+        match runner.and_then(|runner| runner.run_all(&mut totals.coverage)) {
             Ok(passed) => all_passed &= passed,
             Err(error) => {
                 all_passed = false;
-                outcome.fail_with(error);
-                link.report(outcome, plan.bail);
+                fail_file(game, error);
             }
         }
     }
-    let snapshots_written = snapshots.borrow_mut().save(all_passed).unwrap_or_else(|error| {
-        let mut outcome = job.outcome();
-        outcome.fail_with(error);
-        link.report(outcome, plan.bail);
-        0
-    });
-    link.send(Message::Finished { snapshots_written, coverage });
+    match snapshots.borrow_mut().save(all_passed) {
+        Ok(written) => totals.snapshots_written = written,
+        Err(error) => fail_file(None, error),
+    }
+    totals
 }
 
 struct Runner<'a> {
     job: &'a Job,
-    plan: &'a Plan,
-    link: &'a Link,
+    request: &'a Request,
+    observer: &'a dyn Observer,
     game: Option<Game>,
     host: Host,
     driver: Driver,
@@ -89,8 +110,9 @@ fn call(function: &Value) -> Result<Vec<Value>> {
 impl<'a> Runner<'a> {
     fn start(
         job: &'a Job,
-        plan: &'a Plan,
-        link: &'a Link,
+        request: &'a Request,
+        monitor: &Monitor,
+        observer: &'a dyn Observer,
         game: Option<Game>,
         snapshots: &Rc<RefCell<Snapshots>>,
     ) -> Result<Self> {
@@ -103,10 +125,10 @@ impl<'a> Runner<'a> {
             }
             _ => {}
         };
-        let overrides = settings::relevant(&job.mods.packages, &plan.setup.overrides);
-        let setup = Setup { game: game.or(plan.setup.game), overrides, quiet: true, ..plan.setup.clone() };
-        let host =
-            setup.builder(&link.monitor(plan.bail)).on_event(listener).start(job.mods.clone(), Vec::new())?;
+        let overrides = settings::relevant(&job.mods.packages, &request.setup.overrides);
+        let setup =
+            Setup { game: game.or(request.setup.game), overrides, quiet: true, ..request.setup.clone() };
+        let host = setup.builder(monitor).on_event(listener).start(job.mods.clone(), Vec::new())?;
         let files = &job.package.files;
         let driver =
             Driver::new(&host, vec![files.clone(), Arc::new(Files::in_folder(files.root.join("spec")))])?;
@@ -115,12 +137,13 @@ impl<'a> Runner<'a> {
             .sandbox
             .run_builtin(LIBRARY, &COMPILED, &[callbacks(&host, &current, snapshots)])?
             .remove(0);
-        Ok(Self { job, plan, link, game, host, driver, library, current })
+        observer.attach(&host, &driver);
+        Ok(Self { job, request, observer, game, host, driver, library, current })
     }
 
     /// Returns whether every test in the file ran and passed.
-    fn run_all(&self, coverage: &mut Vec<crate::bridge::Coverage>) -> Result<bool> {
-        self.link.begin(&self.job.outcome());
+    fn run_all(&self, coverage: &mut Vec<Coverage>) -> Result<bool> {
+        self.observer.begin(&Outcome::of_file(self.job));
         self.driver.run(&self.job.file, "the spec")?;
         let collected = call(self.library.field("collect"))?;
         let [groups, tests] = &collected[..] else { refuse!("the spec has broken the spec library") };
@@ -138,32 +161,32 @@ impl<'a> Runner<'a> {
                 .filter_map(|part| part.field("name").as_str())
                 .filter(|name| !name.is_empty());
             let name = parts.collect::<Vec<_>>().join(" ");
-            // Tests of one name need snapshots of their own.
+            // Number the tests that share a name, so that each has its own snapshots.
             let repeats = *names.entry(name.clone()).and_modify(|seen| *seen += 1).or_insert(1);
             let key = if repeats == 1 { name.clone() } else { format!("{name} (test {repeats})") };
-            selected.extend(self.plan.selects(&name).then_some((test, around, name, key)));
+            selected.extend(self.request.selection.includes(&name).then_some((test, around, name, key)));
         }
         let (mut all_passed, mut open) = (selected.len() == tests.items().len(), Vec::new());
         for (index, (test, around, name, key)) in selected.iter().enumerate() {
             let mut outcome = self.outcome(name, test);
-            if self.link.has_bailed() {
+            if self.observer.wants_to_stop() {
                 return Ok(false);
             }
-            self.link.begin(&outcome);
+            self.observer.begin(&outcome);
             if *test.field("body") == Value::Nil {
                 outcome.status = Status::Skipped;
             } else {
                 self.open_groups(&mut open, around);
                 self.run_test(&mut outcome, test, &open, key);
             }
-            let bails = self.plan.bail && outcome.status == Status::Failed;
+            let bails = self.request.bail && outcome.status == Status::Failed;
             self.close_groups(
                 &mut open,
                 selected.get(index + 1).filter(|_| !bails).map_or(&[], |next| &next.1),
                 &mut outcome,
             );
             all_passed &= outcome.status == Status::Passed;
-            self.link.report(outcome, self.plan.bail);
+            self.observer.report(outcome);
         }
         coverage.extend(self.host.take_coverage());
         Ok(all_passed)
@@ -172,13 +195,13 @@ impl<'a> Runner<'a> {
     fn outcome(&self, name: &str, test: &Value) -> Outcome {
         let shown = self.game.map_or(name.to_owned(), |game| format!("{name} [game {game}]"));
         let line = test.field("line").as_i64().and_then(|line| u32::try_from(line).ok());
-        Outcome { name: shown, filter: name.to_owned(), game: self.game, line, ..self.job.outcome() }
+        Outcome { name: shown, filter: name.to_owned(), game: self.game, line, ..Outcome::of_file(self.job) }
     }
 
-    /// Runs the `setup` of each group that the next test is the first of. An open group keeps that setup's error.
+    /// Runs the `setup` of each group in `around` that isn't open yet. If it fails, the error is kept for the group's tests.
     fn open_groups<'g>(&self, open: &mut Vec<(&'g Value, Option<Finding>)>, around: &[&'g Value]) {
         for group in &around[open.len()..] {
-            let mut outcome = self.job.outcome();
+            let mut outcome = Outcome::of_file(self.job);
             if open.iter().all(|(_, failure)| failure.is_none()) {
                 group
                     .field("setup")
@@ -245,7 +268,7 @@ impl<'a> Runner<'a> {
 
         let current = &mut *self.current.borrow_mut();
         current.findings.retain(|finding| current.expected.iter().all(|code| code != finding.code.name()));
-        // A restart brings the errors of loading again.
+        // Each restart reports the mod's loading errors again, so drop the repeats.
         let mut seen = std::collections::HashSet::new();
         current.findings.retain(|finding| seen.insert(finding.identity()));
         for error in current.findings.iter().filter(|finding| finding.severity == Severity::Error) {
@@ -267,7 +290,7 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// What the spec library asks of the runner.
+/// The functions through which the spec library calls the runner.
 fn callbacks(host: &Host, current: &Rc<RefCell<Current>>, snapshots: &Rc<RefCell<Snapshots>>) -> Value {
     type Body = Box<dyn Fn(&mut Current, &[Value]) -> Result<Value>>;
     let with_current = |body: Body| {

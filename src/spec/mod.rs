@@ -1,98 +1,91 @@
-//! Running specs: each file on a thread of its own, each test on a fresh world.
+//! `towerhost test`: running specs, each file on a thread of its own and each test on a fresh world.
 
 mod coverage;
 mod file;
+mod jobs;
+mod outcome;
 mod schedule;
 mod snapshots;
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
 
 pub use coverage::FileCoverage;
-pub use schedule::run;
+pub use outcome::{Outcome, Status};
 
-use crate::host::Setup;
-use crate::package::{Collection, File, Package};
-use crate::{Finding, Game, Result};
+use crate::Result;
+use crate::error::refuse;
+use crate::host::{Monitor, Setup};
+use crate::package::Sources;
+use crate::text::count;
 
-#[derive(Clone)]
-pub struct Plan {
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Request {
+    /// A path may also be a spec file or a folder of specs, and then only those run.
+    pub sources: Sources,
     pub setup: Setup,
     /// Runs every test under each known game version.
     pub all_games: bool,
-    /// A test runs if its full name holds any of these, or if there are none. Likewise for `tags`.
-    pub filters: Vec<String>,
-    pub tags: Vec<String>,
-    pub excluded_tags: Vec<String>,
+    pub selection: Selection,
+    /// Stops at the first failure.
     pub bail: bool,
     pub snapshots: SnapshotMode,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// Which tests run. An empty list excludes none.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Selection {
+    /// A test's full name must hold one of these.
+    pub filters: Vec<String>,
+    /// A test must have one of these `#tags`.
+    pub tags: Vec<String>,
+    pub excluded_tags: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SnapshotMode {
-    /// A missing snapshot fails.
+    /// A missing snapshot fails its test.
     Compare,
+    /// A missing snapshot is written.
     AddMissing,
+    /// One that differs is written too, and one that no test uses is dropped.
     Update,
 }
 
-/// A spec file, with the mods that it runs against.
-#[derive(Clone)]
-pub struct Job {
-    pub package: Package,
-    pub mods: Collection,
-    pub file: Arc<File>,
+#[derive(Serialize, Deserialize)]
+pub struct Response {
+    pub snapshots_written: usize,
+    /// Empty unless the setup asks for coverage.
+    pub coverage: Vec<FileCoverage>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    Passed,
-    Failed,
-    Skipped,
-}
-
-#[derive(Clone)]
-pub struct Outcome {
-    pub name: String,
-    /// The `--filter` that selects it; empty for a file that failed as a whole.
-    pub filter: String,
-    /// The version to run it under again, when each was tried.
-    pub game: Option<Game>,
-    pub mod_id: String,
-    pub path: PathBuf,
-    pub line: Option<u32>,
-    pub status: Status,
-    pub failures: Vec<Finding>,
-    /// The findings that it didn't expect.
-    pub findings: Vec<Finding>,
-    /// The end of what the mods printed, if it failed.
-    pub log: Vec<String>,
-    /// What the spec itself printed.
-    pub printed: Vec<String>,
-    pub time: Duration,
-}
-
-/// Every `spec/**/*_spec.lua` of every mod, in a stable order.
-pub fn find(collection: &Collection) -> Result<Vec<Job>> {
-    let mut jobs = Vec::new();
-    for package in &collection.packages {
-        for name in
-            package.files.list_under("spec")?.iter().filter(|name| name.to_lowercase().ends_with("_spec.lua"))
-        {
-            jobs.push(Job {
-                package: package.clone(),
-                mods: collection.needed_by(package),
-                file: package.files.require(name)?,
-            });
-        }
+/// `emit` gets each test's outcome, in the files' order. Each test is one finished step of `monitor`.
+///
+/// A test whose Lua is stuck fails and its thread is left behind, so the monitor's `on_stuck` is never called.
+pub fn run(request: &Request, monitor: &Monitor, mut emit: impl FnMut(Outcome)) -> Result<Response> {
+    let jobs = jobs::find(request)?;
+    let mut found_a_test = false;
+    let response = schedule::run(&jobs, request, |outcome| {
+        found_a_test = true;
+        monitor.finish_step();
+        emit(outcome);
+    });
+    if !found_a_test {
+        refuse!("no test was found in {} that matches the filters and tags", count(jobs.len(), "spec file"));
     }
-    Ok(jobs)
+    Ok(response)
 }
 
-impl Plan {
-    fn selects(&self, name: &str) -> bool {
+impl Request {
+    /// The paths, with each spec file or folder replaced by the mod that holds it.
+    pub fn mod_paths(&self) -> Vec<PathBuf> {
+        self.sources.paths.iter().map(|path| jobs::mod_of(path)).collect()
+    }
+}
+
+impl Selection {
+    fn includes(&self, name: &str) -> bool {
         let tags = || name.split('#').skip(1).filter_map(|rest| rest.split(char::is_whitespace).next());
         let has_any = |wanted: &[String]| {
             tags().any(|tag| wanted.iter().any(|wanted| wanted.trim_start_matches('#') == tag))
@@ -100,43 +93,5 @@ impl Plan {
         (self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter)))
             && (self.tags.is_empty() || has_any(&self.tags))
             && !has_any(&self.excluded_tags)
-    }
-}
-
-impl Job {
-    /// The outcome of the file as a whole, for a test's to start from.
-    fn outcome(&self) -> Outcome {
-        Outcome {
-            name: self.file.name.clone(),
-            filter: String::new(),
-            game: None,
-            mod_id: self.package.id.clone(),
-            path: self.file.path.clone(),
-            line: None,
-            status: Status::Passed,
-            failures: Vec::new(),
-            findings: Vec::new(),
-            log: Vec::new(),
-            printed: Vec::new(),
-            time: Duration::ZERO,
-        }
-    }
-}
-
-impl Outcome {
-    /// A failure without a place gets the test's.
-    fn fail(&mut self, mut failure: Finding) {
-        if failure.path.is_none() {
-            (failure.path, failure.line) = (Some(self.path.clone()), self.line);
-        }
-        self.status = Status::Failed;
-        self.failures.push(failure);
-    }
-
-    fn fail_with(&mut self, error: crate::Error) {
-        self.fail(match error {
-            crate::Error::Script(finding) => *finding,
-            other => Finding::new(crate::Code::LUA_ERROR, other.to_string()),
-        });
     }
 }

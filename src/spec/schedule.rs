@@ -1,82 +1,83 @@
 //! Running spec files in parallel, and handing their outcomes over in order.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
-use super::coverage::{FileCoverage, Hits};
-use super::{Job, Outcome, Plan, Status, file};
+use super::coverage::Hits;
+use super::file::{self, Observer, Totals};
+use super::jobs::Job;
+use super::{Outcome, Request, Response, Status};
 use crate::host::Monitor;
+use crate::{Code, Finding};
 
 const STACK: usize = 32 << 20;
 
-pub(super) enum Message {
+enum Message {
     Outcome(Box<Outcome>),
-    Finished { snapshots_written: usize, coverage: Vec<crate::bridge::Coverage> },
+    Finished(Totals),
 }
 
-/// A file's link to the scheduler.
+/// How the thread of one file talks to the scheduler.
 #[derive(Clone)]
-pub(super) struct Link {
+struct Link {
+    /// The file's place among the jobs.
     index: usize,
     sender: mpsc::Sender<(usize, Message)>,
-    /// The first file with a failure, under `--bail`.
+    bail: bool,
+    /// Under `--bail`, the index of the first file with a failure.
     first_failure: Arc<AtomicUsize>,
-    /// The test that is running, for the watchdog's thread to fail if it gets stuck.
+    /// The test that is running. The watchdog's thread fails it if its Lua gets stuck.
     running: Arc<Mutex<Outcome>>,
 }
 
-impl Link {
-    pub fn send(&self, message: Message) {
-        _ = self.sender.send((self.index, message));
-    }
-
-    pub fn begin(&self, outcome: &Outcome) {
+impl Observer for Link {
+    fn begin(&self, outcome: &Outcome) {
         self.running.lock().unwrap_or_else(PoisonError::into_inner).clone_from(outcome);
     }
 
-    pub fn report(&self, outcome: Outcome, bail: bool) {
-        if bail && outcome.status == Status::Failed {
+    fn report(&self, outcome: Outcome) {
+        if self.bail && outcome.status == Status::Failed {
             self.first_failure.fetch_min(self.index, Relaxed);
         }
         self.send(Message::Outcome(Box::new(outcome)));
     }
 
-    pub fn has_bailed(&self) -> bool {
+    fn wants_to_stop(&self) -> bool {
         self.first_failure.load(Relaxed) <= self.index
+    }
+}
+
+impl Link {
+    fn send(&self, message: Message) {
+        _ = self.sender.send((self.index, message));
     }
 
     /// Fails the running test and gives up on its file.
-    fn abandon(&self, failure: crate::Finding, bail: bool) {
+    fn abandon(&self, failure: Finding) {
         let mut outcome = self.running.lock().unwrap_or_else(PoisonError::into_inner).clone();
         outcome.fail(failure);
-        self.report(outcome, bail);
-        self.send(Message::Finished { snapshots_written: 0, coverage: Default::default() });
+        self.report(outcome);
+        self.send(Message::Finished(Totals::default()));
     }
 
-    /// Gives up on the file if its Lua gets stuck.
-    pub fn monitor(&self, bail: bool) -> Monitor {
-        let link = self.clone();
-        Monitor::on_stuck(move |stuck| link.abandon(stuck.finding.clone(), bail))
-    }
-
-    fn start(self, job: Job, plan: Plan) {
-        let bail = plan.bail;
+    fn start(self, job: Job, request: Request) {
         let thread = std::thread::Builder::new().stack_size(STACK).spawn(move || {
-            if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| file::run(&job, &plan, &self)))
-                .is_err()
-            {
-                self.abandon(
-                    crate::Finding::new(crate::Code::LUA_ERROR, "towerhost itself failed; please report it"),
-                    bail,
-                );
+            let link = self.clone();
+            let monitor = Monitor::on_stuck(move |stuck| link.abandon(stuck.finding.clone()));
+            match catch_unwind(AssertUnwindSafe(|| file::run(&job, &request, &monitor, &self))) {
+                Ok(totals) => self.send(Message::Finished(totals)),
+                Err(_) => {
+                    self.abandon(Finding::new(Code::LUA_ERROR, "towerhost itself failed; please report it"))
+                }
             }
         });
         thread.expect("the system can start a thread");
     }
 }
 
-/// Gives each outcome to `report` in the files' order. Returns the number of snapshots written, and the coverage.
-pub fn run(jobs: &[Job], plan: &Plan, mut report: impl FnMut(Outcome)) -> (usize, Vec<FileCoverage>) {
+/// Gives each outcome to `report`, in the files' order.
+pub fn run(jobs: &[Job], request: &Request, mut report: impl FnMut(Outcome)) -> Response {
     let (sender, messages) = mpsc::channel();
     let first_failure = Arc::new(AtomicUsize::new(usize::MAX));
     let mut links = jobs.iter().enumerate().map(|(index, job)| {
@@ -85,12 +86,13 @@ pub fn run(jobs: &[Job], plan: &Plan, mut report: impl FnMut(Outcome)) -> (usize
             Link {
                 index,
                 sender: sender.clone(),
+                bail: request.bail,
                 first_failure: first_failure.clone(),
-                running: Arc::new(Mutex::new(job.outcome())),
+                running: Arc::new(Mutex::new(Outcome::of_file(job))),
             },
         )
     });
-    let mut start_next = || links.next().map(|(job, link)| link.start(job.clone(), plan.clone()));
+    let mut start_next = || links.next().map(|(job, link)| link.start(job.clone(), request.clone()));
     let cores = if jobs.len() > 1 { std::thread::available_parallelism().map_or(1, usize::from) } else { 1 };
     (0..cores).for_each(|_| _ = start_next());
 
@@ -98,10 +100,10 @@ pub fn run(jobs: &[Job], plan: &Plan, mut report: impl FnMut(Outcome)) -> (usize
     let (mut next, mut written, mut hits) = (0, 0, Hits::default());
     while next < jobs.len() && next <= first_failure.load(Relaxed) {
         match messages.recv().expect("a sender is kept") {
-            // A file that was given up on may come back to life.
+            // An abandoned file's thread can get unstuck and send more, which is ignored.
             (index, _) if finished[index] => {}
             (index, Message::Outcome(outcome)) => waiting[index].push(*outcome),
-            (index, Message::Finished { snapshots_written, coverage }) => {
+            (index, Message::Finished(Totals { snapshots_written, coverage })) => {
                 (finished[index], written) = (true, written + snapshots_written);
                 coverage.into_iter().for_each(|run| hits.add(run));
                 start_next();
@@ -115,5 +117,6 @@ pub fn run(jobs: &[Job], plan: &Plan, mut report: impl FnMut(Outcome)) -> (usize
             next += 1;
         }
     }
-    (written, if plan.setup.coverage { hits.of_mods(jobs) } else { Vec::new() })
+    let coverage = if request.setup.coverage { hits.of_mods(jobs) } else { Vec::new() };
+    Response { snapshots_written: written, coverage }
 }

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use super::{Job, SnapshotMode};
+use super::SnapshotMode;
+use super::jobs::Job;
 use crate::error::refuse;
 use crate::report::style::safe;
 use crate::{Error, Result};
@@ -14,7 +15,7 @@ const MOST_SHOWN: usize = 20;
 pub struct Snapshots {
     path: PathBuf,
     mode: SnapshotMode,
-    /// A file that can't be read fails each use, and is never written over.
+    /// The values by their keys, or why the file can't be read. Then each check fails and nothing is written.
     stored: Result<BTreeMap<String, String>, String>,
     used: BTreeSet<String>,
     written: usize,
@@ -36,7 +37,7 @@ fn parse(text: &str) -> Result<BTreeMap<String, String>, String> {
     Ok(entries.into_iter().map(|(key, lines)| (key, lines.join("\n"))).collect())
 }
 
-/// The lines between the start and the end that the two have in common, less those that both have.
+/// A short diff: line by line if both have as many lines, and else all between their common start and end.
 fn difference(stored: &str, actual: &str) -> String {
     let (old, new): (Vec<&str>, Vec<&str>) = (stored.lines().collect(), actual.lines().collect());
     let lines: Vec<String> = if old.len() == new.len() {
@@ -75,14 +76,14 @@ impl Snapshots {
         Self { path: files.root.join(name), mode, stored, used: BTreeSet::new(), written: 0 }
     }
 
-    /// What is wrong, if `actual` isn't the stored value.
+    /// Compares `actual` with the stored value, or stores it. Returns a message if the two differ.
     pub fn check(&mut self, key: &str, actual: String) -> Result<Option<String>> {
         let stored = self
             .stored
             .as_mut()
             .map_err(|cause| Error::Request(format!("{} can't be read: {cause}", self.path.display())))?;
         let key = safe(key).trim().to_owned();
-        // Under --game all a key comes up once for each version, and the first one decides.
+        // Under --game all each version checks the same key. Only the first may update it; the others must agree.
         let is_first_use = self.used.insert(key.clone());
         match (stored.get(&key), self.mode) {
             (Some(known), _) if *known == actual => return Ok(None),
@@ -103,7 +104,8 @@ impl Snapshots {
         Ok(None)
     }
 
-    /// Writes the file if it changed, and returns how many snapshots did. With `prune`, drops those that no test used.
+    /// Writes the file if it changed, and returns the number of new or changed snapshots. With `prune`, an update
+    /// also drops those that no test used.
     pub fn save(&mut self, prune: bool) -> Result<usize> {
         let Ok(stored) = &mut self.stored else { return Ok(0) };
         let before = stored.len();

@@ -5,7 +5,7 @@ use crate::{Host, Object, Value};
 
 const LINE_WIDTH: usize = 80;
 
-/// What stands for an object of each class, before its changed properties. The first class that fits wins.
+/// The properties that are always shown for an object, before its changed ones. The first matching class counts.
 const MAIN_PROPERTIES: &[(&str, &[&str])] = &[
     ("User", &["username", "daily_rate"]),
     ("DeviceUnit", &["product_name", "device_hardware_class", "price"]),
@@ -25,7 +25,7 @@ const MAIN_PROPERTIES: &[(&str, &[&str])] = &[
 ];
 
 impl Host {
-    /// A table that fits on a line takes one; any other takes a line for each entry.
+    /// Shows a table on one line if it fits, and else with a line for each entry.
     pub(crate) fn show(&self, value: &Value) -> String {
         let entries: Vec<String> = match value {
             Value::Object(object) => return self.show_object(*object),

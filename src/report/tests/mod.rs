@@ -39,7 +39,7 @@ impl TestReport {
     }
 
     fn rerun(&self, outcome: &Outcome) -> String {
-        // The filter matches a part of a name, so a name is cut where it couldn't be typed.
+        // Control characters can't be typed. A filter matches part of a name, so use the longest part without one.
         let typeable =
             outcome.filter.split(char::is_control).max_by_key(|part| part.len()).unwrap_or_default();
         let filter =
@@ -81,7 +81,7 @@ impl TestReport {
         out::line(format!("  {mark} {}", safe(&outcome.name)));
         outcome.printed.iter().for_each(|text| out::line(safe_lines("       | ", text)));
         for failure in &outcome.failures {
-            // A mod's one error can fail every test.
+            // One error in a mod can fail every test, so show it in full only once.
             if failure.mod_id.is_some() && self.outcomes.iter().any(|it| it.failures.contains(failure)) {
                 out::line(safe_lines("  as above: ", &(place(failure) + &failure.message)));
                 continue;
@@ -106,7 +106,7 @@ impl TestReport {
         self.outcomes.iter().filter(|outcome| outcome.status == status).count()
     }
 
-    /// Prints the rest, and says whether the run failed.
+    /// Prints the warnings, the failures again and the totals. Says whether the run failed.
     pub fn finish(&self, snapshots_written: usize) -> bool {
         let (passed, failed, skipped) =
             (self.count(Status::Passed), self.count(Status::Failed), self.count(Status::Skipped));
