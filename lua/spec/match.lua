@@ -1,11 +1,14 @@
 -- match, with luassert's spellings: match._, match.is_string(), match.is_not.near(5, 0.1) and so on.
 
 local compare = require("spec.compare")
-local spell = require("spec.spelling")
+local spelling = require("spec.spelling")
+local show = compare.show
 
 ---@class towerhost.Matcher
 ---@field text string How it was written.
----@field test fun(value: any, original: any): boolean Gets a copy of the argument, and the argument itself.
+---@field test fun(value: any): boolean
+---@field by_reference boolean? Whether it gets a recorded argument itself, and not the copy made at the call.
+---@overload fun(value: any): boolean
 local Matcher = {}
 
 ---@return string
@@ -13,66 +16,99 @@ function Matcher:__tostring()
     return self.text
 end
 
+---@param value any
+---@return boolean
+function Matcher:__call(value)
+    return self.test(value)
+end
+
+---@param value any
+---@return boolean
+local function is_matcher(value)
+    return rawequal(getmetatable(value), Matcher)
+end
+
+---@type towerhost.Comparison
+local WITH_MATCHERS = { uses_eq = true, fits = function(given, wanted) return is_matcher(wanted) and wanted(given) end }
+
 ---Whether a recorded argument is the expected one. Matchers count at any depth.
 ---@param expected any
 ---@param copy any
 ---@param original any
 ---@return boolean
 local function accepts(expected, copy, original)
-    return #compare.differences(expected, copy, function(wanted, given)
-        return getmetatable(wanted) == Matcher and wanted.test(given, given == copy and original or given)
-    end) == 0
+    if not is_matcher(expected) then return #compare.differences(copy, expected, WITH_MATCHERS) == 0 end
+    if expected.by_reference then return expected(original) end
+    return expected(copy)
 end
 
----@param copy any
----@param original any
+---@param value any
 ---@param ... any
 ---@return integer
-local function count_accepting(copy, original, ...)
+local function count_accepting(value, ...)
     local count = 0
     for index = 1, select("#", ...) do
-        if accepts(select(index, ...), copy, original) then count = count + 1 end
+        if accepts(select(index, ...), value, value) then count = count + 1 end
     end
     return count
 end
 
----Each takes the copy, the original, and the matcher's own arguments.
----@type table<string, fun(value: any, original: any, ...: any): boolean>
-local tests = {
-    ["true"] = function(value) return value == true end,
-    ["false"] = function(value) return value == false end,
-    truthy = function(value) return value and true or false end,
-    falsy = function(value) return not value end,
-    equal = function(_, original, expected) return original == expected end,
-    same = function(value, original, expected) return accepts(expected, value, original) end,
-    near = function(value, _, expected, tolerance) return type(value) == "number" and math.abs(value - expected) <= tolerance end,
-    matches = function(value, _, ...) return (type(value) == "string" or type(value) == "number") and tostring(value):find(...) ~= nil end,
-    any_of = function(...) return count_accepting(...) > 0 end,
-    none_of = function(...) return count_accepting(...) == 0 end,
-    all_of = function(...) return count_accepting(...) == select("#", ...) - 2 end,
-}
-tests.equals, tests.ref, tests.match = tests.equal, tests.equal, tests.matches
+---@class towerhost.MatcherKind
+---@field name string
+---@field test fun(value: any, ...: any): any Gets the value, and the matcher's own arguments.
+---@field usage string? Its arguments, if it needs any.
+---@field takes? fun(...: any): any Whether the arguments are of the right kind.
+
+---@type table<string, towerhost.MatcherKind>
+local kinds = {}
+
+---@param names string
+---@param test fun(value: any, ...: any): any
+---@param usage string?
+---@param takes? fun(...: any): any
+local function define(names, test, usage, takes)
+    for name in names:gmatch("%S+") do kinds[name] = { name = name, test = test, usage = usage, takes = takes } end
+end
+
+define("true", function(value) return value == true end)
+define("false", function(value) return value == false end)
+define("truthy", function(value) return value end)
+define("falsy", function(value) return not value end)
 for _, name in ipairs({ "nil", "boolean", "number", "string", "table", "function", "userdata", "thread" }) do
-    tests[name] = function(value) return type(value) == name end
+    define(name, function(value) return type(value) == name end)
 end
+define("unique", function(value, by_contents) return compare.repeated(value, by_contents) == nil end)
+define("equal equals", function(value, expected) return value == expected end, "a value")
+define("same", function(value, expected) return #compare.differences(value, expected, { fits = WITH_MATCHERS.fits }) == 0 end, "a value")
+define("ref", kinds.equal.test, "a table, a function or an object", function(expected)
+    return type(expected) == "table" or type(expected) == "function" or type(expected) == "thread" or type(expected) == "userdata"
+end)
+define("near", function(value, expected, tolerance)
+    return tonumber(value) and tonumber(value) >= expected - tolerance and tonumber(value) <= expected + tolerance
+end, "a number and a tolerance", function(expected, tolerance) return tonumber(expected) and tonumber(tolerance) end)
+define("matches match", function(value, pattern, start, plain)
+    return (compare.has_text(value) or type(value) == "number") and tostring(value):find(pattern, start, plain)
+end, "a pattern", function(pattern, start) return type(pattern) == "string" and (start == nil or tonumber(start)) end)
+define("any_of", function(...) return count_accepting(...) > 0 end, "matchers")
+define("none_of", function(...) return count_accepting(...) == 0 end, "matchers")
+define("all_of", function(...) return count_accepting(...) == select("#", ...) - 1 end, "matchers")
 
+---@param kind towerhost.MatcherKind
 ---@param negated boolean
----@return table
-local function chain(negated)
-    local function follow(_, key)
-        local test, flipped = spell(key, tests, negated, "matcher")
-        if not test then return chain(flipped) end
-        return function(...)
-            local given, count = { ... }, select("#", ...)
-            local text = ("%s%s(%s)"):format(negated and "not " or "", key, compare.show(given):sub(2, -2))
-            local function holds(value, original) return test(value, original, unpack(given, 1, count)) ~= flipped end
-            return setmetatable({ text = text, test = holds }, Matcher)
-        end
+---@param ... any
+---@return towerhost.Matcher
+local function new_matcher(kind, negated, _, ...)
+    local given, count = { ... }, select("#", ...)
+    local text = ("%s%s(%s)"):format(negated and "not " or "", kind.name, show(given):sub(2, -2))
+    if kind.usage and count == 0 or kind.takes and not kind.takes(...) then
+        error(("match.%s needs %s, got %s"):format(kind.name, kind.usage, text), 0)
     end
-    return setmetatable({}, { __index = follow })
+    local function test(value) return not kind.test(value, unpack(given, 1, count)) == negated end
+    return setmetatable({ text = text, test = test, by_reference = kind.name == "ref" }, Matcher)
 end
 
-local match = chain(false)
+local match = spelling.chain({ noun = "matcher", names = kinds, call = new_matcher }, false)
 match._ = setmetatable({ text = "anything", test = function() return true end }, Matcher)
+match.is_matcher = is_matcher
 
 return { match = match, accepts = accepts }

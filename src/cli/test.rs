@@ -23,6 +23,9 @@ pub struct Test {
     /// Leave out tests with one of these #tags
     #[arg(long, value_name = "TAG,...", value_delimiter = ',')]
     exclude_tags: Vec<String>,
+    /// Run only the test with this id, as a failure's rerun command gives it
+    #[arg(long)]
+    id: Option<String>,
     /// Stop at the first failure
     #[arg(long)]
     bail: bool,
@@ -49,7 +52,7 @@ pub struct Test {
 
 /// This command without the flags that choose tests or write files.
 fn rerun_command(all_games: bool) -> String {
-    const WITH_VALUE: [&str; 6] = ["--filter", "--tags", "--exclude-tags", "--junit", "--lcov", "--format"];
+    const WITH_VALUE: [&str; 7] = ["--filter", "--id", "--tags", "--exclude-tags", "--junit", "--lcov", "--format"];
     let mut arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
     let mut kept = vec!["towerhost".to_owned()];
     while let Some(argument) = arguments.next() {
@@ -81,7 +84,7 @@ impl Test {
             sources: self.mods.sources()?,
             setup: Setup { coverage: self.coverage || self.lcov.is_some(), ..self.simulation.setup()? },
             all_games,
-            selection: Selection { filters: self.filter, tags: self.tags, excluded_tags: self.exclude_tags },
+            selection: Selection { filters: self.filter, tags: self.tags, excluded_tags: self.exclude_tags, id: self.id },
             bail: self.bail,
             snapshots: snapshot_mode(self.update),
         };
@@ -98,7 +101,7 @@ impl Test {
         if self.coverage {
             coverage::print(&response.coverage, report);
         }
-        let failed = results.finish(response.snapshots_written);
+        let failed = results.finish(&response);
         self.junit.iter().try_for_each(|path| files::write(path, junit::render(&results.outcomes)))?;
         self.lcov.iter().try_for_each(|path| files::write(path, coverage::lcov(&response.coverage)))?;
         Ok(failed)

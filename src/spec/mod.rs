@@ -3,9 +3,11 @@
 mod coverage;
 mod file;
 mod jobs;
+mod library;
 mod outcome;
 mod schedule;
 mod snapshots;
+mod walk;
 
 use std::path::PathBuf;
 
@@ -14,11 +16,11 @@ use serde::{Deserialize, Serialize};
 pub use coverage::FileCoverage;
 pub use outcome::{Outcome, Status};
 
-use crate::Result;
-use crate::error::refuse;
+use self::jobs::Found;
 use crate::host::{Monitor, Setup};
 use crate::package::Sources;
 use crate::text::count;
+use crate::{Error, Result};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Request {
@@ -41,6 +43,8 @@ pub struct Selection {
     /// A test must have one of these `#tags`.
     pub tags: Vec<String>,
     pub excluded_tags: Vec<String>,
+    /// An [`Outcome::id`].
+    pub id: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +60,8 @@ pub enum SnapshotMode {
 #[derive(Serialize, Deserialize)]
 pub struct Response {
     pub snapshots_written: usize,
+    /// The snapshot files whose spec file is gone.
+    pub orphaned_snapshots: Vec<PathBuf>,
     /// Empty unless the setup asks for coverage.
     pub coverage: Vec<FileCoverage>,
 }
@@ -64,17 +70,17 @@ pub struct Response {
 ///
 /// A test whose Lua is stuck fails and its thread is left behind, so the monitor's `on_stuck` is never called.
 pub fn run(request: &Request, monitor: &Monitor, mut emit: impl FnMut(Outcome)) -> Result<Response> {
-    let jobs = jobs::find(request)?;
+    let Found { jobs, orphans } = jobs::find(request)?;
     let mut found_a_test = false;
-    let response = schedule::run(&jobs, request, |outcome| {
+    let (snapshots_written, coverage) = schedule::run(&jobs, request, |outcome| {
         found_a_test = true;
         monitor.finish_step();
         emit(outcome);
     });
     if !found_a_test {
-        refuse!("no test was found in {} that matches the filters and tags", count(jobs.len(), "spec file"));
+        return Err(request.selection.found_nothing(jobs.len()));
     }
-    Ok(response)
+    Ok(Response { snapshots_written, orphaned_snapshots: orphans, coverage })
 }
 
 impl Request {
@@ -85,7 +91,20 @@ impl Request {
 }
 
 impl Selection {
-    fn includes(&self, name: &str) -> bool {
+    fn is_everything(&self) -> bool {
+        self.filters.is_empty() && self.tags.is_empty() && self.excluded_tags.is_empty() && self.id.is_none()
+    }
+
+    fn found_nothing(&self, files: usize) -> Error {
+        let files = count(files, "spec file");
+        Error::Request(match &self.id {
+            Some(id) => format!("no test has the id {id}; an id changes with the name of its test, file or mod"),
+            None if self.is_everything() => format!("no test was found in {files}"),
+            None => format!("no test was found in {files} that matches the filters and tags"),
+        })
+    }
+
+    fn includes(&self, name: &str, id: &str) -> bool {
         let tags = || name.split('#').skip(1).filter_map(|rest| rest.split(char::is_whitespace).next());
         let has_any = |wanted: &[String]| {
             tags().any(|tag| wanted.iter().any(|wanted| wanted.trim_start_matches('#') == tag))
@@ -93,5 +112,6 @@ impl Selection {
         (self.filters.is_empty() || self.filters.iter().any(|filter| name.contains(filter)))
             && (self.tags.is_empty() || has_any(&self.tags))
             && !has_any(&self.excluded_tags)
+            && self.id.as_ref().is_none_or(|wanted| id.starts_with(wanted))
     }
 }

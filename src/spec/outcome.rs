@@ -21,6 +21,8 @@ pub struct Outcome {
     pub name: String,
     /// The `--filter` that selects the test; empty for a file that failed as a whole.
     pub filter: String,
+    /// The `--id` that selects this test alone, or for a file that failed as a whole, that file.
+    pub id: String,
     /// The game version that it ran under, if the request asked for all of them.
     pub game: Option<Game>,
     pub mod_id: String,
@@ -43,6 +45,7 @@ impl Outcome {
         Self {
             name: job.file.name.clone(),
             filter: String::new(),
+            id: job.id.clone(),
             game: None,
             mod_id: job.package.id.clone(),
             path: job.file.path.clone(),
@@ -65,9 +68,9 @@ impl Outcome {
         self.failures.push(failure);
     }
 
-    pub(super) fn fail_with(&mut self, error: Error) {
+    pub(super) fn fail_with(&mut self, error: &Error) {
         self.fail(match error {
-            Error::Script(finding) => *finding,
+            Error::Script(finding) => (**finding).clone(),
             other => Finding::new(Code::LUA_ERROR, other.to_string()),
         });
     }

@@ -5,13 +5,15 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
 
 use super::coverage::Hits;
-use super::file::{self, Observer, Totals};
+use super::file::{self, Follower, Totals};
 use super::jobs::Job;
-use super::{Outcome, Request, Response, Status};
+use super::{FileCoverage, Outcome, Request, Status};
 use crate::host::Monitor;
 use crate::{Code, Finding};
 
 const STACK: usize = 32 << 20;
+/// Each thread reserves its stack, which adds up under a cap on address space.
+const MOST_THREADS: usize = 16;
 
 enum Message {
     Outcome(Box<Outcome>),
@@ -31,7 +33,7 @@ struct Link {
     running: Arc<Mutex<Outcome>>,
 }
 
-impl Observer for Link {
+impl Follower for Link {
     fn begin(&self, outcome: &Outcome) {
         self.running.lock().unwrap_or_else(PoisonError::into_inner).clone_from(outcome);
     }
@@ -62,6 +64,7 @@ impl Link {
     }
 
     fn start(self, job: Job, request: Request) {
+        let unstarted = self.clone();
         let thread = std::thread::Builder::new().stack_size(STACK).spawn(move || {
             let link = self.clone();
             let monitor = Monitor::on_stuck(move |stuck| link.abandon(stuck.finding.clone()));
@@ -72,12 +75,15 @@ impl Link {
                 }
             }
         });
-        thread.expect("the system can start a thread");
+        if let Err(error) = thread {
+            let message = format!("the system has no room for a thread to run this file on: {error}");
+            unstarted.abandon(Finding::new(Code::LIMIT_EXCEEDED, message));
+        }
     }
 }
 
-/// Gives each outcome to `report`, in the files' order.
-pub fn run(jobs: &[Job], request: &Request, mut report: impl FnMut(Outcome)) -> Response {
+/// Gives each outcome to `report`, in the files' order. Returns the number of snapshots written, and the coverage.
+pub fn run(jobs: &[Job], request: &Request, mut report: impl FnMut(Outcome)) -> (usize, Vec<FileCoverage>) {
     let (sender, messages) = mpsc::channel();
     let first_failure = Arc::new(AtomicUsize::new(usize::MAX));
     let mut links = jobs.iter().enumerate().map(|(index, job)| {
@@ -94,7 +100,7 @@ pub fn run(jobs: &[Job], request: &Request, mut report: impl FnMut(Outcome)) -> 
     });
     let mut start_next = || links.next().map(|(job, link)| link.start(job.clone(), request.clone()));
     let cores = if jobs.len() > 1 { std::thread::available_parallelism().map_or(1, usize::from) } else { 1 };
-    (0..cores).for_each(|_| _ = start_next());
+    (0..cores.min(MOST_THREADS)).for_each(|_| _ = start_next());
 
     let (mut waiting, mut finished) = (vec![Vec::new(); jobs.len()], vec![false; jobs.len()]);
     let (mut next, mut written, mut hits) = (0, 0, Hits::default());
@@ -118,5 +124,5 @@ pub fn run(jobs: &[Job], request: &Request, mut report: impl FnMut(Outcome)) -> 
         }
     }
     let coverage = if request.setup.coverage { hits.of_mods(jobs) } else { Vec::new() };
-    Response { snapshots_written: written, coverage }
+    (written, coverage)
 }

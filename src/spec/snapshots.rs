@@ -21,6 +21,16 @@ pub struct Snapshots {
     written: usize,
 }
 
+/// The name of a spec file's snapshot file.
+pub fn file_of(spec: &str) -> String {
+    let (folder, file) = spec.rsplit_once('/').unwrap_or(("spec", spec));
+    format!("{folder}/__snapshots__/{}.snap", &file[..file.len() - ".lua".len()])
+}
+
+pub fn is_file(name: &str) -> bool {
+    name.ends_with(".snap") && name.rsplit('/').nth(1) == Some("__snapshots__")
+}
+
 fn parse(text: &str) -> Result<BTreeMap<String, String>, String> {
     let mut lines = text.lines().map(str::trim_end).zip(1..).filter(|(line, _)| !line.is_empty());
     if lines.next().is_some_and(|(first, _)| first != HEADER) {
@@ -64,9 +74,7 @@ fn difference(stored: &str, actual: &str) -> String {
 
 impl Snapshots {
     pub fn open(job: &Job, mode: SnapshotMode) -> Self {
-        let (folder, file) = job.file.name.rsplit_once('/').unwrap_or(("spec", &job.file.name));
-        let name = format!("{folder}/__snapshots__/{}.snap", &file[..file.len() - ".lua".len()]);
-        let files = &job.package.files;
+        let (name, files) = (file_of(&job.file.name), &job.package.files);
         let stored = files
             .read_now(&name)
             .map_err(|error| error.to_string())

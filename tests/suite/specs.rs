@@ -44,7 +44,7 @@ fn assertions_pass_and_fail_in_every_spelling() {
             {assert, {1}, {false}}, {assert.are.equal, {1, 1}, {{}, {}}}, {assert.equals, {"a", "a"}, {1, "1"}}, {assert.are_not.equal, {1, 2}, {1, 1}},
             {assert.are.same, {{a = {1}}, {a = {1}}}, {{a = 1}, {a = 1, b = 2}}}, {assert.same, {cycle, twin}, {1, 2}}, {assert.are_not_same, {{1}, {2}}, {{}, {}}},
             {assert.is_true, {true}, {1}}, {assert.is.True, {true}, {false}}, {assert.is_false, {false}, {}}, {assert.is_nil, {}, {false}}, {assert.is_not_nil, {false}, {}},
-            {assert.is_not.Nil, {0}, {}}, {assert.truthy, {0}, {false}}, {assert.is_falsy, {}, {0}}, {assert.is_string, {""}, {1}}, {assert.is_function, {boom}, {1}},
+            {assert.is_not.Nil, {0}, {}}, {assert.truthy, {0}, {false}}, {assert.is_falsy, {false}, {0}}, {assert.is_string, {""}, {1}}, {assert.is_function, {boom}, {1}},
             {assert.near, {1, 1.05, 0.1}, {1, 1.2, 0.1}}, {assert.is_not.near, {1, 2, 0.1}, {1, 1, 0}}, {assert.matches, {"%d", "a1"}, {"%d", "a"}},
             {assert.matches, {"%d", "%d", 1, true}, {"%d", "1", 1, true}}, {assert.does_not.match, {"x", "a"}, {"a", "a"}},
             {assert.has_error, {boom}, {function() end}}, {assert.has_error, {boom, "boom"}, {boom, "bang"}}, {assert.has_no.errors, {function() end}, {boom}},

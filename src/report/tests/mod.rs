@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::style::{self, ERROR, FAINT, GOOD, STRONG, WARNING, paint, safe, safe_lines};
 use super::{Format, Report, Tally, diagnostics, out};
-use crate::spec::{Outcome, Status};
+use crate::spec::{Outcome, Response, Status};
 use crate::text::count;
 use crate::{Finding, Severity};
 
@@ -45,10 +45,10 @@ impl TestReport {
         let filter =
             if typeable.is_empty() { String::new() } else { format!(" --filter={}", quote(typeable)) };
         let game = outcome.game.map(|game| format!(" --game {game}")).unwrap_or_default();
-        format!("{}{game}{filter}", self.command)
+        format!("{}{game}{filter} --id {}", self.command, outcome.id)
     }
 
-    pub fn add(&mut self, outcome: Outcome) {
+    pub fn add(&mut self, mut outcome: Outcome) {
         let new_findings: Vec<&Finding> =
             outcome.findings.iter().filter(|finding| self.tally.add(finding)).collect();
         if self.report.is_json() {
@@ -66,6 +66,8 @@ impl TestReport {
         } else {
             self.print(&outcome);
         }
+        // The tally has the findings now, and a mod's notes repeat in every test.
+        outcome.findings = Vec::new();
         self.outcomes.push(outcome);
     }
 
@@ -107,7 +109,12 @@ impl TestReport {
     }
 
     /// Prints the warnings, the failures again and the totals. Says whether the run failed.
-    pub fn finish(&self, snapshots_written: usize) -> bool {
+    pub fn finish(&self, response: &Response) -> bool {
+        let snapshots_written = response.snapshots_written;
+        for path in &response.orphaned_snapshots {
+            let path = style::path(path);
+            self.report.notice(&format!("{path} belongs to no spec file; delete it, or rename it with its spec."));
+        }
         let (passed, failed, skipped) =
             (self.count(Status::Passed), self.count(Status::Failed), self.count(Status::Skipped));
         let fails = failed > 0 || self.tally.fails(self.report);
