@@ -272,3 +272,40 @@ fn a_mods_error_is_shown_once_and_a_closed_pipe_hides_no_failure() {
     drop(child.stdout.take());
     assert_eq!(child.wait().unwrap().code(), Some(1));
 }
+
+#[test]
+fn a_rerun_command_runs_that_one_test() {
+    let source = "for _, name in ipairs{'pays', 'pays', 'pays more', '\\n'} do it(name, function() error(name) end) end";
+    let scratch = with_spec(source);
+    scratch.write("m/spec/b_spec.lua", source);
+    scratch.write("m/spec/c_spec.lua", "if");
+    let failures = scratch.json(&["test", "m"]).exits(1).records("test");
+    assert_eq!(failures.len(), 9);
+    for failure in failures {
+        let command = shlex::split(failure["rerun"].as_str().unwrap()).unwrap();
+        let arguments: Vec<&str> = command[1..].iter().map(String::as_str).collect();
+        assert_eq!(scratch.json(&arguments).exits(1).records("test"), [failure]);
+    }
+    scratch.run(&["test", "m", "--id", "nope"]).refuses("no test has the id nope");
+}
+
+#[test]
+fn the_snapshots_of_a_deleted_spec_file_are_named() {
+    let scratch = with_spec("it('a', function() assert.snapshot(1) end)");
+    scratch.write("m/spec/deep/b_spec.lua", "it('b', function() assert.snapshot(2) end)");
+    scratch.run(&["test"]).exits(0).hides("no spec file");
+    std::fs::remove_file(scratch.path("m/spec/deep/b_spec.lua")).unwrap();
+    scratch.run(&["test", "--update"]).exits(0).shows("deep/__snapshots__/b_spec.snap belongs to no spec file");
+    scratch.run(&["test", "m/spec/a_spec.lua"]).exits(0).hides("no spec file");
+    std::fs::remove_file(scratch.path("m/spec/a_spec.lua")).unwrap();
+    scratch.run(&["test"]).refuses("a_spec.snap is left from one");
+}
+
+#[test]
+fn a_group_sees_no_earlier_tests_world_and_a_test_keeps_no_memory() {
+    let scratch = with_spec(
+        "for i = 1, 40 do it('fills ' .. i, function() big = ('x'):rep(1e6) .. i finally(function() return big end) game.spawn_user{} end) end
+        describe('later', function() local users = #game.world.users it('is fresh', function() assert.equal(0, users) end) end)",
+    );
+    scratch.run(&["test", "--max-script-memory", "16"]).exits(0).shows("41 passed");
+}
