@@ -37,7 +37,7 @@ names.stub = names.spy
 ---@return towerhost.Values? results Nil if the results are the arguments.
 local function judge(check, negated, message, ...)
     local holds, found, results = check.holds(...)
-    if not holds == negated then return results end
+    if (not holds) == negated then return results end
     local own = check.message
     if type(own) == "function" then message = own(...) or message end
     if type(own) == "number" and own <= select("#", ...) then message = select(own, ...) or message end

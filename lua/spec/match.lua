@@ -103,7 +103,7 @@ local function new_matcher(kind, negated, _, ...)
     if kind.usage and count == 0 or kind.takes and not kind.takes(...) then
         error(("match.%s needs %s, got %s"):format(kind.name, kind.usage, text), 0)
     end
-    local function test(value) return not kind.test(value, unpack(given, 1, count)) == negated end
+    local function test(value) return (not kind.test(value, unpack(given, 1, count))) == negated end
     return setmetatable({ text = text, test = test, by_reference = kind.name == "ref" }, Matcher)
 end
 

@@ -95,10 +95,10 @@ table.insert(package.loaders, function(name)
 end)
 
 ---Each test gets a fresh world, so a game.restart in a setup is noted, to be repeated before each test of the group.
----@param options table?
-function game.restart(options)
-    if running.kind == "setup" or running.kind == "lazy_setup" then running.group.restart = options end
-    return restart(options)
+---@param ... table?
+function game.restart(...)
+    if running.kind == "setup" or running.kind == "lazy_setup" then running.group.restart = ... end
+    return restart(...)
 end
 
 ---@param group towerhost.Block

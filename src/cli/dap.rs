@@ -1,13 +1,12 @@
-//! `towerhost dap`
+//! `towerhost dap`.
 
 use crate::Result;
-use crate::error::refuse;
 
 #[derive(clap::Args)]
 pub struct Dap {}
 
 impl Dap {
     pub fn execute(self) -> Result<bool> {
-        refuse!("`dap` isn't built yet")
+        crate::dap::serve().map(|()| false)
     }
 }

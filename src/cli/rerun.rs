@@ -45,6 +45,11 @@ impl<J: Job> Runner<J> {
             None => job.run(monitor, &mut on_event),
         }
     }
+
+    /// Ends the worker's process, with any thread that a run left behind. The next run starts another.
+    pub fn end_worker(&mut self) {
+        self.0.iter().for_each(|worker| worker.stopper().stop());
+    }
 }
 
 /// Runs `action`, which says whether it failed. With `watch`, runs it again after each save under `paths`, until a signal.
@@ -75,17 +80,4 @@ pub fn once_or_on_save<J: Job>(
         out::flush();
         while wakes.recv().is_ok() && sources(paths) == known {}
     }
-}
-
-/// Runs this same command as a process of its own after each save.
-pub fn in_child(paths: &[PathBuf], report: Report) -> Result<bool> {
-    let program = std::env::current_exe().map_err(Error::io("towerhost"))?;
-    let arguments: Vec<_> = std::env::args_os().skip(1).filter(|argument| argument != "--watch").collect();
-    once_or_on_save::<crate::check::Request>(true, paths, report, |_| {
-        std::process::Command::new(&program)
-            .args(&arguments)
-            .status()
-            .map(|_| false)
-            .map_err(Error::io(&program))
-    })
 }

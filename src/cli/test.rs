@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use super::options::{Mods, Output, Simulation, output_file};
+use super::rerun::once_or_on_save;
 use crate::Result;
 use crate::host::{Monitor, Setup};
 use crate::report::tests::{TestReport, coverage, junit, quote};
-use crate::report::{Progress, files, out};
+use crate::report::{Progress, out};
 use crate::spec::{self, Selection, SnapshotMode};
 use crate::text::count;
+use crate::writing::Guard;
 
 #[derive(clap::Args)]
 pub struct Test {
@@ -52,14 +54,15 @@ pub struct Test {
 
 /// This command without the flags that choose tests or write files.
 fn rerun_command(all_games: bool) -> String {
-    const WITH_VALUE: [&str; 7] = ["--filter", "--id", "--tags", "--exclude-tags", "--junit", "--lcov", "--format"];
+    const WITH_VALUE: [&str; 7] =
+        ["--filter", "--id", "--tags", "--exclude-tags", "--junit", "--lcov", "--format"];
     let mut arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
     let mut kept = vec!["towerhost".to_owned()];
     while let Some(argument) = arguments.next() {
         let flag = argument.split('=').next().unwrap_or_default();
         if WITH_VALUE.contains(&flag) || (all_games && flag == "--game") {
             arguments.by_ref().take(usize::from(flag == argument)).for_each(drop);
-        } else if !matches!(flag, "--coverage" | "--update" | "--bail") {
+        } else if !matches!(flag, "--coverage" | "--update" | "--bail" | "--watch") {
             kept.push(quote(&argument));
         }
     }
@@ -84,26 +87,41 @@ impl Test {
             sources: self.mods.sources()?,
             setup: Setup { coverage: self.coverage || self.lcov.is_some(), ..self.simulation.setup()? },
             all_games,
-            selection: Selection { filters: self.filter, tags: self.tags, excluded_tags: self.exclude_tags, id: self.id },
+            selection: Selection {
+                filters: self.filter,
+                tags: self.tags,
+                excluded_tags: self.exclude_tags,
+                id: self.id,
+            },
             bail: self.bail,
             snapshots: snapshot_mode(self.update),
         };
-        if self.watch {
-            return super::rerun::in_child(&request.mod_paths(), report);
+        let outputs = [self.junit.as_deref(), self.lcov.as_deref()];
+        let guard = Guard::sparing(request.mod_paths());
+        guard.check(&outputs.into_iter().flatten().collect::<Vec<_>>())?;
+        if !self.watch {
+            out::outlast_reader();
         }
-        out::outlast_reader();
-        let mut results = TestReport::new(report, rerun_command(all_games));
-        let monitor = Monitor::default();
-        let watched = monitor.clone();
-        let progress = Progress::start(move || format!("ran {}", count(watched.progress().0, "test")));
-        let response = spec::run(&request, &monitor, |outcome| results.add(outcome))?;
-        drop(progress);
-        if self.coverage {
-            coverage::print(&response.coverage, report);
-        }
-        let failed = results.finish(&response);
-        self.junit.iter().try_for_each(|path| files::write(path, junit::render(&results.outcomes)))?;
-        self.lcov.iter().try_for_each(|path| files::write(path, coverage::lcov(&response.coverage)))?;
-        Ok(failed)
+        once_or_on_save(self.watch, &request.mod_paths(), report, |runner| {
+            let (mut results, monitor) =
+                (TestReport::new(report, rerun_command(all_games)), Monitor::default());
+            let watched = monitor.clone();
+            let progress = Progress::start(move || format!("ran {}", count(watched.progress().0, "test")));
+            let response = runner.run(&request, &monitor, |outcome| results.add(outcome));
+            drop(progress);
+            // The thread of a test that got stuck is still spinning.
+            runner.end_worker();
+            let response = response?;
+            if self.coverage {
+                coverage::print(&response.coverage, report);
+            }
+            let failed = results.finish(&response);
+            let junit = self.junit.as_deref().map(|path| (path, junit::render(&results.outcomes)));
+            let lcov = self.lcov.as_deref().map(|path| (path, coverage::lcov(&response.coverage)));
+            let files: Vec<_> =
+                junit.iter().chain(&lcov).map(|(path, text)| (*path, text.as_bytes())).collect();
+            guard.write(&files)?;
+            Ok(failed)
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::error::refuse;
 use crate::worker::{Live, Service, Worker, serve};
-use crate::{Result, check, curve, simulate, solve};
+use crate::{Result, check, curve, dap, simulate, solve, spec};
 
 const SERVICES: &[(&str, fn())] = &[
     service::<Live>(),
@@ -10,6 +10,8 @@ const SERVICES: &[(&str, fn())] = &[
     service::<Worker<curve::Request>>(),
     service::<Worker<simulate::Request>>(),
     service::<Worker<solve::Request>>(),
+    service::<Worker<spec::Request>>(),
+    service::<dap::Debuggee>(),
 ];
 
 const fn service<S: Service>() -> (&'static str, fn()) {

@@ -9,11 +9,6 @@ pub mod config;
 pub mod curve;
 pub mod diagnostics;
 pub mod drops;
-pub mod files {
-    pub fn write(path: &std::path::Path, bytes: impl AsRef<[u8]>) -> crate::Result<()> {
-        crate::writing::edit(path, |_| Ok(bytes.as_ref().to_vec()))
-    }
-}
 pub mod fix;
 pub mod install;
 pub mod out;

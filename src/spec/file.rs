@@ -65,7 +65,7 @@ pub fn run(job: &Job, request: &Request, monitor: &Monitor, follower: &dyn Follo
             false
         });
     }
-    match snapshots.borrow_mut().save(all_passed) {
+    match snapshots.borrow().save(all_passed) {
         Ok(written) => totals.snapshots_written = written,
         Err(error) => fail_file(None, error),
     }
@@ -86,6 +86,7 @@ impl Run<'_> {
             game: game.or(request.setup.game),
             overrides: settings::relevant(&job.mods.packages, &request.setup.overrides),
             quiet: listener.is_none(),
+            history: true,
             ..request.setup.clone()
         };
         let recorder = recording.clone();

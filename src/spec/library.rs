@@ -109,7 +109,9 @@ impl Library {
     }
 
     fn call(&self, name: &str, number: i64) -> Result<Value> {
-        let Value::Function(function) = self.functions.field(name) else { unreachable!("suite.lua returns {name}") };
+        let Value::Function(function) = self.functions.field(name) else {
+            unreachable!("suite.lua returns {name}")
+        };
         Ok(function.call(&[number.into()])?.pop().unwrap_or_default())
     }
 
@@ -136,7 +138,9 @@ impl Library {
 
     /// Runs the `finally` functions of the test that has just run, the last first.
     pub fn finalise(&self) -> impl Iterator<Item = Result<()>> {
-        (1..=std::mem::take(&mut self.recording.borrow_mut().finalisers)).rev().map(|index| self.call("finalise", index).map(drop))
+        (1..=std::mem::take(&mut self.recording.borrow_mut().finalisers))
+            .rev()
+            .map(|index| self.call("finalise", index).map(drop))
     }
 
     /// Ends a test or a group.
@@ -150,7 +154,9 @@ fn callbacks(host: &Host, recording: &Rc<RefCell<Recording>>, snapshots: &Rc<Ref
     type Body = Box<dyn Fn(&mut Recording, &[Value]) -> Result<Value>>;
     let function = |body: Body| {
         let recording = recording.clone();
-        Value::Function(Function::new(move |arguments| Ok(vec![body(&mut recording.borrow_mut(), arguments)?])))
+        Value::Function(Function::new(move |arguments| {
+            Ok(vec![body(&mut recording.borrow_mut(), arguments)?])
+        }))
     };
     let (host, snapshots) = (host.share(), snapshots.clone());
     let snapshot = move |recording: &mut Recording, arguments: &[Value]| {

@@ -14,6 +14,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub use coverage::FileCoverage;
+pub use file::{Follower, run as run_file};
+pub use jobs::{Job, find};
 pub use outcome::{Outcome, Status};
 
 use self::jobs::Found;
@@ -70,7 +72,7 @@ pub struct Response {
 ///
 /// A test whose Lua is stuck fails and its thread is left behind, so the monitor's `on_stuck` is never called.
 pub fn run(request: &Request, monitor: &Monitor, mut emit: impl FnMut(Outcome)) -> Result<Response> {
-    let Found { jobs, orphans } = jobs::find(request)?;
+    let Found { jobs, orphans } = find(request)?;
     let mut found_a_test = false;
     let (snapshots_written, coverage) = schedule::run(&jobs, request, |outcome| {
         found_a_test = true;
@@ -95,10 +97,13 @@ impl Selection {
         self.filters.is_empty() && self.tags.is_empty() && self.excluded_tags.is_empty() && self.id.is_none()
     }
 
-    fn found_nothing(&self, files: usize) -> Error {
+    /// The error for a run in which no test was selected.
+    pub fn found_nothing(&self, files: usize) -> Error {
         let files = count(files, "spec file");
         Error::Request(match &self.id {
-            Some(id) => format!("no test has the id {id}; an id changes with the name of its test, file or mod"),
+            Some(id) => {
+                format!("no test has the id {id}; an id changes with the name of its test, file or mod")
+            }
             None if self.is_everything() => format!("no test was found in {files}"),
             None => format!("no test was found in {files} that matches the filters and tags"),
         })

@@ -1,13 +1,14 @@
 //! One spec file's snapshots. `docs/testing.md` gives the format, which every later release must read.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::SnapshotMode;
 use super::jobs::Job;
 use crate::error::refuse;
-use crate::report::style::safe;
-use crate::{Error, Result};
+use crate::escape::safe;
+use crate::package::File;
+use crate::{Error, Result, writing};
 
 const HEADER: &str = "towerhost snapshots, format 1";
 const MOST_SHOWN: usize = 20;
@@ -18,7 +19,8 @@ pub struct Snapshots {
     /// The values by their keys, or why the file can't be read. Then each check fails and nothing is written.
     stored: Result<BTreeMap<String, String>, String>,
     used: BTreeSet<String>,
-    written: usize,
+    /// The keys whose values are new or changed.
+    written: BTreeSet<String>,
 }
 
 /// The name of a spec file's snapshot file.
@@ -45,6 +47,10 @@ fn parse(text: &str) -> Result<BTreeMap<String, String>, String> {
         }
     }
     Ok(entries.into_iter().map(|(key, lines)| (key, lines.join("\n"))).collect())
+}
+
+fn unreadable(path: &Path, cause: &str) -> Error {
+    Error::Request(format!("{} can't be read: {cause}", path.display()))
 }
 
 /// A short diff: line by line if both have as many lines, and else all between their common start and end.
@@ -81,15 +87,12 @@ impl Snapshots {
             .and_then(|file| parse(file.as_ref().map_or("", |file| &file.text)));
         // A zip can't be written to.
         let mode = if files.is_archive() { SnapshotMode::Compare } else { mode };
-        Self { path: files.root.join(name), mode, stored, used: BTreeSet::new(), written: 0 }
+        Self { path: files.root.join(name), mode, stored, used: BTreeSet::new(), written: BTreeSet::new() }
     }
 
     /// Compares `actual` with the stored value, or stores it. Returns a message if the two differ.
     pub fn check(&mut self, key: &str, actual: String) -> Result<Option<String>> {
-        let stored = self
-            .stored
-            .as_mut()
-            .map_err(|cause| Error::Request(format!("{} can't be read: {cause}", self.path.display())))?;
+        let stored = self.stored.as_mut().map_err(|cause| unreadable(&self.path, cause))?;
         let key = safe(key).trim().to_owned();
         // Under --game all each version checks the same key. Only the first may update it; the others must agree.
         let is_first_use = self.used.insert(key.clone());
@@ -102,28 +105,36 @@ impl Snapshots {
                 )));
             }
             (None, SnapshotMode::Compare) => refuse!(
-                "there is no snapshot for this value, and none is written while CI is set; run the test locally and commit {}",
+                "there is no snapshot for this value, and none is written while debugging or while CI is set; run `towerhost test` locally and commit {}",
                 self.path.display()
             ),
             _ => {}
         }
-        stored.insert(key, actual);
-        self.written += 1;
+        stored.insert(key.clone(), actual);
+        self.written.insert(key);
         Ok(None)
     }
 
     /// Writes the file if it changed, and returns the number of new or changed snapshots. With `prune`, an update
     /// also drops those that no test used.
-    pub fn save(&mut self, prune: bool) -> Result<usize> {
-        let Ok(stored) = &mut self.stored else { return Ok(0) };
-        let before = stored.len();
-        stored.retain(|key, _| !prune || self.mode != SnapshotMode::Update || self.used.contains(key));
-        if self.written > 0 || stored.len() < before {
-            let entries =
-                stored.iter().map(|(key, value)| format!("\n## {key}\n  {}\n", value.replace('\n', "\n  ")));
-            self.path.parent().map(std::fs::create_dir_all).transpose().map_err(Error::io(&self.path))?;
-            crate::report::files::write(&self.path, format!("{HEADER}\n") + &entries.collect::<String>())?;
+    pub fn save(&self, prune: bool) -> Result<usize> {
+        let Ok(stored) = &self.stored else { return Ok(0) };
+        let is_dropped = |key: &String| {
+            prune && self.mode == SnapshotMode::Update && stored.contains_key(key) && !self.used.contains(key)
+        };
+        if self.written.is_empty() && !stored.keys().any(is_dropped) {
+            return Ok(0);
         }
-        Ok(self.written)
+        // Another run may have written the file meanwhile, so only this run's changes are put into it.
+        writing::edit(&self.path, |bytes| {
+            let now = File::new("", &self.path, bytes.to_vec());
+            let mut entries = parse(&now.text).map_err(|cause| unreadable(&self.path, &cause))?;
+            entries.retain(|key, _| !is_dropped(key));
+            entries.extend(self.written.iter().map(|key| (key.clone(), stored[key].clone())));
+            let entries =
+                entries.iter().map(|(key, value)| format!("\n## {key}\n  {}\n", value.replace('\n', "\n  ")));
+            Ok((format!("{HEADER}\n") + &entries.collect::<String>()).into_bytes())
+        })?;
+        Ok(self.written.len())
     }
 }

@@ -87,8 +87,9 @@ impl<'a> Walk<'a> {
     }
 
     fn run_group(&mut self, name: String, blocks: Vec<Block>) {
-        let (children, hooks): (Vec<_>, _) =
-            blocks.into_iter().partition(|block| matches!(block.kind, Kind::Describe | Kind::It | Kind::Pending));
+        let (children, hooks): (Vec<_>, _) = blocks
+            .into_iter()
+            .partition(|block| matches!(block.kind, Kind::Describe | Kind::It | Kind::Pending));
         self.groups.push(Group { name, hooks, ..Group::default() });
         let (runs_all, failures_before) = (self.run.request.selection.is_everything(), self.failures);
         if runs_all {
@@ -103,7 +104,8 @@ impl<'a> Walk<'a> {
             if child.kind == Kind::Describe { self.describe(child) } else { self.test(child) }
         }
         let group = self.groups.pop().expect("it was pushed above");
-        if let Some(failure) = group.failure.as_ref().filter(|_| runs_all && self.failures == failures_before) {
+        if let Some(failure) = group.failure.as_ref().filter(|_| runs_all && self.failures == failures_before)
+        {
             self.fail_file(failure);
         }
         let lazy = group.hooks(Kind::LazyTeardown).filter(|_| group.ran_lazy_setup);
@@ -231,7 +233,8 @@ impl<'a> Walk<'a> {
         // Each restart reports the mod's loading errors again, so drop the repeats.
         let mut seen = HashSet::new();
         findings.retain(|finding| {
-            recording.expected.iter().all(|code| code != finding.code.name()) && seen.insert(finding.identity())
+            recording.expected.iter().all(|code| code != finding.code.name())
+                && seen.insert(finding.identity())
         });
         for error in findings.iter().filter(|finding| finding.severity == Severity::Error) {
             outcome.fail(with_way_to_expect(error));

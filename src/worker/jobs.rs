@@ -2,7 +2,7 @@
 
 use super::Job;
 use crate::host::Monitor;
-use crate::{Event, Result, check, curve, simulate, solve};
+use crate::{Event, Result, check, curve, simulate, solve, spec};
 
 impl Job for check::Request {
     const NAME: &str = "check";
@@ -41,5 +41,15 @@ impl Job for solve::Request {
 
     fn run(&self, monitor: &Monitor, _: &mut dyn FnMut(())) -> Result<Self::Response> {
         solve::run(self, monitor)
+    }
+}
+
+impl Job for spec::Request {
+    const NAME: &str = "spec";
+    type Event = spec::Outcome;
+    type Response = spec::Response;
+
+    fn run(&self, monitor: &Monitor, emit: &mut dyn FnMut(spec::Outcome)) -> Result<Self::Response> {
+        spec::run(self, monitor, emit)
     }
 }

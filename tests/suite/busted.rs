@@ -10,7 +10,10 @@ fn statuses(source: &str) -> Vec<String> {
 #[test]
 fn specs_that_pass_under_busted_pass_here() {
     let folder = project("tests/fixtures/busted");
-    Scratch::with(&[]).run(&["test", folder.to_str().unwrap()]).exits(0).shows("24 passed, 0 failed, 0 skipped");
+    Scratch::with(&[])
+        .run(&["test", folder.to_str().unwrap()])
+        .exits(0)
+        .shows("25 passed, 0 failed, 0 skipped");
 }
 
 #[test]
@@ -21,7 +24,10 @@ fn blocks_that_fail_under_busted_fail_here() {
         ("describe('a', function() teardown(error) end)", &["failed", "passed"]),
         ("describe('a', function() it('never', print) error('x') end)", &["failed", "passed"]),
         ("describe('a', function() before_each(pending) it('b', print) end)", &["failed", "passed"]),
-        ("describe('a', function() before_each(function() finally(print) end) it('b', print) end)", &["failed", "passed"]),
+        (
+            "describe('a', function() before_each(function() finally(print) end) it('b', print) end)",
+            &["failed", "passed"],
+        ),
         ("it('a', function() finally(error) finally(error) end)", &["failed", "passed"]),
         ("it('a', function() pcall(pending) end)", &["passed", "passed"]),
         ("it('a', function() it('b', print) end)", &["failed", "passed"]),

@@ -295,7 +295,10 @@ fn the_snapshots_of_a_deleted_spec_file_are_named() {
     scratch.write("m/spec/deep/b_spec.lua", "it('b', function() assert.snapshot(2) end)");
     scratch.run(&["test"]).exits(0).hides("no spec file");
     std::fs::remove_file(scratch.path("m/spec/deep/b_spec.lua")).unwrap();
-    scratch.run(&["test", "--update"]).exits(0).shows("deep/__snapshots__/b_spec.snap belongs to no spec file");
+    scratch
+        .run(&["test", "--update"])
+        .exits(0)
+        .shows("deep/__snapshots__/b_spec.snap belongs to no spec file");
     scratch.run(&["test", "m/spec/a_spec.lua"]).exits(0).hides("no spec file");
     std::fs::remove_file(scratch.path("m/spec/a_spec.lua")).unwrap();
     scratch.run(&["test"]).refuses("a_spec.snap is left from one");
@@ -308,4 +311,20 @@ fn a_group_sees_no_earlier_tests_world_and_a_test_keeps_no_memory() {
         describe('later', function() local users = #game.world.users it('is fresh', function() assert.equal(0, users) end) end)",
     );
     scratch.run(&["test", "--max-script-memory", "16"]).exits(0).shows("41 passed");
+}
+
+#[test]
+fn a_report_replaces_no_source_snapshot_or_other_report() {
+    let scratch = with_spec("it('a', function() assert.snapshot(1) end)");
+    scratch.write("m/notes.txt", "mine");
+    scratch.run(&["test", "--junit", "m/out.xml", "--lcov", "m/out.info"]).exits(0);
+    scratch.run(&["test", "--junit", "m/out.xml", "--lcov", "m/out.info"]).exits(0);
+    for kept in ["m/spec/__snapshots__/a_spec.snap", "m/spec/../notes.txt"] {
+        let before = scratch.read(kept);
+        for flag in ["--junit", "--lcov"] {
+            scratch.run(&["test", flag, kept]).hides("passed").refuses("another name");
+        }
+        assert_eq!(scratch.read(kept), before);
+    }
+    scratch.run(&["test", "--junit", "x", "--lcov", "./x"]).refuses("two outputs");
 }

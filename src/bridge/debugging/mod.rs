@@ -35,6 +35,8 @@ pub struct Debugging {
     calls: RefCell<Vec<Call>>,
     /// While the observer runs, the Lua that it causes isn't observed and makes no findings.
     pub is_paused: Cell<bool>,
+    /// Whether a function of the state's own files has been called, and hasn't run a line yet.
+    is_entering: Cell<bool>,
 }
 
 struct Call {
@@ -46,7 +48,12 @@ struct Call {
 
 impl Debugging {
     pub fn new(observer: Arc<dyn Observer>) -> Self {
-        Self { observer, calls: RefCell::default(), is_paused: Cell::new(false) }
+        Self {
+            observer,
+            calls: RefCell::default(),
+            is_paused: Cell::new(false),
+            is_entering: Cell::new(false),
+        }
     }
 
     pub(super) fn begin_call(&self, sandbox: Rc<Sandbox>, label: &Label) {
@@ -102,8 +109,15 @@ pub struct Paused<'a, 'lua> {
 }
 
 impl SandboxState {
+    pub(super) fn observe_call(&self, stack: &Stack) {
+        if let Some(debugging) = self.shared.debugging.as_ref().filter(|it| !it.is_paused.get()) {
+            debugging.is_entering.set(stack.frame(0, false).is_some_and(|it| self.place_of(&it).is_some()));
+        }
+    }
+
     pub(super) fn observe_line(&self, stack: &mut Stack, place: Place) {
         self.pause(stack, place, |observer, at| observer.on_line(at));
+        self.shared.debugging.iter().for_each(|debugging| debugging.is_entering.set(false));
     }
 
     pub(super) fn observe_error(&self, stack: &mut Stack, message: &str) {
@@ -148,6 +162,11 @@ impl Paused<'_, '_> {
     /// `None` in a scenario or a spec.
     pub fn mod_id(&self) -> Option<&str> {
         self.state.mod_id.as_deref()
+    }
+
+    /// Whether this is the first line of a call. LuaJIT also reports a line again when a call returns into it.
+    pub fn begins_a_call(&self) -> bool {
+        self.debugging.is_entering.get()
     }
 
     /// Grows with each call and shrinks with each return, across all states.

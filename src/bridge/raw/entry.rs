@@ -123,6 +123,13 @@ pub(super) unsafe extern "C-unwind" fn on_hook(thread: *mut ffi::lua_State, even
     // SAFETY: Lua calls this with a live thread and a valid record.
     let (Some(context), record) = (unsafe { (Context::of(thread), &*event) }) else { return };
     let (state, is_line) = (&context.state, record.event == ffi::LUA_HOOKLINE);
+    if record.event == ffi::LUA_HOOKCALL {
+        guarded(context, || {
+            state.observe_call(&Stack::of_hook(thread, context));
+            Next::Return(0)
+        });
+        return;
+    }
     if if is_line { !state.wants_line(record.currentline as usize) } else { state.meter.admit_step() } {
         return;
     }

@@ -135,6 +135,7 @@ impl Context {
     pub fn rearm(&self) {
         let meter = &self.state.meter;
         let mask = ffi::LUA_MASKCOUNT | if meter.traces_lines { ffi::LUA_MASKLINE } else { 0 };
+        let mask = mask | if self.state.shared.debugging.is_some() { ffi::LUA_MASKCALL } else { 0 };
         let step = if meter.is_stopped() { 1 } else { meter.step };
         // SAFETY: the state is open, and LuaJIT allows this call at any moment, even from a signal handler.
         unsafe { ffi::lua_sethook(self.main, Some(on_hook), mask, step as c_int) };

@@ -113,7 +113,8 @@ impl TestReport {
         let snapshots_written = response.snapshots_written;
         for path in &response.orphaned_snapshots {
             let path = style::path(path);
-            self.report.notice(&format!("{path} belongs to no spec file; delete it, or rename it with its spec."));
+            self.report
+                .notice(&format!("{path} belongs to no spec file; delete it, or rename it with its spec."));
         }
         let (passed, failed, skipped) =
             (self.count(Status::Passed), self.count(Status::Failed), self.count(Status::Skipped));
