@@ -19,14 +19,6 @@ pub struct FileCoverage {
 #[derive(Default)]
 pub struct Hits(HashMap<(PathBuf, u32), u64>);
 
-/// Whether a line holds only `end`, `else` or brackets. LuaJIT puts jumps and returns there that may be
-/// unreachable, so coverage doesn't count it.
-fn only_closes(line: &str) -> bool {
-    let code = line.split("--").next().unwrap_or_default();
-    code.split(|letter: char| letter.is_whitespace() || "(){},;".contains(letter))
-        .all(|word| matches!(word, "" | "end" | "else"))
-}
-
 impl Hits {
     pub fn add(&mut self, coverage: Coverage) {
         for (file, lines) in coverage.into_values() {
@@ -41,11 +33,8 @@ impl Hits {
         let packages =
             jobs.chunk_by(|a, b| a.package.files.root == b.package.files.root).map(|jobs| &jobs[0].package);
         let measure = |file: std::sync::Arc<crate::package::File>| {
-            let text: Vec<&str> = file.text.lines().collect();
-            let lines = lines_with_code(&file)
+            let hits = lines_with_code(&file)
                 .into_iter()
-                .filter(|line| text.get((*line as usize).wrapping_sub(1)).is_some_and(|it| !only_closes(it)));
-            let hits = lines
                 .map(|line| (line, self.0.get(&(file.path.clone(), line)).copied().unwrap_or(0)))
                 .collect();
             FileCoverage { path: file.path.clone(), hits }
