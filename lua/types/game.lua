@@ -68,6 +68,13 @@
 ---@field free fun(object: towerhost.Object) Frees a node and all below it.
 ---@field emit fun(object: towerhost.Object, signal: string, ...: any) Fires one of an object's signals.
 ---@field press fun(keys: string, options: { echoes: integer? }?) Key down, its echoes, then up: "f4", "shift+m".
+---@field type fun(text: string) Types into the text field that has the focus. "\n" is Enter.
+---@field clipboard fun(text: string?): string The system's clipboard; sets it first if given a text.
+---@field spawn_rack fun(properties: table?): towerhost.Object Puts up an empty rack.
+---@field mount fun(device: towerhost.Object, rack: towerhost.Object?) Seats a device in a rack, or takes it out.
+---@field plug fun(a: towerhost.Object, b: towerhost.Object): towerhost.Object Cables two devices or ports; gives the cable.
+---@field hover fun(node: towerhost.Object?) Points the mouse at a node, or at nothing.
+---@field add_to_cart fun(listing: towerhost.Object, quantity: integer?, variant: string?): towerhost.Object Uses the shop.
 ---@field input fun(event: towerhost.Object|table) Fires on_player_input. A table takes `class` and properties.
 ---@field command fun(name: string, ...: any) Runs a registered console command.
 ---@field click fun(text: string) Clicks a button, by its text.

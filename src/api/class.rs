@@ -127,7 +127,16 @@ impl Class {
         self.members.get_or_init(|| {
             let kept = self.rows.lines().filter(|row| !self.dropped_rows.contains(row));
             let rows = kept.chain(self.added_rows.iter().copied());
-            rows.filter_map(|row| self.parse(row)).map(|member| (member.name.as_bytes(), member)).collect()
+            let most_arguments = |member: &Member| member.signature().map(|signature| signature.arity().1);
+            let mut members = FxHashMap::<_, Member>::default();
+            for member in rows.filter_map(|row| self.parse(row)) {
+                // A version between two tables has both forms of a method, and takes what either does.
+                let earlier = members.get(member.name.as_bytes());
+                if earlier.is_none_or(|earlier| most_arguments(earlier) <= most_arguments(&member)) {
+                    members.insert(member.name.as_bytes(), member);
+                }
+            }
+            members
         })
     }
 

@@ -31,32 +31,15 @@ struct Release {
 const BASE: Recipe =
     Recipe { rows: include_str!("data/0.10.11.tsv"), delta: "", keep_dropped: false, current: None };
 const NEWEST: Recipe =
-    Recipe { delta: include_str!("data/0.13.4.delta.tsv"), current: Some(CORE_CLASSES), ..BASE };
+    Recipe { delta: include_str!("data/0.13.4.delta.tsv"), current: Some(UNCHANGED_CLASSES), ..BASE };
 
-/// The game classes whose rows are known to be right for 0.13.4.
-const CORE_CLASSES: &[&str] = &[
-    "CreditTransaction",
-    "DayCycleController",
-    "DeviceMerchant",
-    "DeviceUnit",
-    "GameWorld",
-    "Location",
-    "LogicController",
-    "LogicControllerUser",
-    "Merchant",
-    "Mod",
-    "ModApiV1",
-    "ModFileSystem",
-    "ModLoader",
-    "ModManifest",
-    "NetworkControlModule",
-    "PlayOptions",
-    "Power",
-    "PowerController",
-    "PropMod",
-    "PropModController",
-    "User",
-];
+/// The game classes that are known to be the same in 0.13.4 as in 0.10.11.
+const UNCHANGED_CLASSES: &str = "BalanceCalc CreditLoan CronController DebugLayer DecentroMarketController \
+    DeviceCheckout DeviceFailureController DeviceMerchant Elevator FixtureUnit \
+    GraphController LoanController LogicControlModule Merchant ModApiV1 \
+    ModManifest ModPreset MyCustomCamera OnboardingController PlayerHostingController \
+    Power PowerController RandomEvent SaveController TraversalBase \
+    TraversalConsume UserHosting VLANControlModule";
 
 /// Oldest first.
 static RELEASES: [Release; 4] = [
@@ -219,6 +202,24 @@ mod tests {
         let user = Game::named("0.10.11").unwrap().class("LogicControllerUser").unwrap();
         assert_eq!(user.member("daily_rate").unwrap().field_type(), Some(Type::Int));
         assert_eq!(user.engine_class().name, "Node");
+    }
+
+    #[test]
+    fn a_class_is_current_if_the_delta_touches_it_or_it_is_known_to_be_unchanged() {
+        let current = |class| Game::named("0.13.4").unwrap().class(class).unwrap().current;
+        assert_eq!(
+            ["Program", "KeystoneBridgeManager", "Elevator", "Rack"].map(current),
+            [true, true, true, false]
+        );
+    }
+
+    #[test]
+    fn the_version_between_takes_the_longer_of_two_signatures() {
+        let most = |version| {
+            let method = Game::named(version).unwrap().class("ModFileAccess").unwrap().member("get_as_text");
+            method.unwrap().signature().unwrap().arity().1
+        };
+        assert_eq!(["0.10.11", "0.12.7", "0.13.4"].map(most), [1, 1, 0]);
     }
 
     #[test]

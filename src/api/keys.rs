@@ -47,6 +47,65 @@ pub struct Chord {
     pub code: i64,
     /// The properties of the modifiers that are held.
     pub held: Vec<&'static str>,
+    /// The character that it stands for, on a US keyboard.
+    pub typed: Option<char>,
+}
+
+/// The keys of a US keyboard that aren't letters, and what each types with Shift.
+const UNSHIFTED: &str = "`1234567890-=[]\\;',./";
+const SHIFTED: &str = "~!@#$%^&*()_+{}|:\"<>?";
+const SHIFT: &str = "shift_pressed";
+
+/// Godot's names for the keys from `!` to `/`, `:` to `@`, `[` to the backtick, and `{` to `~`.
+const PUNCTUATION: &str = "Exclam QuoteDbl NumberSign Dollar Percent Ampersand Apostrophe ParenLeft ParenRight Asterisk \
+    Plus Comma Minus Period Slash Colon Semicolon Less Equal Greater Question At BracketLeft BackSlash BracketRight \
+    AsciiCircum UnderScore QuoteLeft BraceLeft Bar BraceRight AsciiTilde";
+
+impl Chord {
+    /// The keys that type a character. A line break is Enter.
+    pub fn typing(character: char) -> Result<Self> {
+        let unshifted = SHIFTED.chars().zip(UNSHIFTED.chars()).find(|(shifted, _)| *shifted == character);
+        let key =
+            unshifted.map_or_else(|| character.to_uppercase().next().unwrap_or(character), |(_, key)| key);
+        let held = if unshifted.is_some() || character.is_uppercase() { vec![SHIFT] } else { Vec::new() };
+        match character {
+            '\n' => parse("enter"),
+            '\t' => parse("tab"),
+            _ if character.is_control() => refuse!("no key types {character:?}"),
+            _ => Ok(Self { code: u32::from(key).into(), held, typed: Some(character) }),
+        }
+    }
+
+    /// Whether a modifier other than Shift is held, so that the key types nothing.
+    pub fn is_shortcut(&self) -> bool {
+        self.held.iter().any(|modifier| *modifier != SHIFT)
+    }
+
+    /// Its name as a text field takes it, such as `ctrl+v`. Shift makes no difference there.
+    pub fn command(&self) -> String {
+        let held =
+            MODIFIERS.iter().filter(|(_, property, _)| *property != SHIFT && self.held.contains(property));
+        held.map(|(name, ..)| format!("{name}+")).chain([godot_name(self.code).to_lowercase()]).collect()
+    }
+}
+
+pub fn capitalised(name: &str) -> String {
+    name[..1].to_uppercase() + &name[1..]
+}
+
+/// A key's name as `as_text` gives it.
+pub fn godot_name(code: i64) -> String {
+    let character = u32::try_from(code).ok().and_then(char::from_u32);
+    let mut punctuation = ('!'..='~').filter(char::is_ascii_punctuation).zip(PUNCTUATION.split(' '));
+    let named = NAMED.iter().find(|(_, known)| *known == code).map(|(name, _)| *name);
+    match (punctuation.find(|(key, _)| Some(*key) == character), named) {
+        (Some((_, name)), _) => name.into(),
+        (_, Some("pageup")) => "PageUp".into(),
+        (_, Some("pagedown")) => "PageDown".into(),
+        (_, Some(name)) => capitalised(name),
+        _ if (F1..F1 + 35).contains(&code) => format!("F{}", code - F1 + 1),
+        _ => character.filter(|_| code != 0).map_or("(Unset)".into(), String::from),
+    }
 }
 
 /// Every key's name and code.
@@ -79,7 +138,13 @@ pub fn parse(text: &str) -> Result<Chord> {
         let named = choices(rest, NAMED.iter().map(|(name, _)| *name));
         refuse!("unknown key `{rest}`; a key is one character, f1 to f12 or a name: {named}");
     };
-    Ok(Chord { code, held })
+    let typed = u8::try_from(code).ok().map(char::from).map(|key| match held.contains(&SHIFT) {
+        true => {
+            UNSHIFTED.chars().zip(SHIFTED.chars()).find(|(plain, _)| *plain == key).map_or(key, |(_, it)| it)
+        }
+        false => key.to_ascii_lowercase(),
+    });
+    Ok(Chord { code, held, typed })
 }
 
 #[cfg(test)]

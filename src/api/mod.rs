@@ -1,6 +1,7 @@
 //! The game's classes, hooks and versions, as data.
 
 mod class;
+mod engine;
 mod game;
 mod hooks;
 pub mod keys;
@@ -10,6 +11,7 @@ mod types;
 mod typings;
 
 pub use class::{Class, Kind, Member};
+pub use engine::Start;
 pub use game::{BridgeVersion, Game};
 pub use hooks::Hook;
 pub use rules::{is_banned_class, is_banned_member, is_variadic};

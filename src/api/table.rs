@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Class;
 
@@ -13,8 +13,8 @@ pub struct Recipe {
     pub delta: &'static str,
     /// Keeps the rows that the delta drops, for a version between two tables.
     pub keep_dropped: bool,
-    /// The game classes that the delta brings up to date; `None` when all are.
-    pub current: Option<&'static [&'static str]>,
+    /// The game classes that are up to date besides those in the delta, between spaces; `None` when all are.
+    pub current: Option<&'static str>,
 }
 
 pub struct Table {
@@ -32,9 +32,11 @@ impl Table {
             .collect();
         let mut classes: Vec<Class> =
             starts.windows(2).filter_map(|at| class(&recipe.rows[at[0]..at[1]])).collect();
-        for class in &mut classes {
-            class.current =
-                !class.script || recipe.current.is_none_or(|current| current.contains(&class.name));
+        if let Some(current) = recipe.current {
+            let current: FxHashSet<&str> = current.split(' ').collect();
+            classes
+                .iter_mut()
+                .for_each(|class| class.current = !class.script || current.contains(class.name));
         }
         apply_delta(&mut classes, recipe);
 
@@ -83,6 +85,7 @@ fn apply_delta(classes: &mut Vec<Class>, recipe: Recipe) {
         // A delta groups its rows by class, so search only when the class changes.
         if classes.get(latest).is_none_or(|class| class.name != name) {
             latest = classes.iter().position(|class| class.name == name).unwrap_or(classes.len());
+            classes.get_mut(latest).into_iter().for_each(|class| class.current = true);
         }
         match (sign, class(row), classes.get_mut(latest)) {
             ("+", Some(new), Some(old)) => old.base_name = new.base_name,

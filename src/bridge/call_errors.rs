@@ -6,6 +6,8 @@ use crate::api::Member;
 use crate::text::{excerpt, words};
 use crate::{Code, Finding, Severity};
 
+/// The types of what a mod gets for a gap. A member of a class that the table lacks is a Callable.
+const STAND_INS: [&str; 2] = ["nil", "userdata"];
 /// More than this in one call are repeats, or noise.
 const MOST_FOLLOWED: usize = 32;
 
@@ -30,7 +32,10 @@ struct Caught {
 
 /// The variable that one of Lua's errors says is nil.
 pub(super) fn nil_variable(message: &str) -> Option<&str> {
-    message.split('\'').nth(1).filter(|_| message.contains("(a nil value)"))
+    message
+        .split('\'')
+        .nth(1)
+        .filter(|_| STAND_INS.iter().any(|ty| message.contains(&format!("(a {ty} value)"))))
 }
 
 impl SandboxState {
@@ -69,8 +74,8 @@ impl SandboxState {
         let names_it =
             |gap: Place| self.variables_set_at(gap).iter().any(|word| Some(word.as_str()) == variable);
         let gaps = &self.errors.borrow().gaps;
-        let cause =
-            gaps.iter().rfind(|(_, gap)| message.contains("nil") && (Some(*gap) == place || names_it(*gap)));
+        let names_stand_in = STAND_INS.iter().any(|ty| message.contains(ty));
+        let cause = gaps.iter().rfind(|(_, gap)| names_stand_in && (Some(*gap) == place || names_it(*gap)));
         cause.map(|(what, _)| what.clone())
     }
 

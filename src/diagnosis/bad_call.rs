@@ -32,9 +32,11 @@ pub fn bad_call(method: &Member, arguments: &[Argument], colon: bool) -> Option<
         });
     let too_few = arguments.len() < least;
     let wrong = too_many || too_few || misfit.is_some();
-    // A native method ignores extra arguments, so there a colon is harmless when it takes none.
+    // A native method ignores extra arguments, so there a colon is harmless when it takes none. As the index of a
+    // text field's caret, the object becomes 0, which is the caret that was meant.
+    let needs_none = signature.parameters().all(|it| it.optional && it.name == "caret_index");
     if (!wrong && !colon)
-        || (colon && !method.script && most == 0 && arguments.len() == 1 && !is_variadic(method))
+        || (colon && !method.script && needs_none && arguments.len() == 1 && !is_variadic(method))
     {
         return None;
     }

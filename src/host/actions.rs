@@ -82,12 +82,19 @@ impl HostInner {
             properties.iter().try_for_each(|(field, value)| world.write_from_script(id, field, value))
         {
             if kind != Spawn::Location || built {
-                world.free(id);
+                world.discard(id);
             }
             return Err(error);
         }
         let object = world.handle(id);
+        let is_watched = world.has_listeners() && (kind != Spawn::Location || built);
+        if is_watched {
+            world.announce_entry(id);
+        }
         drop(world);
+        if is_watched {
+            self.shared.run_effects();
+        }
         self.shared.fire(hook, &id.into());
         self.finish();
         Ok(object)
@@ -101,7 +108,7 @@ impl HostInner {
     }
 }
 
-fn live(world: &World, object: Object) -> Result<Id> {
+pub fn live(world: &World, object: Object) -> Result<Id> {
     world.live(object.id, object.epoch)
 }
 
@@ -153,11 +160,12 @@ impl Host {
         world.handle(world.roots.game_world.unwrap_or(world.roots.root))
     }
 
-    /// The first node in the tree of that class or name.
+    /// The first node in the tree of that class or name. One of Godot's own control classes, such as `Label`, finds
+    /// only a control that a mod or a script has made.
     pub fn find(&self, class_or_name: &str) -> Option<Object> {
         let search = |world: &mut World| {
             let matches = |world: &mut World, node| {
-                world.is_a(node, class_or_name) || world.name(node).text() == class_or_name
+                world.is_found_as(node, class_or_name) || world.name(node).text() == class_or_name
             };
             Ok(world.search(world.roots.root, matches).map(|node| world.handle(node)))
         };

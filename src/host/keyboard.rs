@@ -1,13 +1,15 @@
 //! The player's keys, and other input events.
 
 use super::Host;
-use crate::api::{Hook, keys};
+use crate::api::Hook;
+use crate::api::keys::{self, Chord};
 use crate::error::refuse;
 use crate::world::{Id, Stroke};
 use crate::{Object, Result};
 
 /// About an hour of a held key.
 const MOST_ECHOES: u64 = 100_000;
+const MOST_KEYS: usize = 10_000;
 
 impl Host {
     /// Presses a key and lets it go, with a name such as `"f4"` or `"shift+m"`.
@@ -27,9 +29,40 @@ impl Host {
         if echoes > MOST_ECHOES {
             refuse!("a held key echoes at most {MOST_ECHOES} times");
         }
+        self.strike(&chord, echoes)
+    }
+
+    /// Types into the text field that has the focus, key by key. A line break is Enter.
+    ///
+    /// # Errors
+    /// [`Error::Request`](crate::Error::Request) if no text field has the focus, or for a control character.
+    pub fn type_text(&self, text: &str) -> Result<()> {
+        let chords = text.replace("\r\n", "\n").chars().map(Chord::typing).collect::<Result<Vec<_>>>()?;
+        if chords.len() > MOST_KEYS {
+            refuse!("one call types at most {MOST_KEYS} characters; set the field's text, or paste it");
+        }
+        if self.inner.shared.world.borrow().focused_field().is_none() {
+            refuse!(
+                "no text field has the focus; give it one, as in game.find(\"TerminalInput\").grab_focus()"
+            );
+        }
+        chords.iter().try_for_each(|chord| self.strike(chord, 0))
+    }
+
+    /// Each event goes to the mods, and then to the focused field. The terminal keeps some keys to itself.
+    fn strike(&self, chord: &Chord, echoes: u64) -> Result<()> {
+        let world = &self.inner.shared.world;
+        let terminal = world.borrow().terminal_taking(chord);
         let repeats = std::iter::repeat_n(Stroke::Echo, echoes as usize);
         for stroke in [Stroke::Down].into_iter().chain(repeats).chain([Stroke::Up]) {
-            self.send_input(self.inner.step(|world| Ok(world.key_event(&chord, stroke)))?);
+            if terminal.is_none() {
+                self.send_input(self.inner.step(|world| Ok(world.key_event(chord, stroke)))?);
+            }
+            match terminal {
+                _ if stroke == Stroke::Up || world.borrow().focused_field().is_none() => {}
+                Some(field) => self.act(|world| world.press_in_terminal(field, chord))?,
+                None => self.act(|world| world.type_key(chord))?,
+            }
         }
         Ok(())
     }
@@ -48,6 +81,7 @@ impl Host {
     }
 
     fn send_input(&self, event: Id) {
+        self.inner.shared.world.borrow_mut().keyboard.is_input_handled = false;
         self.inner.shared.fire(Hook::INPUT, &event.into());
         self.inner.finish();
     }

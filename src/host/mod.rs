@@ -6,6 +6,7 @@ mod controls;
 mod days;
 pub mod driver;
 mod extension;
+mod hands;
 mod inspect;
 mod keyboard;
 mod loading;

@@ -1,5 +1,6 @@
 //! Maps a native getter or setter, such as `set_text`, to the property that it reads or writes.
 
+use super::properties::path;
 use super::{Id, Variant, World};
 use crate::api::{Class, Member};
 
@@ -15,6 +16,9 @@ impl World {
         if !method.name.starts_with("set_") {
             return Some(self.read(id, field));
         }
+        if arguments.iter().skip(1).any(Variant::is_true) {
+            self.note_unmodelled(&format!("the further arguments of {}", path(method)));
+        }
         let value = self.force(arguments.first()?.clone(), field.field_type()?);
         Some(self.set_field(id, field, value).into())
     }
@@ -23,30 +27,11 @@ impl World {
 /// The property that `method` gets or sets, if it is a native accessor.
 pub fn property_of(class: &'static Class, method: &Member) -> Option<&'static Member> {
     let signature = method.signature().filter(|_| !method.script)?;
-    let (verb, noun) = method.name.split_once('_')?;
-    let ty = match (verb, signature.arity().0) {
-        ("set", 1) => signature.parameters().next()?.ty,
-        ("get" | "is" | "has", 0) => signature.returns(),
+    let ty = match (method.name.starts_with("set_"), signature.arity().0) {
+        (true, 1) => signature.parameters().next()?.ty,
+        (false, 0) => signature.returns(),
         _ => return None,
     };
-    property_for(class, method, noun).filter(|field| field.field_type().is_some_and(|own| own.accepts(ty)))
-}
-
-/// The property of that name, or else the shortest one of the method's class that has all of its words:
-/// `set_pressed` sets `button_pressed`, and `set_h_size_flags` sets `size_flags_horizontal`.
-fn property_for(class: &'static Class, method: &Member, noun: &str) -> Option<&'static Member> {
-    let native = |field: &&Member| !field.script;
-    class.field(noun).filter(native).or_else(|| {
-        let words = noun.split('_').filter(|word| !matches!(*word, "enabled" | "use" | "using"));
-        let has_word = |field: &Member, word: &str| field.name.split('_').any(|own| own.starts_with(word));
-        let has_own_accessor = |field: &Member| {
-            ["set_", "get_", "is_"].iter().any(|verb| class.member(format!("{verb}{}", field.name)).is_some())
-        };
-        let fields =
-            class.members().filter(|member| member.owner == method.owner && member.field_type().is_some());
-        fields
-            .filter(|field| words.clone().next().is_some() && words.clone().all(|word| has_word(field, word)))
-            .filter(|field| !has_own_accessor(field))
-            .min_by_key(|field| (field.name.len(), field.name))
-    })
+    let field = class.field(method.accessed_name()?)?;
+    (!field.script && field.field_type()?.accepts(ty)).then_some(field)
 }

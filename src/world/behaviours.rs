@@ -1,10 +1,10 @@
-//! The registry of simulated methods and properties. Each file in `areas` adds its own.
+//! The registry of simulated methods and properties. Each file in `areas` and `engine` adds its own.
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Id, Variant, World, areas};
+use super::{Id, Variant, World, areas, engine};
 use crate::Game;
 use crate::api::{Kind, Member};
 
@@ -29,6 +29,10 @@ impl<'a> Arguments<'a> {
         self.0.get(index).map_or(default, Variant::is_true)
     }
 
+    pub fn int(self, index: usize, default: i64) -> i64 {
+        self.0.get(index).map_or(default, Variant::int)
+    }
+
     pub fn from(self, index: usize) -> &'a [Variant] {
         self.0.get(index..).unwrap_or_default()
     }
@@ -36,6 +40,8 @@ impl<'a> Arguments<'a> {
 
 type Method = Box<dyn Fn(&mut World, Id, Arguments) -> Variant + Send + Sync>;
 type Reader = Box<dyn Fn(&mut World, Id) -> Variant + Send + Sync>;
+pub type Writer = Box<dyn Fn(&mut World, Id, Variant) + Send + Sync>;
+type PartMaker = Box<dyn Fn(&mut World, Id) + Send + Sync>;
 type Key = (&'static str, &'static str);
 
 pub enum Property {
@@ -49,14 +55,15 @@ pub enum Property {
 pub struct Behaviours {
     methods: FxHashMap<Key, Method>,
     properties: FxHashMap<Key, Property>,
-    after_write: FxHashMap<Key, fn(&mut World, Id)>,
-    /// The properties that hold child nodes, which a walk of the tree must see.
-    pub parts: Vec<Key>,
+    writers: FxHashMap<Key, Writer>,
+    /// For each class, what makes the child nodes that wait for their first use. A walk of the tree must see them.
+    pub part_makers: Vec<(&'static str, PartMaker)>,
 }
 
 pub static BEHAVIOURS: LazyLock<Behaviours> = LazyLock::new(|| {
     let mut behaviours = Behaviours::default();
     areas::register(&mut behaviours);
+    engine::register(&mut behaviours);
     behaviours
 });
 
@@ -68,7 +75,7 @@ pub fn is_simulated(game: Game, member: &'static Member) -> bool {
             BEHAVIOURS.method(member).is_some()
                 || super::accessors::property_of(game.class_or_unlisted(member.owner), member).is_some()
         }
-        Kind::Field(_) => BEHAVIOURS.property(member).is_some() || BEHAVIOURS.after_write(member).is_some(),
+        Kind::Field(_) => BEHAVIOURS.property(member).is_some() || BEHAVIOURS.writer(member).is_some(),
         Kind::Constant(..) | Kind::Enum(_) => true,
     }
 }
@@ -89,8 +96,8 @@ impl Behaviours {
         self.properties.get(&(member.owner, member.name))
     }
 
-    pub fn after_write(&self, member: &Member) -> Option<fn(&mut World, Id)> {
-        self.after_write.get(&(member.owner, member.name)).copied()
+    pub fn writer(&self, member: &Member) -> Option<&Writer> {
+        self.writers.get(&(member.owner, member.name))
     }
 }
 
@@ -100,10 +107,9 @@ impl ForClass<'_> {
         name: &'static str,
         run: impl Fn(&mut World, Id, Arguments) -> T + Send + Sync + 'static,
     ) -> Self {
-        self.0.methods.insert(
-            (self.1, name),
-            Box::new(move |world, this, arguments| run(world, this, arguments).into()),
-        );
+        let run: Method = Box::new(move |world, this, arguments| run(world, this, arguments).into());
+        let earlier = self.0.methods.insert((self.1, name), run);
+        debug_assert!(earlier.is_none(), "{}.{name} has two behaviours", self.1);
         self
     }
 
@@ -153,8 +159,13 @@ impl ForClass<'_> {
         name: &'static str,
         make: impl Fn(&mut World, Id) -> T + Send + Sync + 'static,
     ) -> Self {
-        self.0.parts.push((self.1, name));
-        self.starts(name, make)
+        self.before_walk(move |world, this| drop(world.get(this, name))).starts(name, make)
+    }
+
+    /// Runs `make` once, before a node's children are first looked at.
+    pub fn before_walk(self, make: impl Fn(&mut World, Id) + Send + Sync + 'static) -> Self {
+        self.0.part_makers.push((self.1, Box::new(make)));
+        self
     }
 
     /// A property that holds one child node of `class`.
@@ -162,9 +173,13 @@ impl ForClass<'_> {
         self.parts(name, move |world, this| world.create_child(this, class, class))
     }
 
-    /// Runs `react` after a write has changed a native property.
-    pub fn after_write(self, name: &'static str, react: fn(&mut World, Id)) -> Self {
-        self.0.after_write.insert((self.1, name), react);
+    /// Runs `write` in place of storing a native property, as Godot runs its setter.
+    pub fn on_write(
+        self,
+        name: &'static str,
+        write: impl Fn(&mut World, Id, Variant) + Send + Sync + 'static,
+    ) -> Self {
+        self.0.writers.insert((self.1, name), Box::new(write));
         self
     }
 }
@@ -186,11 +201,8 @@ mod tests {
     /// A behaviour under a misspelt or inherited name would never run.
     #[test]
     fn every_behaviour_belongs_to_a_declared_member() {
-        let keys = BEHAVIOURS
-            .methods
-            .keys()
-            .chain(BEHAVIOURS.properties.keys())
-            .chain(BEHAVIOURS.after_write.keys());
+        let keys =
+            BEHAVIOURS.methods.keys().chain(BEHAVIOURS.properties.keys()).chain(BEHAVIOURS.writers.keys());
         let declared = |(class, name): &(&str, &str)| {
             Game::known().any(|game| {
                 game.class(class).and_then(|it| it.member(name)).is_some_and(|it| it.owner == *class)

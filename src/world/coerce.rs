@@ -9,6 +9,9 @@ use crate::{Code, Finding, text};
 /// The int that x86-64 gives for NaN, infinity and any other number out of range.
 const UNDEFINED_INT: i64 = i64::MIN;
 
+const DEEPEST_TEXT: usize = 100;
+const LONGEST_TEXT: usize = 1 << 20;
+
 fn fits_int(number: f64) -> bool {
     number.abs() < i64::MAX as f64
 }
@@ -126,7 +129,7 @@ impl World {
         }
     }
 
-    /// Godot's `str()`. Containers show their size alone.
+    /// Godot's `str()`.
     pub fn text_of(&mut self, value: &Variant) -> String {
         let float = |number: f64| text::number(number) + if number.fract() == 0.0 { ".0" } else { "" };
         match value {
@@ -145,8 +148,49 @@ impl World {
                 format!("{name}<{}#{}>", self.engine_class_name(*id), id.number())
             }
             Variant::Vector2(x, y) => format!("({}, {})", float((*x).into()), float((*y).into())),
-            Variant::Array(array) => format!("<Array of {}>", array.items().len()),
-            Variant::Dictionary(_) | Variant::Callable(_) | Variant::Opaque(_) => format!("<{}>", value.ty()),
+            Variant::Array(_) | Variant::Dictionary(_) => {
+                let mut text = String::new();
+                self.write_nested(value, 0, &mut text);
+                self.work += text.len();
+                text
+            }
+            Variant::Opaque(opaque) if !opaque.parts.is_empty() => {
+                let part = |(_, part): &(_, f64)| {
+                    if opaque.ty.ends_with('i') { text::number(*part) } else { float(*part) }
+                };
+                format!("({})", opaque.parts.iter().map(part).collect::<Vec<_>>().join(", "))
+            }
+            Variant::Callable(_) | Variant::Opaque(_) => {
+                self.note_unmodelled(&format!("a {} as text", value.ty()));
+                format!("<{}>", value.ty())
+            }
         }
+    }
+
+    /// Inside a container, a string has quotes. A container can hold itself, so the text is cut short at some point.
+    fn write_nested(&mut self, value: &Variant, depth: usize, text: &mut String) {
+        let (items, open, close) = match value {
+            Variant::Array(array) => (array.items(), "[", "]"),
+            Variant::Dictionary(dictionary) => (dictionary.0.items(), "{ ", " }"),
+            Variant::Text(_) => return text.extend(["\"", value.text(), "\""]),
+            _ => return text.push_str(&self.text_of(value)),
+        };
+        text.push_str(open);
+        for (index, item) in items.iter().enumerate() {
+            if depth == DEEPEST_TEXT || text.len() > LONGEST_TEXT {
+                text.push_str("...");
+                break;
+            }
+            let is_value = index % 2 == 1 && matches!(value, Variant::Dictionary(_));
+            text.push_str(if is_value {
+                ": "
+            } else if index > 0 {
+                ", "
+            } else {
+                ""
+            });
+            self.write_nested(item, depth + 1, text);
+        }
+        text.push_str(close);
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::children::Children;
 use super::signals::Connection;
 use super::{Dictionary, Variant, World};
 use crate::api::{Class, Member};
@@ -38,6 +39,11 @@ pub(super) struct Entity {
     pub parent: Option<Id>,
     pub freed: bool,
     pub queued: bool,
+    pub inside_tree: bool,
+    /// Whether it has been in the tree before, so that `ready` has fired.
+    pub has_left_tree: bool,
+    /// Whether the child nodes that are made on first use have all been made.
+    pub has_parts: bool,
     pub extra: Option<Box<Extra>>,
 }
 
@@ -61,7 +67,7 @@ impl Entities {
 /// The state that most objects lack, boxed to keep an [`Entity`] small.
 #[derive(Default)]
 pub(super) struct Extra {
-    pub children: Vec<Id>,
+    pub children: Children,
     pub connections: Vec<Connection>,
     /// Values that no class declares. Keys are Godot's paths, such as `metadata/name`, or start with `towerhost/`.
     pub loose: Option<Dictionary>,
@@ -101,6 +107,9 @@ impl World {
             parent: None,
             freed: false,
             queued: false,
+            inside_tree: false,
+            has_left_tree: false,
+            has_parts: false,
             extra: None,
         });
         *len += 1;
@@ -122,6 +131,10 @@ impl World {
 
     pub fn created_by(&self, owner: Owner) -> usize {
         self.created.iter().find(|(creator, _)| *creator == owner).map_or(0, |(_, count)| *count)
+    }
+
+    pub(super) fn is_mod_made(&self, id: Id) -> bool {
+        self.extra(id).is_some_and(|extra| extra.creator.is_some())
     }
 
     pub fn is_full(&self) -> bool {
@@ -183,11 +196,25 @@ impl World {
         self.work += size;
     }
 
+    /// The names of the loose values in a group such as `metadata/`, oldest first.
+    pub(super) fn loose_names(&mut self, id: Id, group: &str) -> Vec<String> {
+        let entries = self.extra(id).and_then(|extra| extra.loose.as_ref()).map(Dictionary::entries);
+        let entries = entries.unwrap_or_default();
+        self.work += entries.len();
+        entries.iter().filter_map(|(path, _)| Some(path.text().strip_prefix(group)?.to_owned())).collect()
+    }
+
     /// Empties one object's slot.
     pub(super) fn release(&mut self, id: Id) {
         let entity = self.entity_mut(id);
-        (entity.freed, entity.parent, entity.properties) = (true, None, SmallVec::new());
-        let creator = entity.extra.take().and_then(|extra| extra.creator);
+        (entity.freed, entity.inside_tree) = (true, false);
+        (entity.parent, entity.properties) = (None, SmallVec::new());
+        self.drop_extra(id);
+    }
+
+    /// Drops an object's connections and loose values, and takes it off its creator's count.
+    pub(super) fn drop_extra(&mut self, id: Id) {
+        let creator = self.entity_mut(id).extra.take().and_then(|extra| extra.creator);
         if let Some((_, count)) = self.created.iter_mut().find(|(owner, _)| Some(*owner) == creator) {
             *count -= 1;
         }

@@ -7,10 +7,13 @@ mod areas;
 mod arrays;
 mod behaviours;
 mod call;
+mod children;
 mod coerce;
 mod dictionaries;
+mod engine;
 mod entity;
 mod exchange;
+mod lifecycle;
 mod properties;
 mod signals;
 mod tree;
@@ -21,11 +24,13 @@ mod weight;
 use std::collections::VecDeque;
 
 pub use areas::economy::Ledger;
+pub use areas::frames::FRAME;
 pub use areas::real::WorldKind;
 use areas::{frames::Clock, scene::Roots, tower::Tower, ui::Screen};
-pub use areas::{frames::FRAME, input::Stroke};
 pub use behaviours::is_simulated;
 pub use call::CallStyle;
+pub use engine::input::Stroke;
+use engine::{focus::Keyboard, timers::Timers};
 use entity::Entities;
 pub use entity::{Id, Owner};
 pub use properties::Found;
@@ -34,7 +39,7 @@ pub use weight::held_bytes;
 
 use crate::api::{Class, Hook, Member};
 use crate::random::Stream;
-use crate::{Finding, Game};
+use crate::{Code, Finding, Game};
 
 pub enum Effect {
     Hook(&'static Hook, Variant),
@@ -90,6 +95,8 @@ pub struct World {
     pub roots: Roots,
     pub clock: Clock,
     pub screen: Screen,
+    pub keyboard: Keyboard,
+    timers: Timers,
     tower: Tower,
     entities: Entities,
     /// How many live objects each mod state has created.
@@ -121,6 +128,8 @@ impl World {
             roots: Roots::default(),
             clock: Clock::default(),
             screen: Screen::default(),
+            keyboard: Keyboard::default(),
+            timers: Timers::default(),
             tower: Tower::new(game),
             entities: Entities::default(),
             created: Vec::new(),
@@ -148,9 +157,26 @@ impl World {
         self.effects.push(Effect::Fault(Box::new(finding)));
     }
 
+    /// Reports a call that Godot answers with an error in its log, and otherwise ignores.
+    fn refuse_call(&mut self, method: &str, reason: &str, help: &str) {
+        let message = format!("`{method}` does nothing here: {reason}");
+        self.report(Finding::new(Code::BAD_CALL, message).help(help).about(method));
+    }
+
+    /// Likewise for a write.
+    fn refuse_write(&mut self, property: &str, reason: &str, help: &str) {
+        let message = format!("the game drops this write of `{property}`: {reason}");
+        self.report(Finding::new(Code::IGNORED_WRITE, message).help(help).about(property));
+    }
+
+    /// Notes that `what` has no behaviour here.
+    fn note_unmodelled(&mut self, what: &str) {
+        self.report(crate::diagnosis::unmodelled(what));
+    }
+
     /// Notes that `what` has no behaviour here, and passes on the stand-in that the mod gets for it.
     fn unmodelled(&mut self, what: &str, stand_in: Variant) -> Variant {
-        self.report(crate::diagnosis::unmodelled(what));
+        self.note_unmodelled(what);
         if matches!(stand_in, Variant::Nil) {
             self.effects.push(Effect::UnmodelledNil(what.to_owned()));
         }

@@ -1,8 +1,8 @@
 //! Reading and writing properties.
 
-use super::behaviours::{BEHAVIOURS, Property};
+use super::behaviours::{BEHAVIOURS, Property, Writer};
 use super::{Callable, Effect, Id, Variant, World};
-use crate::api::{Class, Kind, Member, Type};
+use crate::api::{Class, Kind, Member, Start, Type};
 use crate::{Code, Finding};
 
 /// What a name means on an object.
@@ -62,6 +62,15 @@ impl World {
                 self.actor = actor;
                 first
             }
+            (None, _)
+                if !field.script
+                    && let Some(start) = self.class(id).start_of(field) =>
+            {
+                return match start {
+                    Start::Value(text) => self.parse(text, ty),
+                    Start::Unknown => self.unmodelled(&path(field), Variant::empty(ty)),
+                };
+            }
             (None, Type::Object(class)) if field.script => self.placeholder(id, field, class),
             (None, Type::Any) if field.script => return self.unmodelled(&path(field), Variant::Nil),
             (None, Type::Array(_) | Type::Dictionary) => Variant::empty(ty),
@@ -99,17 +108,14 @@ impl World {
             let name = String::from_utf8_lossy(name);
             return match self.loose(id, &name) {
                 Some(value) => Found::Value(value),
-                None if self.game.is_unlisted(class) => {
-                    Found::Value(Callable::Unlisted(id, name.into_owned()).into())
-                }
-                None => Found::Nothing,
+                None if class.current => Found::Nothing,
+                None => self.find_unknown(id, name.into_owned()),
             };
         };
         Found::Value(match member.kind {
             Kind::Field(_) => return Found::Property(member, self.read(id, member)),
             Kind::Method(_) => Callable::Method(id, member).into(),
-            Kind::Constant(Type::Bool, text) => (text == "true").into(),
-            Kind::Constant(ty, text) => self.force(text.into(), ty),
+            Kind::Constant(ty, text) => self.parse(text, ty),
             Kind::Enum(pairs) => Variant::dictionary(
                 pairs
                     .split(',')
@@ -117,6 +123,35 @@ impl World {
                     .map(|(key, value)| (key.into(), value.parse::<i64>().ok().into())),
             ),
         })
+    }
+
+    /// A name that the game may have although the table lacks it. An error that comes of it isn't the mod's.
+    fn find_unknown(&mut self, id: Id, name: String) -> Found {
+        let is_unlisted = self.game.is_unlisted(self.class(id));
+        let class = if is_unlisted { self.engine_class_name(id) } else { self.class(id).name.to_owned() };
+        let what = format!("{class}.{}", crate::text::excerpt(&name, 60));
+        if !is_unlisted {
+            self.effects.push(Effect::UnmodelledNil(what));
+            return Found::Nothing;
+        }
+        // Nothing says whether it is a method or a property, so it is given as one that can be called.
+        self.unmodelled(&what, Variant::Nil);
+        Found::Value(Callable::Unlisted(id, name).into())
+    }
+
+    /// A value as the API tables spell it.
+    fn parse(&mut self, text: &str, ty: Type) -> Variant {
+        let names = if ty == Type::Opaque("Color") { "r g b a" } else { "x y z" };
+        match ty {
+            Type::Bool => (text == "true").into(),
+            Type::Vector2 | Type::Opaque(_) => {
+                let set =
+                    |whole: Variant, (name, part): (&str, &str)| whole.with_part(name, part.parse().ok()?);
+                let parsed = names.split(' ').zip(text.split(',')).try_fold(Variant::empty(ty), set);
+                parsed.unwrap_or_else(|| Variant::empty(ty))
+            }
+            _ => self.force(text.into(), ty),
+        }
     }
 
     /// Stores a property of an object that is being built. It converts nothing and reports no change.
@@ -145,31 +180,56 @@ impl World {
 
     #[inline]
     pub fn set_field(&mut self, id: Id, field: &'static Member, value: Variant) {
-        let reaction = if field.script { None } else { BEHAVIOURS.after_write(field) };
-        if reaction.is_none() && !(self.reports_changes && self.actor.is_some()) {
-            return self.init_field(id, field, value);
-        }
-        self.set_and_announce(id, field, value, reaction);
+        let writer = if field.script { None } else { BEHAVIOURS.writer(field) };
+        self.write_through(id, field, value, writer);
     }
 
-    fn set_and_announce(
-        &mut self,
-        id: Id,
-        field: &'static Member,
-        value: Variant,
-        reaction: Option<fn(&mut Self, Id)>,
-    ) {
-        // Drop the notes that reading the old value causes, since the mod didn't read it.
-        let effects = self.effects.len();
-        let before = self.read(id, field);
-        self.effects.truncate(effects);
-        self.init_field(id, field, value.clone());
-        if before != value {
-            self.announce(id, field.name, before, value);
-            reaction.into_iter().for_each(|react| react(self, id));
-        } else if self.reports_equal_writes {
-            self.announce(id, field.name, before, value);
+    /// Like [`set`](Self::set), without the property's own setter.
+    pub(super) fn store(&mut self, id: Id, name: &str, value: impl Into<Variant>) {
+        if let Some(field) = self.class(id).field(name) {
+            self.write_through(id, field, value.into(), None);
         }
+    }
+
+    /// Like [`init`](Self::init), and says whether the value has changed. It is for setters.
+    pub(super) fn replace(&mut self, id: Id, name: &str, value: impl Into<Variant>) -> bool {
+        let value = value.into();
+        let changed = self.get(id, name) != value;
+        self.init(id, name, value);
+        changed
+    }
+
+    #[inline]
+    fn write_through(&mut self, id: Id, field: &'static Member, value: Variant, writer: Option<&Writer>) {
+        match writer {
+            _ if self.reports_changes && self.actor.is_some() => {
+                self.set_and_announce(id, field, value, writer)
+            }
+            Some(write) => write(self, id, value),
+            None => self.init_field(id, field, value),
+        }
+    }
+
+    fn set_and_announce(&mut self, id: Id, field: &'static Member, value: Variant, writer: Option<&Writer>) {
+        let (before, earlier_effects) = (self.read_quietly(id, field), self.effects.len());
+        match writer {
+            Some(write) => write(self, id, value),
+            None => self.init_field(id, field, value),
+        }
+        let after = self.read_quietly(id, field);
+        if before != after || self.reports_equal_writes {
+            // The change comes before the signals that it has caused.
+            let change = Effect::Changed { object: id, property: field.name, from: before, to: after };
+            self.effects.insert(earlier_effects, change);
+        }
+    }
+
+    /// Drops the notes that the read causes, since the mod didn't ask for it.
+    fn read_quietly(&mut self, id: Id, field: &'static Member) -> Variant {
+        let effects = self.effects.len();
+        let value = self.read(id, field);
+        self.effects.truncate(effects);
+        value
     }
 
     pub(super) fn announce(&mut self, object: Id, property: &'static str, from: Variant, to: Variant) {

@@ -5,10 +5,18 @@ use std::rc::Rc;
 use super::weight::Weight;
 use super::{Callable, Effect, Id, Owner, Variant, World};
 
+pub const CONNECT_DEFERRED: i64 = 1;
+pub const CONNECT_ONE_SHOT: i64 = 4;
+pub const CONNECT_REFERENCE_COUNTED: i64 = 8;
+pub const CONNECT_APPEND_SOURCE_OBJECT: i64 = 16;
+
+/// The loose value that is set on an object that sends no signals.
+pub const BLOCKS_SIGNALS: &str = "towerhost/blocks_signals";
+
 pub struct Connection {
     signal: Variant,
     target: Rc<Callable>,
-    once: bool,
+    flags: i64,
     _weight: Weight,
 }
 
@@ -23,35 +31,49 @@ impl Callable {
 }
 
 impl World {
-    pub(super) fn connect(&mut self, id: Id, signal: Variant, target: Rc<Callable>, once: bool) {
+    pub(super) fn connect(&mut self, id: Id, signal: Variant, target: Rc<Callable>, flags: i64) {
         self.listened.insert(id);
         let _weight = Weight::of(size_of::<Connection>());
-        self.extra_mut(id).connections.push(Connection { signal, target, once, _weight });
+        self.extra_mut(id).connections.push(Connection { signal, target, flags, _weight });
     }
 
     pub(super) fn disconnect(&mut self, id: Id, signal: &str, target: &Variant) {
         let connections = &mut self.extra_mut(id).connections;
-        connections
-            .retain(|it| it.signal.text() != signal || Variant::Callable(it.target.clone()) != *target);
+        let is_it =
+            |it: &Connection| it.signal.text() == signal && Variant::Callable(it.target.clone()) == *target;
+        let searched = connections.len();
+        if let Some(index) = connections.iter().position(is_it) {
+            connections.remove(index);
+        }
+        self.work += searched;
     }
 
-    pub fn targets(&mut self, id: Id, signal: &str) -> Vec<Rc<Callable>> {
+    /// What is connected to a signal, each with its flags.
+    pub fn targets(&mut self, id: Id, signal: &str) -> Vec<(Rc<Callable>, i64)> {
         let connections = self.extra(id).map_or(&[][..], |extra| &extra.connections);
-        let targets =
-            connections.iter().filter(|it| it.signal.text() == signal).map(|it| it.target.clone()).collect();
+        let connected = connections.iter().filter(|it| it.signal.text() == signal);
+        let targets = connected.map(|it| (it.target.clone(), it.flags)).collect();
         self.work += connections.len();
         targets
     }
 
     pub fn emit(&mut self, id: Id, signal: &str, arguments: &[Variant]) {
         let targets = self.targets(id, signal);
-        if targets.is_empty() {
+        if targets.is_empty() || self.loose(id, BLOCKS_SIGNALS).is_some() {
             return;
         }
-        self.extra_mut(id).connections.retain(|it| !it.once || it.signal.text() != signal);
+        self.extra_mut(id)
+            .connections
+            .retain(|it| it.flags & CONNECT_ONE_SHOT == 0 || it.signal.text() != signal);
         let label = format!("signal {}", crate::text::excerpt(signal, 60));
-        for target in targets {
-            self.invoke(&target, arguments, &label);
+        let with_source = [arguments, &[id.into()]].concat();
+        for (target, flags) in targets {
+            let arguments = if flags & CONNECT_APPEND_SOURCE_OBJECT == 0 { arguments } else { &with_source };
+            if flags & CONNECT_DEFERRED == 0 {
+                self.invoke(&target, arguments, &label);
+            } else {
+                self.defer(target, arguments);
+            }
         }
     }
 

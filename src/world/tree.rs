@@ -1,6 +1,9 @@
 //! The scene tree that all mods share. A mod can make it any depth, so nothing here recurses.
 
+use std::collections::VecDeque;
+
 use super::behaviours::BEHAVIOURS;
+use super::children::Section;
 use super::{Id, Variant, World};
 
 impl World {
@@ -19,7 +22,7 @@ impl World {
     }
 
     pub fn is_inside_tree(&self, id: Id) -> bool {
-        self.lineage(id).last() == Some(self.roots.root)
+        self.entity(id).inside_tree
     }
 
     pub fn name(&mut self, id: Id) -> Variant {
@@ -27,19 +30,25 @@ impl World {
     }
 
     /// The children that exist so far. Unlike [`children`](Self::children), it doesn't create the lazy ones.
-    pub(super) fn made_children(&self, id: Id) -> &[Id] {
-        self.extra(id).map_or(&[], |extra| &extra.children)
+    pub(super) fn made_children(&self, id: Id) -> &VecDeque<Id> {
+        static NONE: VecDeque<Id> = VecDeque::new();
+        self.extra(id).map_or(&NONE, |extra| &extra.children.order)
+    }
+
+    /// Makes the child nodes that would otherwise wait for their first use.
+    pub(super) fn make_parts(&mut self, id: Id) {
+        let class = self.class(id);
+        if class.script && !std::mem::replace(&mut self.entity_mut(id).has_parts, true) {
+            for (_, make) in BEHAVIOURS.part_makers.iter().filter(|(owner, _)| class.is_a(owner)) {
+                make(self, id);
+            }
+        }
     }
 
     pub fn children(&mut self, id: Id) -> Vec<Id> {
-        let class = self.class(id);
-        if class.script {
-            for (_, field) in BEHAVIOURS.parts.iter().filter(|(owner, _)| class.is_a(owner)) {
-                self.get(id, field);
-            }
-        }
+        self.make_parts(id);
         self.work += 10 + self.made_children(id).len();
-        self.made_children(id).to_vec()
+        self.made_children(id).iter().copied().collect()
     }
 
     /// Visits every node below `id`, each before its children, until `visit` returns true.
@@ -63,22 +72,31 @@ impl World {
         all
     }
 
-    pub fn child_named(&mut self, id: Id, name: &str) -> Option<Id> {
-        // Take the newest: during a reload a mod's old and new node have the same name.
-        self.children(id).into_iter().rfind(|child| self.name(*child).text() == name)
-    }
-
-    /// Makes a node that has no parent the last child of `parent`.
+    /// Makes a node that has no parent the last child of `parent`. It sends no signal.
+    #[inline]
     pub fn attach(&mut self, parent: Id, child: Id) {
-        self.entity_mut(child).parent = Some(parent);
-        self.extra_mut(parent).children.push(child);
+        self.attach_in(parent, child, Section::Ordinary);
     }
 
-    pub fn detach(&mut self, child: Id) {
-        if let Some(parent) = self.entity_mut(child).parent.take() {
-            let siblings = &mut self.extra_mut(parent).children;
-            if let Some(index) = siblings.iter().rposition(|sibling| *sibling == child) {
-                siblings.remove(index);
+    #[inline]
+    pub(super) fn attach_in(&mut self, parent: Id, child: Id, section: Section) {
+        let inside = self.is_inside_tree(parent);
+        self.extra_mut(parent).children.add(child, section);
+        let entity = self.entity_mut(child);
+        (entity.parent, entity.inside_tree) = (Some(parent), inside);
+        if inside && entity.extra.is_some() {
+            self.subtree(child).into_iter().for_each(|node| self.entity_mut(node).inside_tree = true);
+        }
+    }
+
+    /// Takes a node from its parent. It sends no signal.
+    pub(super) fn detach(&mut self, child: Id) {
+        let Some(parent) = self.entity_mut(child).parent.take() else { return };
+        self.extra_mut(parent).children.remove(child);
+        if self.is_inside_tree(child) {
+            for node in self.subtree(child) {
+                let entity = self.entity_mut(node);
+                (entity.inside_tree, entity.has_left_tree) = (false, true);
             }
         }
     }
@@ -110,21 +128,25 @@ impl World {
         nodes.into_iter().rev().fold(String::new(), |path, node| path + "/" + self.name(node).text())
     }
 
-    /// The node and all that has been made below it so far, level by level.
-    pub(super) fn subtree(&self, id: Id) -> Vec<Id> {
-        let (mut nodes, mut next) = (vec![id], 0);
-        while let Some(node) = nodes.get(next) {
-            nodes.extend(self.made_children(*node));
-            next += 1;
+    /// The node and all that has been made below it so far, in the tree's order: each node before its children.
+    pub(super) fn subtree(&mut self, id: Id) -> Vec<Id> {
+        let (mut nodes, mut waiting) = (Vec::new(), vec![id]);
+        while let Some(node) = waiting.pop() {
+            nodes.push(node);
+            waiting.extend(self.made_children(node).iter().rev());
         }
+        self.work += nodes.len();
         nodes
     }
 
-    /// Frees a node and all below it, at once.
-    pub fn free(&mut self, id: Id) {
-        let doomed = self.subtree(id);
-        doomed.iter().for_each(|node| self.leave_tower(*node));
-        self.detach(id);
-        doomed.into_iter().for_each(|node| self.release(node));
+    /// Whether `node` is somewhere below `id`.
+    pub(super) fn is_ancestor_of(&mut self, id: Id, node: Id) -> bool {
+        if self.made_children(id).is_empty() {
+            return false;
+        }
+        let mut steps = 0;
+        let found = self.lineage(node).skip(1).inspect(|_| steps += 1).any(|ancestor| ancestor == id);
+        self.work += steps;
+        found
     }
 }

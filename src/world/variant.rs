@@ -3,6 +3,7 @@
 use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 
+use super::dictionaries::KeyIndex;
 use super::weight::Weight;
 use super::{Id, Owner};
 use crate::api::{Member, Type};
@@ -43,7 +44,7 @@ pub struct Array {
 
 /// Stored as key, value, key, value, in the order that they were added.
 #[derive(Debug)]
-pub struct Dictionary(pub(super) Array);
+pub struct Dictionary(pub(super) Array, pub(super) RefCell<KeyIndex>);
 
 #[derive(Clone, Debug)]
 pub enum Callable {
@@ -103,7 +104,7 @@ impl Variant {
 
     pub fn dictionary(entries: impl IntoIterator<Item = (Self, Self)>) -> Self {
         let flat = entries.into_iter().flat_map(<[Self; 2]>::from).collect();
-        Self::Dictionary(Rc::new(Dictionary(Array::new(None, flat))))
+        Self::Dictionary(Rc::new(Dictionary(Array::new(None, flat), RefCell::default())))
     }
 
     /// What a property holds before anyone sets it, and what a method that doesn't run returns.

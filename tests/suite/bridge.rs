@@ -180,7 +180,9 @@ fn a_native_method_forces_a_bad_call() {
         .prints(&["Node false"])
         .warns(&[]);
     in_hook(V0_10_11, "print(world:get_node('/root'))").prints(&["nil"]).warns(&["bad-call"]);
-    in_hook(V0_10_11, "user.set_name(5) print(user.name)").prints(&["5.0"]).warns(&["bad-call"]);
+    in_hook(V0_10_11, "user.set_editor_description(5) print(user.editor_description)")
+        .prints(&["5.0"])
+        .warns(&["bad-call"]);
     in_hook(V0_10_11, "pcall(user.set_name) print('after')")
         .prints(&[])
         .warns(&["bad-call"])

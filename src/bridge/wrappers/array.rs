@@ -64,8 +64,9 @@ fn new_index(stack: &mut Stack, state: &SandboxState) -> Reply {
     if !(0..=size).contains(&index) {
         return raise(format!("GDArray new index ({index}) out of bounds (0-{}+1)", size - 1));
     }
-    state.act(stack, None, |_| {
-        array.edit(|items| if index == size { items.push(value) } else { items[index as usize] = value })
+    state.act(stack, None, |world| {
+        let Some(value) = world.new_element(&array, &value) else { return };
+        array.edit(|items| if index == size { items.push(value) } else { items[index as usize] = value });
     })?;
     Ok(0)
 }

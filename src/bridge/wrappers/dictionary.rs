@@ -19,11 +19,7 @@ pub const NATIVES: &[(&str, Native)] = &[
 
 fn this(stack: &Stack, state: &SandboxState) -> Result<Rc<Dictionary>, Exit> {
     match state.handle(stack, Kind::Dictionary.expect(stack, 0)?)?.0 {
-        Variant::Dictionary(dictionary) => {
-            // Keys are searched in turn.
-            state.meter.charge(dictionary.len());
-            Ok(dictionary)
-        }
+        Variant::Dictionary(dictionary) => Ok(dictionary),
         _ => stack.wrong_type(0, "GDDictionary"),
     }
 }

@@ -87,7 +87,8 @@ fn create_node(stack: &mut Stack, state: &SandboxState) -> Reply {
     }
     let node = state.act(stack, None, |world| {
         let node = world.create_owned(&class);
-        world.init(node, "name", name);
+        world.init(node, "name", "");
+        world.rename(node, &name);
         node
     })?;
     Ok(state.push_variant(stack, &node.into(), false))

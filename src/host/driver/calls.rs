@@ -22,7 +22,20 @@ const GAME: &[(&str, Call)] = &[
     ("free", |host, given| none(host.free(given.object(0)?)?)),
     ("emit", |host, given| none(host.emit(given.object(0)?, given.text(1)?, given.from(2))?)),
     ("press", |host, given| none(host.hold(given.text(0)?, given.only_option(1, "echoes")?)?)),
+    ("type", |host, given| none(host.type_text(given.text(0)?)?)),
+    ("clipboard", |host, given| one(host.clipboard(given.optional(0, "a string", Value::as_str)?))),
     ("input", input),
+    ("spawn_rack", |host, given| one(host.spawn_rack(&given.properties(0)?)?)),
+    ("mount", |host, given| {
+        none(host.mount(given.object(0)?, given.optional(1, "a rack", Value::as_object)?)?)
+    }),
+    ("plug", |host, given| one(host.plug(given.object(0)?, given.object(1)?)?)),
+    ("hover", |host, given| none(host.hover(given.optional(0, "a game object", Value::as_object)?)?)),
+    ("add_to_cart", |host, given| {
+        let quantity = given.optional(1, "a whole number from 1", |it| it.as_i64().filter(|it| *it > 0))?;
+        let variant = given.optional(2, "a colour's name", Value::as_str)?;
+        one(host.add_to_cart(given.object(0)?, quantity.unwrap_or(1), variant.unwrap_or_default())?)
+    }),
     ("command", |host, given| none(host.command(given.text(0)?, given.from(1))?)),
     ("click", |host, given| none(host.click(given.text(0)?)?)),
     ("tick", tick),

@@ -1,4 +1,4 @@
-//! Devices and their logic, network and power controllers.
+//! Devices, and their logic and network controllers.
 
 use crate::world::behaviours::Behaviours;
 use crate::world::{Id, Variant, World};
@@ -6,12 +6,21 @@ use crate::world::{Id, Variant, World};
 impl World {
     /// Puts a device on a floor, without firing the hook.
     pub fn add_device(&mut self, floor: i64) -> Id {
-        let (world, device) = (self.game_node(), self.create("DeviceUnit"));
-        let holder = self.get(world, "device_unit_nodes").object().filter(|holder| !self.is_freed(*holder));
+        let (device, holder) = (self.create("DeviceUnit"), self.holder("device_unit_nodes"));
         self.init(device, "current_floor_num", floor);
-        self.attach(holder.unwrap_or(world), device);
+        self.attach(holder, device);
         self.tower.devices.push(device);
         device
+    }
+
+    /// The node that one of the world's properties holds, or the world itself if a mod has freed that.
+    pub(super) fn holder(&mut self, property: &str) -> Id {
+        self.linked(self.game_node(), property).unwrap_or(self.game_node())
+    }
+
+    /// The object that a property holds, unless it is freed.
+    pub(super) fn linked(&mut self, id: Id, property: &str) -> Option<Id> {
+        self.get(id, property).object().filter(|linked| !self.is_freed(*linked))
     }
 
     /// A property of the object that `link` holds.
@@ -23,7 +32,7 @@ impl World {
 pub fn register(behaviours: &mut Behaviours) {
     behaviours
         .class("GameWorld")
-        .parts("device_unit_nodes", |world, this| world.create_child(this, "Node2D", "Devices"));
+        .parts("device_unit_nodes", |world, this| world.create_child(this, "Node2D", "DeviceSpawner"));
     behaviours
         .class("DeviceUnit")
         .part("logic_controller", "LogicController")
@@ -45,7 +54,6 @@ pub fn register(behaviours: &mut Behaviours) {
         .starts_as("installed_mem", 1)
         .starts_as("installed_sto", 1)
         .starts_as("installed_nbw", 25)
-        .starts_as("os_running", true)
         .derived("power_controller", |world, this| {
             world.parent(this).map(|host| world.get(host, "power_controller"))
         })
@@ -78,26 +86,4 @@ pub fn register(behaviours: &mut Behaviours) {
             }
         })
         .method("clear_etc_host", |world, this, _| world.set(this, "etc_hosts", Variant::dictionary([])));
-    behaviours
-        .class("PowerController")
-        .starts_as("functional", true)
-        .derived("is_enabled_and_functional", |world, this| {
-            world.get(this, "functional").is_true() && !world.get(this, "disabled").is_true()
-        })
-        .switch("break_circuit", "disabled", true)
-        .switch("close_circuit", "disabled", false);
-    behaviours
-        .class("Power")
-        .starts_as("manifest_intent", true)
-        .derived("controller", |world, this| {
-            world.parent(this).map(|logic| world.get(logic, "power_controller"))
-        })
-        .derived("is_powered", |world, this| {
-            let supplied = world
-                .get_through(this, "controller", "is_enabled_and_functional")
-                .is_none_or(|it| it.is_true());
-            supplied && world.get(this, "manifest_intent").is_true()
-        })
-        .switch("on", "manifest_intent", true)
-        .switch("off", "manifest_intent", false);
 }

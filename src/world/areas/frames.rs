@@ -1,5 +1,6 @@
-//! Virtual time: frames, the day cycle, timers, and what waits for the end of a frame.
+//! Virtual time: frames, the day cycle, and what waits for the end of a frame.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use crate::api::Hook;
@@ -10,9 +11,7 @@ pub const FRAME: f64 = 1.0 / 60.0;
 const DAY_SECONDS: i64 = 600;
 const TIME_SCALES: (f64, f64) = (0.125, 8.0);
 /// Allows for rounding in a sum of frames, so that sixty of them make a second.
-const ROUNDING: f64 = 1e-9;
-/// Where a timer keeps the seconds that it has left.
-const TIME_LEFT: &str = "towerhost/time_left";
+pub const ROUNDING: f64 = 1e-9;
 
 #[derive(Default)]
 pub struct Clock {
@@ -20,8 +19,9 @@ pub struct Clock {
     frames: i64,
     /// The part of a day by which the last frame ran past a day's end. The next frame adds it to the new day.
     pub(super) overrun: f64,
-    running_timers: Vec<Id>,
     deferred: Vec<(Rc<Callable>, Variant)>,
+    /// Signals that fire once at the frame's end, however often they were asked for.
+    due_signals: BTreeSet<(Id, &'static str)>,
     doomed: Vec<Id>,
 }
 
@@ -31,22 +31,23 @@ impl World {
     pub fn tick(&mut self, delta: f64) -> u64 {
         self.clock.seconds += delta;
         self.clock.frames += 1;
-        self.effects.push(Effect::Hook(Hook::TICK, delta.into()));
+        let scale = self.stored_by_name(self.roots.engine.number(), self.epoch, b"time_scale");
+        let scaled = delta * scale.map_or(1.0, Variant::float).max(0.0);
+        self.emit(self.roots.tree, "physics_frame", &[]);
+        self.effects.push(Effect::Hook(Hook::TICK, scaled.into()));
         self.emit(self.roots.tree, "process_frame", &[]);
-        for timer in self.clock.running_timers.clone() {
-            self.run_timer(timer, delta);
-        }
-        self.run_day_cycle(delta)
+        self.run_timers(delta, scaled);
+        self.run_day_cycle(delta, scaled)
     }
 
-    fn run_day_cycle(&mut self, delta: f64) -> u64 {
+    fn run_day_cycle(&mut self, delta: f64, scaled: f64) -> u64 {
         let world = self.game_node();
         let Some(cycle) = self.get(world, "daycycle_controller").object() else { return 0 };
-        if self.get(cycle, "paused").is_true() || !self.is_inside_tree(cycle) {
+        if self.get(cycle, "paused").is_true() || !self.can_process(cycle) {
             return 0;
         }
         let day_seconds = self.get(cycle, "day_period").float().max(1.0);
-        let passed = delta * self.get(world, "time_mult").float() / day_seconds;
+        let passed = scaled * self.get(world, "time_mult").float() / day_seconds;
         // A mod can write any `time_mult`, so cap the days at what the shortest day and the top speed would give.
         let passed = passed.clamp(f64::MIN, (delta * TIME_SCALES.1).max(1.0));
         let before = self.get(cycle, "day_clock").float().min(1.0);
@@ -78,18 +79,22 @@ impl World {
         self.effects.push(Effect::Hook(Hook::END_OF_DAY, Variant::Nil));
     }
 
-    pub(super) fn defer(&mut self, callable: Rc<Callable>, arguments: &[Variant]) {
+    pub fn defer(&mut self, callable: Rc<Callable>, arguments: &[Variant]) {
         self.clock.deferred.push((callable, Variant::array(None, arguments.to_vec())));
     }
 
-    pub(super) fn queue_free(&mut self, id: Id) {
+    pub fn defer_signal(&mut self, id: Id, signal: &'static str) {
+        self.clock.due_signals.insert((id, signal));
+    }
+
+    pub fn queue_free(&mut self, id: Id) {
         if !std::mem::replace(&mut self.entity_mut(id).queued, true) {
             self.clock.doomed.push(id);
         }
     }
 
     pub fn has_deferred_work(&self) -> bool {
-        !self.clock.deferred.is_empty() || !self.clock.doomed.is_empty()
+        !(self.clock.deferred.is_empty() && self.clock.due_signals.is_empty() && self.clock.doomed.is_empty())
     }
 
     /// Runs the deferred calls, then frees what was queued. What these defer waits for the next frame.
@@ -97,44 +102,10 @@ impl World {
         for (callable, arguments) in std::mem::take(&mut self.clock.deferred) {
             self.invoke(&callable, &arguments.items(), "deferred call");
         }
-        for id in std::mem::take(&mut self.clock.doomed) {
-            self.free(id);
+        for (id, signal) in std::mem::take(&mut self.clock.due_signals) {
+            self.emit(id, signal, &[]);
         }
-    }
-
-    pub(super) fn start_timer(&mut self, timer: Id, seconds: f64) {
-        if self.loose(timer, TIME_LEFT).is_none() {
-            self.clock.running_timers.push(timer);
-        }
-        self.set_loose(timer, TIME_LEFT, seconds.into());
-    }
-
-    fn stop_timer(&mut self, timer: Id) {
-        self.work += self.clock.running_timers.len();
-        self.clock.running_timers.retain(|running| *running != timer);
-        self.set_loose(timer, TIME_LEFT, Variant::Nil);
-    }
-
-    fn run_timer(&mut self, timer: Id, delta: f64) {
-        let Some(left) = self.loose(timer, TIME_LEFT) else { return self.stop_timer(timer) };
-        let is_node = self.is_a(timer, "Timer");
-        if is_node && (self.get(timer, "paused").is_true() || !self.is_inside_tree(timer)) {
-            return;
-        }
-        let left = left.float() - delta;
-        if left > ROUNDING {
-            return self.start_timer(timer, left);
-        }
-        if is_node && !self.get(timer, "one_shot").is_true() {
-            let wait = self.get(timer, "wait_time").float();
-            self.start_timer(timer, left + wait);
-        } else {
-            self.stop_timer(timer);
-        }
-        self.emit(timer, "timeout", &[]);
-        if !is_node {
-            self.queue_free(timer);
-        }
+        self.then(|world| std::mem::take(&mut world.clock.doomed).into_iter().for_each(|id| world.free(id)));
     }
 }
 
@@ -155,27 +126,7 @@ pub fn register(behaviours: &mut Behaviours) {
         .setter("force_normal_clock", "day_clock")
         .switch("pause_timer", "paused", true)
         .switch("resume_timer", "paused", false);
-    behaviours
-        .class("Timer")
-        .starts_as("wait_time", 1.0)
-        .derived("time_left", |world, this| world.loose(this, TIME_LEFT).map_or(0.0, |left| left.float()))
-        .method("start", |world, this, arguments| {
-            if arguments.at(0).float() > 0.0 {
-                world.set(this, "wait_time", arguments.value(0));
-            }
-            let wait = world.get(this, "wait_time").float();
-            world.start_timer(this, wait);
-        })
-        .method("stop", |world, this, _| world.stop_timer(this))
-        .method("is_stopped", |world, this, _| world.loose(this, TIME_LEFT).is_none());
-    behaviours.class("SceneTree").method("get_frame", |world, _, _| world.clock.frames).method(
-        "create_timer",
-        |world, _, arguments| {
-            let timer = world.create_owned("SceneTreeTimer");
-            world.start_timer(timer, arguments.at(0).float());
-            timer
-        },
-    );
+    behaviours.class("SceneTree").method("get_frame", |world, _, _| world.clock.frames);
     behaviours
         .class("Engine")
         .method("get_process_frames", |world, _, _| world.clock.frames)

@@ -6,7 +6,7 @@ use crate::random::Stream;
 use crate::world::behaviours::Behaviours;
 use crate::world::{Effect, Id, Variant, World};
 
-const CAPEX: i64 = 2;
+pub const CAPEX: i64 = 2;
 
 /// The sample world's merchants, each with its listings' titles and prices.
 const SAMPLE_MERCHANTS: [(&str, [(&str, i64); 2]); 2] = [

@@ -1,38 +1,44 @@
 //! Behaviours, in a file for each area of the game. `docs/fidelity.md` grades them.
 
 mod building;
+mod camera;
 mod census;
-mod controls;
 mod devices;
 pub mod economy;
 mod files;
 pub mod frames;
-pub mod input;
 mod market;
 mod modding;
-mod nodes;
-mod objects;
+mod orders;
+mod ports;
+mod power;
 mod proposals;
+mod racks;
 pub mod real;
 mod saves;
 pub mod scene;
+mod screens;
+mod terminal;
 pub mod tower;
 pub mod ui;
 
 pub fn register(behaviours: &mut super::behaviours::Behaviours) {
     building::register(behaviours);
-    controls::register(behaviours);
+    camera::register(behaviours);
     devices::register(behaviours);
     economy::register(behaviours);
     files::register(behaviours);
     frames::register(behaviours);
-    input::register(behaviours);
     market::register(behaviours);
     modding::register(behaviours);
-    nodes::register(behaviours);
-    objects::register(behaviours);
+    orders::register(behaviours);
+    ports::register(behaviours);
+    power::register(behaviours);
     proposals::register(behaviours);
+    racks::register(behaviours);
     scene::register(behaviours);
+    screens::register(behaviours);
+    terminal::register(behaviours);
     tower::register(behaviours);
     ui::register(behaviours);
 }

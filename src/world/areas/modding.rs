@@ -28,8 +28,8 @@ impl World {
 
     /// Frees a mod's node, and drops its connections and console commands.
     pub fn remove_mod(&mut self, node: Id, owner: Owner) {
-        self.get(node, "manifest").object().into_iter().chain([node]).for_each(|object| self.free(object));
         self.retire(owner);
+        self.get(node, "manifest").object().into_iter().chain([node]).for_each(|object| self.free(object));
     }
 
     pub fn mark_reloaded(&mut self) {
@@ -61,14 +61,6 @@ pub fn register(behaviours: &mut Behaviours) {
         .method("get_devices", |world, _, _| world.live_array("Node", world.tower.devices.clone()))
         .method("get_merchants", |world, _, _| {
             Variant::array(Some("Node"), world.get(world.game_node(), "device_merchants").items())
-        })
-        .method("get_player_camera", |world, _, _| {
-            let game = world.roots.game_world.filter(|game| !world.is_freed(*game))?;
-            Some(
-                world
-                    .child_named(game, "Camera")
-                    .unwrap_or_else(|| world.create_child(game, "MyCustomCamera", "Camera")),
-            )
         });
     behaviours
         .class("Mod")

@@ -51,7 +51,7 @@ fn properties(class: &'static Class, row: &Row, prefix: &str) -> Properties {
 }
 
 /// The enum of `mount_type` is `MountType`.
-fn enum_value(class: &'static Class, property: &str, key: &str) -> Option<i64> {
+pub(super) fn enum_value(class: &'static Class, property: &str, key: &str) -> Option<i64> {
     let name: String = property.split('_').map(|word| word[..1].to_uppercase() + &word[1..]).collect();
     let Kind::Enum(pairs) = class.member(name)?.kind else { return None };
     pairs.split(',').find_map(|pair| pair.strip_prefix(key)?.strip_prefix('=')?.parse().ok())

@@ -11,7 +11,7 @@ impl World {
         self.tower = Tower::new(self.game);
         self.clock.overrun = 0.0;
         if let Some(old) = self.roots.game_world {
-            self.detach(old);
+            self.remove_from_parent(old, |_| ());
         }
     }
 

@@ -25,6 +25,7 @@ impl World {
     pub(in crate::world) fn build_roots(&mut self) {
         let root = self.create("Window");
         self.init(root, "name", "root");
+        self.entity_mut(root).inside_tree = true;
         let loader = self.create_child(root, "ModLoader", "ModLoader");
         let ui = self.create_child(root, "BaseUI", "BaseUI");
         self.create_child(root, "DebugLayer", "DebugLayer");
@@ -48,12 +49,6 @@ impl World {
     /// The game world, or the root where a mod has freed it.
     pub(super) fn game_node(&self) -> Id {
         self.roots.game_world.filter(|world| !self.is_freed(*world)).unwrap_or(self.roots.root)
-    }
-
-    fn in_group(&mut self, group: &str) -> Vec<Id> {
-        let mut nodes = self.descendants(self.roots.root);
-        nodes.retain(|node| self.is_in_group(*node, group));
-        nodes
     }
 }
 
@@ -84,20 +79,15 @@ pub fn register(behaviours: &mut Behaviours) {
     behaviours
         .class("SceneTree")
         .derived("root", |world, _| world.roots.root)
-        .derived("current_scene", |world, _| world.roots.game_world)
-        .setter("set_pause", "paused")
-        .method("get_node_count", |world, _, _| world.descendants(world.roots.root).len() + 1)
-        .method("get_nodes_in_group", |world, _, arguments| {
-            Variant::array(Some("Node"), world.in_group(arguments.text(0)))
+        .derived("current_scene", |world, _| {
+            world.roots.game_world.filter(|game| world.is_inside_tree(*game))
         })
-        .method("get_first_node_in_group", |world, _, arguments| {
-            world.in_group(arguments.text(0)).first().copied()
-        })
-        .method("has_group", |world, _, arguments| !world.in_group(arguments.text(0)).is_empty());
+        .method("get_node_count", |world, _, _| {
+            let known = world.descendants(world.roots.root).len() + 1;
+            world.unmodelled("all of the game's nodes, so it counts too few", known.into())
+        });
     behaviours
         .class("Engine")
-        .starts_as("time_scale", 1.0)
-        .starts_as("physics_ticks_per_second", 60)
         .method("get_main_loop", |world, _, _| world.roots.tree)
         .method("is_editor_hint", |_, _, _| false);
 }

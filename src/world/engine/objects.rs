@@ -1,4 +1,4 @@
-//! What every Godot object can do: reflection, metadata and signals.
+//! What every Godot object can do: reach its members by name, and keep metadata.
 
 use std::rc::Rc;
 
@@ -8,8 +8,7 @@ use crate::world::behaviours::{Arguments, Behaviours};
 use crate::world::{Callable, Found, Id, Variant, World};
 use crate::{Code, Finding};
 
-const CONNECT_ONE_SHOT: i64 = 4;
-const INVALID_PARAMETER: i64 = 31;
+const METADATA: &str = "metadata/";
 const DERIVED_OF_COLOR: [&str; 7] = ["h", "s", "v", "r8", "g8", "b8", "a8"];
 
 impl World {
@@ -50,13 +49,16 @@ impl World {
     }
 
     fn get_indexed(&mut self, id: Id, path: &str) -> Option<Variant> {
-        path.split(':').try_fold(id.into(), |value: Variant, step| match value.object() {
-            Some(object) if !self.is_freed(object) => Some(self.get_by_name(object, step)),
-            _ => value.part(step),
+        path.trim_start_matches(':').split(':').try_fold(id.into(), |value: Variant, step| {
+            match value.object() {
+                Some(object) if !self.is_freed(object) => Some(self.get_by_name(object, step)),
+                _ => value.part(step),
+            }
         })
     }
 
     fn set_indexed(&mut self, id: Id, path: &str, value: Variant) {
+        let path = path.trim_start_matches(':');
         let Some((head, last)) = path.rsplit_once(':') else { return self.set_by_name(id, path, value) };
         match self.get_indexed(id, head).unwrap_or_default() {
             Variant::Object(object) => self.set_by_name(object, last, value),
@@ -87,34 +89,17 @@ impl World {
 }
 
 fn meta_path(arguments: Arguments) -> String {
-    format!("metadata/{}", arguments.text(0))
+    format!("{METADATA}{}", arguments.text(0))
 }
 
-fn is_connected(world: &mut World, this: Id, arguments: Arguments) -> bool {
-    world
-        .targets(this, arguments.text(0))
-        .into_iter()
-        .any(|target| Variant::Callable(target) == *arguments.at(1))
-}
-
-fn connect(world: &mut World, this: Id, arguments: Arguments) -> i64 {
-    let (signal, class) = (arguments.text(0), world.class(this));
-    let Variant::Callable(target) = arguments.value(1) else { return INVALID_PARAMETER };
-    if is_connected(world, this, arguments) {
-        return INVALID_PARAMETER;
+fn set_meta(world: &mut World, this: Id, arguments: Arguments) {
+    let name = arguments.text(0);
+    let is_word = name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    if !is_word || !name.starts_with(|first: char| !first.is_ascii_digit()) {
+        let help = "use only letters, digits and _, and don't start with a digit";
+        return world.refuse_call("set_meta", "the name isn't an identifier", help);
     }
-    let is_own = world.loose(this, &format!("signals/{signal}")).is_some();
-    if !class.has_signal(signal) && !is_own && signal != "timeout" {
-        world.report(diagnosis::misspelt_signal(class, signal).unwrap_or_else(|| {
-            diagnosis::unmodelled(&format!(
-                "the signal `{}` of {}",
-                crate::text::excerpt(signal, 60),
-                class.name
-            ))
-        }));
-    }
-    world.connect(this, arguments.value(0), target, arguments.at(2).int() & CONNECT_ONE_SHOT != 0);
-    0
+    world.set_loose(this, &meta_path(arguments), arguments.value(1));
 }
 
 pub fn register(behaviours: &mut Behaviours) {
@@ -138,9 +123,6 @@ pub fn register(behaviours: &mut Behaviours) {
         .method("set_indexed", |world, this, arguments| {
             world.set_indexed(this, arguments.text(0), arguments.value(1))
         })
-        .method("has_method", |world, this, arguments| {
-            world.class(this).member(arguments.text(0)).is_some_and(|member| member.signature().is_some())
-        })
         .method("call", |world, this, arguments| {
             world.call_by_name(this, arguments.text(0), arguments.from(1))
         })
@@ -153,9 +135,7 @@ pub fn register(behaviours: &mut Behaviours) {
         .method("set_deferred", |world, this, arguments| {
             world.method_by_name(this, "set").map(|set| world.defer(set, arguments.0))
         })
-        .method("set_meta", |world, this, arguments| {
-            world.set_loose(this, &meta_path(arguments), arguments.value(1))
-        })
+        .method("set_meta", set_meta)
         .method("remove_meta", |world, this, arguments| {
             world.set_loose(this, &meta_path(arguments), Variant::Nil)
         })
@@ -163,40 +143,7 @@ pub fn register(behaviours: &mut Behaviours) {
         .method("get_meta", |world, this, arguments| {
             world.loose(this, &meta_path(arguments)).unwrap_or_else(|| arguments.value(1))
         })
-        .method("add_user_signal", |world, this, arguments| {
-            world.set_loose(this, &format!("signals/{}", arguments.text(0)), true.into())
-        })
-        .method("has_signal", |world, this, arguments| {
-            let signal = arguments.text(0);
-            match world.class(this).has_signal(signal)
-                || world.loose(this, &format!("signals/{signal}")).is_some()
-            {
-                true => true.into(),
-                false => world.unmodelled("the full list of signals", false.into()),
-            }
-        })
-        .method("connect", connect)
-        .method("is_connected", is_connected)
-        .method("has_connections", |world, this, arguments| {
-            !world.targets(this, arguments.text(0)).is_empty()
-        })
-        .method("disconnect", |world, this, arguments| {
-            world.disconnect(this, arguments.text(0), arguments.at(1))
-        })
-        .method("emit_signal", |world, this, arguments| {
-            world.emit(this, arguments.text(0), arguments.from(1));
-            0
-        });
-    behaviours
-        .class("RandomNumberGenerator")
-        .method("randf", |world, _, _| world.random.unit())
-        .method("randi", |world, _, _| world.random.below(u32::MAX as usize))
-        .method("randf_range", |world, _, arguments| {
-            let (from, to) = (arguments.at(0).float(), arguments.at(1).float());
-            from + world.random.unit() * (to - from)
-        })
-        .method("randi_range", |world, _, arguments| {
-            let (from, to) = (arguments.at(0).float(), arguments.at(1).float());
-            (from.min(to) + (world.random.unit() * ((to - from).abs() + 1.0)).floor()) as i64
+        .method("get_meta_list", |world, this, _| {
+            Variant::array(Some("StringName"), world.loose_names(this, METADATA))
         });
 }

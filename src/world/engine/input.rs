@@ -21,16 +21,8 @@ impl World {
             .for_each(|name| self.init(event, name, chord.code));
         chord.held.iter().for_each(|modifier| self.init(event, modifier, true));
         self.init(event, "pressed", pressed);
-        if let Some(typed) = u8::try_from(chord.code).ok().filter(|_| pressed) {
-            self.init(
-                event,
-                "unicode",
-                i64::from(if chord.held.contains(&"shift_pressed") {
-                    typed
-                } else {
-                    typed.to_ascii_lowercase()
-                }),
-            );
+        if let Some(typed) = chord.typed.filter(|_| pressed) {
+            self.init(event, "unicode", i64::from(u32::from(typed)));
         }
         event
     }
@@ -46,18 +38,21 @@ impl World {
 
     /// Such as `Shift+M`.
     fn key_text(&mut self, event: Id) -> String {
-        let code = self.get(event, "keycode").int();
-        let key = keys::all().find(|(_, known)| *known == code).map(|(name, _)| name);
-        let names = self.held_modifiers(event).into_iter().map(|(name, _)| name.to_owned()).chain(key);
-        names.map(|name| name[..1].to_uppercase() + &name[1..]).collect::<Vec<_>>().join("+")
+        let modifiers = self.held_modifiers(event).into_iter().map(|(name, _)| keys::capitalised(name));
+        modifiers.chain([keys::godot_name(self.get(event, "keycode").int())]).collect::<Vec<_>>().join("+")
+    }
+
+    /// Whether a key or button is down, or else up. A cancelled event is neither.
+    fn is_in_state(&mut self, event: Id, pressed: bool) -> bool {
+        self.get(event, "pressed").is_true() == pressed && !self.get(event, "canceled").is_true()
     }
 }
 
 pub fn register(behaviours: &mut Behaviours) {
     behaviours
         .class("InputEvent")
-        .method("is_pressed", |world, this, _| world.get(this, "pressed").is_true())
-        .method("is_released", |world, this, _| !world.get(this, "pressed").is_true())
+        .method("is_pressed", |world, this, _| world.is_in_state(this, true))
+        .method("is_released", |world, this, _| world.is_in_state(this, false))
         .method("is_echo", |world, this, _| world.get(this, "echo").is_true())
         .method("is_canceled", |world, this, _| world.get(this, "canceled").is_true())
         .method("as_text", |world, this, _| match world.is_a(this, "InputEventKey") {
