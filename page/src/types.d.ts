@@ -1,0 +1,223 @@
+// What the server sends and takes. `src/ui/view.rs` and `src/ui/action.rs` are the other side.
+
+type PartName = "curve" | "playthrough" | "tower" | "findings";
+
+interface Topics {
+  session: Session;
+  curve: Part<Curves>;
+  playthrough: Part<Playthrough>;
+  tower: Part<Tower>;
+  findings: Part<Checked>;
+}
+
+interface Session {
+  mods: Mod[];
+  games: string[];
+  /** The version that the author has chosen, if any. */
+  game: string | null;
+  default_game: string;
+  range: Ranges;
+  /** A part is up to date when its own revision is the one given here. */
+  revisions: Record<PartName, number>;
+}
+
+interface Ranges {
+  first_floor: number;
+  last_floor: number;
+  base: number;
+  days: number;
+  runs: number;
+}
+
+interface Mod {
+  id: string;
+  version: string | null;
+  path: string;
+  on: boolean;
+  settings: Setting[];
+}
+
+interface Setting {
+  name: string;
+  label: string;
+  description: string;
+  kind: "boolean" | "integer" | "number" | "text" | "expression";
+  min: number | null;
+  max: number | null;
+  step: number | null;
+  options: string[];
+  /** The file's value, unless the block lacks the key. */
+  saved: string | null;
+  /** The value that is being tried in its place. */
+  draft: string | null;
+}
+
+interface Part<Result> {
+  revision: number;
+  result: Result | null;
+  /** Whether `result` is from before the errors or the failure. */
+  is_last_good: boolean;
+  errors: Finding[];
+  failure: string | null;
+}
+
+interface Curves {
+  lines: CurveLine[];
+  remarks: string[];
+}
+
+interface CurveLine {
+  role: "current" | "file" | "before_save" | "pinned";
+  name: string;
+  points: { floor: number; rate: number | null; multiplier: number | null; band: [number, number] | null }[];
+}
+
+interface Playthrough {
+  /** Without the mods, and then with them. */
+  series: { days: Day[]; remarks: string[] }[];
+  assumptions: string;
+}
+
+interface Day {
+  day: number;
+  floors: number;
+  users: number;
+  income: number;
+  low: number;
+  high: number;
+  cash: number;
+  cash_band: [number, number];
+  ratio: number | null;
+}
+
+interface Tower {
+  day: string;
+  cash: number;
+  income: number;
+  income_without_mods: number;
+  floors: { number: number; things: Thing[] }[];
+  /** What the mods changed outside the floors. */
+  elsewhere: Thing[];
+  unlisted_things: number;
+  buttons: string[];
+  commands: string[];
+  takes_keys: boolean;
+  steps: number;
+  log: LogLine[];
+  dropped_lines: number;
+}
+
+interface Thing {
+  kind: "floor" | "resident" | "device" | "other";
+  name: string;
+  values: Property[];
+}
+
+interface Property {
+  object: string;
+  name: string;
+  before: string;
+  after: string;
+  writes: Write[];
+  has_earlier_writes: boolean;
+}
+
+interface Write {
+  mod: string;
+  hook: string;
+  file: string | null;
+  line: number | null;
+  source: string | null;
+  from: string;
+  to: string;
+}
+
+interface LogLine {
+  kind: "input" | "print" | "change" | "note" | "warning" | "error";
+  mod: string | null;
+  text: string;
+}
+
+interface Checked {
+  findings: Finding[];
+  verdicts: { mod: string; game: string; errors: number; warnings: number }[];
+}
+
+interface Finding {
+  code: string;
+  severity: "note" | "warning" | "error";
+  mod: string | null;
+  file: string | null;
+  line: number | null;
+  column?: number;
+  end_line?: number;
+  end_column?: number;
+  message: string;
+  help: string | null;
+  source?: string;
+  scenario?: string;
+  games?: string[];
+  related?: { mod: string | null; file: string; line: number; message: string }[];
+  fix?: { title: string; safe: boolean };
+}
+
+interface Places {
+  mods_folder: string | null;
+  installed: { id: string; version: string | null; path: string }[];
+  home: string;
+}
+
+interface Installation {
+  is_installed: boolean;
+  summary: string;
+  advice: string[];
+  errors: Finding[];
+}
+
+interface Solved {
+  value: string;
+  got: number | null;
+  reached: boolean;
+  has_effect: boolean;
+}
+
+type Target = { floor: number; rate: number } | { day: number; ratio: number };
+
+/** Each action's fields, and its answer. A `mod` is an opened mod's path. */
+interface Actions {
+  places: [object, Places];
+  open: [{ paths: string[] }, null];
+  create: [{ parent: string; name: string }, null];
+  set: [{ mod: string; name: string; value: string | null }, null];
+  save: [object, null];
+  revert: [object, null];
+  solve: [{ mod: string; name: string; target: Target }, Solved];
+  switch: [{ mod: string; on: boolean }, null];
+  game: [{ version: string | null }, null];
+  range: [Ranges, null];
+  refresh: [{ part: PartName }, null];
+  pin: [object, null];
+  unpin: [{ name: string }, null];
+  step: [{ lua: string }, null];
+  start_over: [object, null];
+  fix: [{ revision: number; index: number }, null];
+  install: [{ mod: string }, Installation];
+}
+
+type Child = Node | string | false | null | undefined | Child[];
+type Attributes = Record<string, string | number | boolean | null | undefined | ((event: never) => unknown)>;
+
+/** A tab's content. `draw` is called whenever the session or the part has changed while it is shown. */
+interface Panel {
+  title: string;
+  part: PartName;
+  element: HTMLElement;
+  draw(session: Session): void;
+}
+
+interface PlotLine {
+  name: string;
+  /** The class that gives it its colour and its dashes. */
+  look: string;
+  points: { x: number; y: number | null; band?: [number, number] | null; remark?: string }[];
+}
