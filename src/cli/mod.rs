@@ -43,12 +43,14 @@ struct Cli {
 
 const AFTER_HELP: &str = "Examples:
   towerhost new my-mod
+  towerhost ui my-mod
   towerhost run my-mod
   towerhost watch my-mod
   towerhost check my-mod
   towerhost test my-mod
   towerhost curve my-mod --floors 0..30
   towerhost config my-mod factor=0.5
+  towerhost install my-mod
   towerhost pack my-mod
   towerhost drops expand_prefabs.yaml --prefab Troll
 
@@ -152,7 +154,9 @@ impl Command {
 
 #[must_use]
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let from_explorer = ui::arguments_from_explorer();
+    let has_own_window = from_explorer.is_some();
+    let command = from_explorer.map_or_else(Cli::parse, Cli::parse_from).command;
     if std::env::var_os("RUST_LOG").is_some() {
         let filter = tracing_subscriber::EnvFilter::from_default_env();
         tracing_subscriber::fmt()
@@ -167,7 +171,11 @@ pub fn main() -> ExitCode {
     let work = move || {
         let result = command.execute();
         out::flush();
-        out::exit(result.map_or_else(|error| report_error(&error), u8::from))
+        let status = result.map_or_else(|error| report_error(&error), u8::from);
+        if has_own_window {
+            ui::wait_until_read();
+        }
+        out::exit(status)
     };
     _ = std::thread::Builder::new().stack_size(STACK).spawn(work).map(std::thread::JoinHandle::join);
     // Only a panic gets here, and it has said what happened.

@@ -34,6 +34,17 @@ pub fn data_folder() -> Option<PathBuf> {
     }
 }
 
+/// Where the game looks for mods.
+pub fn mods_folder() -> Result<PathBuf> {
+    let Some(data) = data_folder() else {
+        refuse!("this user has no data folder; give the mods folder's path")
+    };
+    let godot = if cfg!(any(windows, target_os = "macos")) { "Godot" } else { "godot" };
+    Ok([godot, "app_userdata", "Tower Networking Inc", "mods"]
+        .iter()
+        .fold(data, |path, part| path.join(part)))
+}
+
 impl Mods {
     pub fn sources(&self) -> Result<Sources> {
         self.paths().map(Sources::on_disk)
@@ -42,11 +53,7 @@ impl Mods {
     pub fn paths(&self) -> Result<Vec<PathBuf>> {
         let mut paths = self.paths.clone();
         if self.installed {
-            let Some(data) = data_folder() else {
-                refuse!("--installed: this user has no data folder; give the mods' path")
-            };
-            let godot = if cfg!(any(windows, target_os = "macos")) { "Godot" } else { "godot" };
-            let folder = data.join(godot).join("app_userdata").join("Tower Networking Inc").join("mods");
+            let folder = mods_folder()?;
             if !folder.is_dir() {
                 refuse!(
                     "--installed: the game's mods folder isn't at {}; start the game once, or give the mods' path",

@@ -1,6 +1,8 @@
 //! `towerhost watch`.
 
-use super::options::{Mods, Output, Script, Simulation, data_folder};
+use std::path::PathBuf;
+
+use super::options::{Mods, Output, Script, Simulation, data_folder, mods_folder};
 use crate::Result;
 use crate::host::Setup;
 use crate::live::Plan;
@@ -14,6 +16,9 @@ pub struct Watch {
     /// Compare the files regularly, for drives that send no events
     #[arg(long)]
     poll: bool,
+    /// Install the mods after each good save [default: in the game's own folder]
+    #[arg(long, value_name = "DIR", require_equals = true)]
+    install: Option<Option<PathBuf>>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -29,6 +34,13 @@ impl Watch {
             poll: self.poll,
             ..Plan::default()
         };
+        if let Some(to) = self.install {
+            crate::watch::install::after_each_save(
+                &plan,
+                to.map_or_else(mods_folder, Ok)?,
+                self.output.report(),
+            )?;
+        }
         let history = data_folder().map(|data| data.join("towerhost").join("history"));
         crate::watch::run(plan, self.output.report(), history.as_deref()).map(|()| false)
     }

@@ -2,10 +2,12 @@
 
 use crate::error::refuse;
 use crate::worker::{Live, Service, Worker, serve};
-use crate::{Result, check, curve, dap, simulate, solve, spec};
+use crate::{Result, check, curve, dap, install, live, simulate, solve, spec};
 
 const SERVICES: &[(&str, fn())] = &[
     service::<Live>(),
+    service::<Worker<install::Request>>(),
+    service::<Worker<live::tower::Request>>(),
     service::<Worker<check::Request>>(),
     service::<Worker<curve::Request>>(),
     service::<Worker<simulate::Request>>(),

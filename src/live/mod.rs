@@ -1,12 +1,15 @@
 //! A world that lives on: it runs lines of Lua, takes saves, and tells what each edit changed.
 
+mod edition;
 pub mod evaluate;
 mod replay;
 mod session;
+pub mod tower;
 
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+pub use edition::{Edition, source_of};
 pub use replay::Difference;
 use serde::{Deserialize, Serialize};
 pub use session::Session;

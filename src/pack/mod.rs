@@ -5,7 +5,7 @@ mod modules;
 
 use std::path::PathBuf;
 
-pub use contents::Contents;
+pub use contents::{Contents, is_portable_name};
 use serde::{Deserialize, Serialize};
 
 use crate::error::refuse;

@@ -1,5 +1,6 @@
 //! `towerhost watch`: a console on a live world, in a terminal or through a pipe.
 
+pub mod install;
 mod pipe;
 mod signals;
 mod terminal;

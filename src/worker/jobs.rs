@@ -4,6 +4,26 @@ use super::Job;
 use crate::host::Monitor;
 use crate::{Event, Result, check, curve, simulate, solve, spec};
 
+impl Job for crate::install::Request {
+    const NAME: &str = "install";
+    type Event = ();
+    type Response = crate::install::Response;
+
+    fn run(&self, monitor: &Monitor, _: &mut dyn FnMut(())) -> Result<Self::Response> {
+        crate::install::run(self, monitor, |_| {})
+    }
+}
+
+impl Job for crate::live::tower::Request {
+    const NAME: &str = "tower";
+    type Event = usize;
+    type Response = crate::live::tower::Response;
+
+    fn run(&self, monitor: &Monitor, begin: &mut dyn FnMut(usize)) -> Result<Self::Response> {
+        crate::live::tower::run(self, monitor, begin)
+    }
+}
+
 impl Job for check::Request {
     const NAME: &str = "check";
     type Event = Event;

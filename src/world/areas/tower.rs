@@ -81,6 +81,11 @@ impl World {
         self.tower.floors.keys().copied().max()
     }
 
+    pub fn floors_users_and_devices(&self) -> Vec<Id> {
+        let all = self.tower.floors.values().chain(&self.tower.users).chain(&self.tower.devices);
+        all.copied().filter(|id| !self.is_freed(*id)).collect()
+    }
+
     pub fn floor_count(&self) -> usize {
         self.tower.floors.len()
     }

@@ -1,0 +1,56 @@
+//! Findings: the request of `towerhost check`, and its fixes.
+
+use serde::Serialize;
+
+use super::{Computed, Part, Run, Slot};
+use crate::check::{self, Verdict};
+use crate::error::refuse;
+use crate::host::Monitor;
+use crate::ui::app::{App, locked};
+use crate::ui::workspace::{Revisions, Workspace};
+use crate::worker::{Failure, Worker};
+use crate::{Finding, Result};
+
+#[derive(Serialize)]
+pub struct Checked {
+    findings: Vec<Finding>,
+    verdicts: Vec<Verdict>,
+}
+
+fn request(workspace: &Workspace) -> check::Request {
+    check::Request {
+        sources: workspace.sources(),
+        setup: workspace.tuned_setup(),
+        play: true,
+        ..Default::default()
+    }
+}
+
+impl Part for Checked {
+    type Job = check::Request;
+
+    fn revision(revisions: &Revisions) -> u64 {
+        revisions.findings
+    }
+
+    fn compute(Run { workspace, worker, .. }: Run<Self>) -> Result<Computed<Self>, Failure> {
+        let response = worker.run(&request(workspace), &Monitor::default(), drop)?;
+        let verdicts = response.mods.into_iter().flat_map(|checked| checked.verdicts).collect();
+        let result = Self { findings: response.findings, verdicts };
+        Ok(Computed { result: Some(result), errors: Vec::new() })
+    }
+}
+
+impl Slot<Checked> {
+    /// The edits come from our own result, so a tab can name a fix but never make one up.
+    pub fn fix(&self, app: &App, revision: u64, index: usize) -> Result<()> {
+        let checked = Some(locked(&self.shown))
+            .filter(|shown| shown.revision == revision)
+            .and_then(|shown| shown.result.clone());
+        let Some(finding) = checked.and_then(|checked| checked.findings.get(index).cloned()) else {
+            refuse!("the findings have changed; choose the fix again")
+        };
+        app.read_again();
+        refuse!("the fix for {} can't be applied from here yet", finding.code)
+    }
+}
