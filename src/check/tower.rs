@@ -20,23 +20,30 @@ fn device(product: &Product, floor: usize) -> Step {
     Step::lua(format!("game.spawn_device{{product = {}{floor}}}", lua_string(product.name)))
 }
 
-/// Users from the ground floor to a high one, and a device of each hardware class. The most usual come first.
-pub fn spawns() -> Vec<Step> {
-    let mut spawns = steps([
+pub fn few() -> Vec<Step> {
+    steps([USER, DEVICE])
+}
+
+/// Users from the ground floor to a high one, the most usual first, with a data centre and a shop.
+pub fn users() -> Vec<Step> {
+    steps([
         USER,
-        DEVICE,
         "game.spawn_user{floor = 0, daily_rate = 400}",
         "game.spawn_user{floor = 1, daily_rate = 50}",
         "game.spawn_user{floor = 1, daily_rate = 0}",
         "game.spawn_location{floor_num = 3, is_datacenter = true}",
         "game.spawn_user{floor = 60, daily_rate = 400}",
         "game.spawn_merchant{}",
-    ]);
+    ])
+}
+
+/// The most usual device, and then one of each hardware class.
+pub fn devices() -> Vec<Step> {
     let mut classes = HashSet::new();
     let kinds =
         Product::all().iter().filter(|product| classes.insert(product.row.text("device_hardware_class")));
-    spawns.extend(kinds.enumerate().map(|(index, product)| device(product, index % 2 * 60)));
-    spawns
+    let kinds = kinds.enumerate().map(|(index, product)| device(product, index % 2 * 60));
+    std::iter::once(Step::lua(DEVICE)).chain(kinds).collect()
 }
 
 pub fn every_product() -> Vec<Step> {
@@ -60,6 +67,20 @@ pub fn a_while() -> Vec<Step> {
         "game.load(game.save())",
     ]);
     [&time[..], &rest].concat()
+}
+
+/// Mods are known to wait about 120 frames before they touch a world.
+pub fn settling() -> Step {
+    Action::Frame.times(130)
+}
+
+/// What makes the bundled extensions call a mod, for those of their modules that it requires.
+pub fn of_extensions(is_required: impl Fn(&str) -> bool) -> Vec<Step> {
+    let fights = "local pit = game.contests.arena(\"pit\") for _, won in ipairs{true, true, false} do \
+                  pit.start{stake = 10, rats = 4} pit.finish{won = won} if won then pit.collect() end end";
+    let kill = "game.drops.player{} game.drops.destroy(game.drops.creature{prefab = \"Troll\", level = 2})";
+    let all = [("towerhost.contests", fights), ("towerhost.drops", kill)];
+    all.into_iter().filter(|(module, _)| is_required(module)).map(|(_, line)| Step::lua(line)).collect()
 }
 
 pub fn departures() -> Vec<Step> {

@@ -243,3 +243,11 @@ fn the_share_of_lines_reached_is_given_and_a_check_always_prints_the_same() {
     scratch.run(&["check"]).shows("play reached 75% of its 4 lines");
     scratch.run(&["check", "--world", "sample"]).refuses("real world");
 }
+
+#[test]
+fn the_callbacks_of_a_required_extension_are_played() {
+    let entry = "require('towerhost.contests').Finished(function(result) assert(result.PlayerWon) end)";
+    assert!(scenario(&Scratch::of_mod(entry), "lua-error").contains("pit.finish"));
+    let entry = "require('towerhost.drops') function on_creature_destroyed() error('x') end";
+    assert!(scenario(&Scratch::of_mod(entry), "lua-error").contains("destroy"));
+}

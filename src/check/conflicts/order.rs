@@ -62,8 +62,8 @@ fn may_affect(writer: &Party, other: &Party) -> bool {
 }
 
 fn playthrough() -> Vec<Step> {
-    let later = [Action::Frame.times(130), Action::PlayedDay.times(2)];
-    [&[Step::real_world()], &tower::spawns()[..], &tower::a_while(), &later].concat()
+    let later = [tower::settling(), Action::PlayedDay.times(2)];
+    [&[Step::real_world()], &tower::users()[..], &tower::devices(), &tower::a_while(), &later].concat()
 }
 
 impl Stage<'_> {

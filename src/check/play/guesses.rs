@@ -7,6 +7,8 @@ use crate::check::step::Step;
 use crate::text::lua_string;
 
 const MOST_GUESSES: usize = 200;
+/// Each takes a game of its own.
+const MOST_BALANCES: usize = 12;
 const HIGHEST_FLOOR: f64 = 500.0;
 const LARGEST_VALUE: f64 = 1e7;
 
@@ -70,7 +72,7 @@ pub fn balances(clues: &Clues) -> Vec<Step> {
         }
         _ => Vec::new(),
     });
-    distinct(balances.map(|cash| format!("game.world.player_cash_balance = {cash}")))
+    distinct(balances.map(|cash| format!("game.world.player_cash_balance = {cash}")).take(MOST_BALANCES))
 }
 
 /// How often to repeat something, so that a counter passes each number up to `most` that the mod compares against.

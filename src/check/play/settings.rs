@@ -13,12 +13,13 @@ struct Choices {
     options: Vec<Setting>,
 }
 
-#[derive(Default)]
+/// Each sets many keys at once, and none to the value that it has.
 pub struct Configurations {
-    /// Many keys at once: every switch on and off, every minimum and maximum, and each option.
-    pub broad: Vec<Vec<Step>>,
-    /// One key at a time, for code that one setting hides from another.
-    pub narrow: Vec<Vec<Step>>,
+    /// Every switch on, and every switch off.
+    pub on: Vec<Step>,
+    pub off: Vec<Step>,
+    /// Every minimum, every maximum, every first option, every second, and so on.
+    pub values: Vec<Vec<Step>>,
 }
 
 fn choices(package: &Package) -> Vec<Choices> {
@@ -59,11 +60,9 @@ pub fn configurations(package: &Package) -> Configurations {
     let bounds = [0, 1].map(|end| all(&|key| key.bounds[end].as_ref()));
     let most_options = keys.iter().map(|key| key.options.len()).max().unwrap_or(0);
     let options = (0..most_options).map(|index| all(&|key| key.options.get(index)));
-    let values: Vec<_> = bounds.into_iter().chain(options).filter(|values| !values.is_empty()).collect();
-    let switched_on = values.iter().map(|values| [&on[..], values].concat());
-    let switches = on.iter().chain(&off).map(|switch| vec![switch.clone()]);
-    let mut seen = std::collections::HashSet::from([Vec::new()]);
-    let mut new = |steps: &Vec<Step>| seen.insert(steps.clone());
-    let broad = [on.clone(), off.clone()].into_iter().chain(values.clone()).chain(switched_on);
-    Configurations { broad: broad.filter(&mut new).collect(), narrow: switches.filter(&mut new).collect() }
+    Configurations {
+        on,
+        off,
+        values: bounds.into_iter().chain(options).filter(|it| !it.is_empty()).collect(),
+    }
 }

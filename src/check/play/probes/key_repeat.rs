@@ -1,12 +1,14 @@
 //! `key-repeat`: the game sends an event when a key goes down, one for each echo while it is held, and one when it
 //! comes up. A handler that doesn't tell them apart acts on each.
 
+use std::collections::BTreeSet;
+
 use super::{Shown, net_changes, opening_for};
 use crate::api::keys;
 use crate::check::play::clues::Clues;
 use crate::check::play::inputs::Shortcut;
 use crate::check::play::player::Player;
-use crate::check::step::Step;
+use crate::check::step::{Action, Step};
 use crate::check::tower;
 use crate::text::lua_string;
 use crate::{Change, Code, Finding, Value};
@@ -23,22 +25,20 @@ struct Repeat {
 pub fn check(player: &mut Player, clues: &Clues) -> Vec<Shown> {
     let mut shortcuts = player.played.footprint.shortcuts.clone();
     shortcuts.retain(|shortcut| shortcut.changes_something);
-    let (opening, mut shown) = (&tower::spawns()[..2], Vec::<Shown>::new());
-    for shortcut in &shortcuts {
-        player.episode(&[], &[opening]);
-        let Some(repeat) = hold(player, shortcut, clues) else { continue };
-        let Some(finding) = repeat.change.place().map(|place| place.of(finding(&shortcut.chord, &repeat)))
-        else {
-            continue;
-        };
-        if shown.iter().all(|(known, _)| known.identity() != finding.identity()) {
-            let mut steps = opening_for(player, opening, |player| hold(player, shortcut, clues).is_some());
-            let echoes = if repeat.on_echo { ", {echoes = 2}" } else { "" };
-            steps.push(Step::lua(format!("game.press({}{echoes})", lua_string(&shortcut.chord))));
-            shown.push((finding, steps));
-        }
+    let opening = tower::few();
+    if !shortcuts.is_empty() {
+        player.episode(&[], &[&opening]);
     }
-    shown
+    let repeats: Vec<_> = shortcuts.iter().filter_map(|it| Some((it, hold(player, it, clues)?))).collect();
+    let mut lines = BTreeSet::new();
+    let show = |(shortcut, repeat): (&Shortcut, Repeat)| {
+        let place = repeat.change.place().filter(|place| lines.insert(place.clone()))?;
+        let mut steps = opening_for(player, &opening, |player| hold(player, shortcut, clues).is_some());
+        let echoes = if repeat.on_echo { ", {echoes = 2}" } else { "" };
+        steps.push(Step::lua(format!("game.press({}{echoes})", lua_string(&shortcut.chord))));
+        Some((place.of(finding(&shortcut.chord, &repeat)), steps))
+    };
+    repeats.into_iter().filter_map(show).collect()
 }
 
 fn hold(player: &mut Player, shortcut: &Shortcut, clues: &Clues) -> Option<Repeat> {
@@ -51,6 +51,7 @@ fn hold(player: &mut Player, shortcut: &Shortcut, clues: &Clues) -> Option<Repea
             .step(&Step::lua(format!("game.input{{class = \"InputEventKey\", {codes}, {state}{held}}}")))
             .changes
     };
+    player.step(&Action::Second.times(1));
     let down = send(player, "pressed = true");
     player.session.host.take_coverage();
     let echo = send(player, "pressed = true, echo = true");

@@ -14,11 +14,19 @@ use crate::{Change, Finding};
 /// A finding, and the steps that show it.
 pub type Shown = (Finding, Vec<Step>);
 
+/// What play has seen that makes an experiment worth its cost.
+#[derive(Clone, Copy)]
+pub struct Suspicions {
+    /// The mod changes something as a game starts, or after F11.
+    pub acts_at_start: bool,
+    pub acts_on_reload: bool,
+}
+
 /// These use up the host's coverage, so they come last.
-pub fn run(player: &mut Player, clues: &Clues) -> Vec<Shown> {
+pub fn run(player: &mut Player, clues: &Clues, suspicions: Suspicions) -> Vec<Shown> {
     let mut shown = Vec::from_iter(unseeded_random::check(&player.played.reached, clues));
     shown.extend(key_repeat::check(player, clues));
-    shown.extend(reload_unsafe::check(player));
+    shown.extend(reload_unsafe::check(player, suspicions));
     shown
 }
 

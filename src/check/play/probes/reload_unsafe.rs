@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::{Shown, net_changes, opening_for};
+use super::{Shown, Suspicions, net_changes, opening_for};
 use crate::api::Hook;
 use crate::check::play::player::Player;
 use crate::check::step::{Action, Step};
@@ -12,17 +12,16 @@ use crate::{Change, Code, Finding, Value};
 
 /// A mod that takes turns among fewer values than this repeats itself without F11 too.
 const SPAWNS: u32 = 20;
-/// Mods are known to wait about 120 frames before they touch a world.
-const SETTLING: u32 = 130;
 
-pub fn check(player: &mut Player) -> Vec<Shown> {
-    if player.played.writes.is_empty() {
-        return Vec::new();
-    }
+pub fn check(player: &mut Player, suspicions: Suspicions) -> Vec<Shown> {
     let mut shown: Vec<Shown> =
         [tower::USER, tower::DEVICE].iter().flat_map(|spawn| given_again(player, spawn)).collect();
-    shown.extend(applied_again(player));
-    shown.extend(carried_over(player));
+    if suspicions.acts_on_reload {
+        shown.extend(applied_again(player));
+    }
+    if suspicions.acts_at_start {
+        shown.extend(carried_over(player));
+    }
     shown
 }
 
@@ -65,8 +64,8 @@ fn given_again(player: &mut Player, spawn: &str) -> Option<Shown> {
 
 /// A change that each F11 makes on top of the last.
 fn applied_again(player: &mut Player) -> Option<Shown> {
-    let opening = &tower::spawns()[..2];
-    let reload = [Step::lua(tower::RELOAD), Action::Frame.times(SETTLING)];
+    let opening = &tower::few();
+    let reload = [Step::lua(tower::RELOAD), tower::settling()];
     player.episode(&[], &[opening, &reload[1..]]);
     let first = after(player, &reload);
     if first.is_empty() {
