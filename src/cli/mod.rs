@@ -12,6 +12,7 @@ mod install;
 mod lsp;
 mod new;
 mod options;
+mod overview;
 mod pack;
 mod ranges;
 mod rerun;
@@ -25,7 +26,7 @@ mod worker;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::Result;
 use crate::report::out;
@@ -35,26 +36,11 @@ const STACK: usize = 64 << 20;
 
 /// Run, test and hot-reload Lua mods of Tower Networking Inc without the game
 #[derive(Parser)]
-#[command(name = "towerhost", version, max_term_width = 110, after_help = AFTER_HELP)]
+#[command(name = "towerhost", version, max_term_width = 110)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
-
-const AFTER_HELP: &str = "Examples:
-  towerhost new my-mod
-  towerhost ui my-mod
-  towerhost run my-mod
-  towerhost watch my-mod
-  towerhost check my-mod
-  towerhost test my-mod
-  towerhost curve my-mod --floors 0..30
-  towerhost config my-mod factor=0.5
-  towerhost install my-mod
-  towerhost pack my-mod
-  towerhost drops expand_prefabs.yaml --prefab Troll
-
-Exit status: 0 fine; 1 an error finding or a failed scenario or test; 2 wrong usage or nothing to load.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -156,7 +142,9 @@ impl Command {
 pub fn main() -> ExitCode {
     let from_explorer = ui::arguments_from_explorer();
     let has_own_window = from_explorer.is_some();
-    let command = from_explorer.map_or_else(Cli::parse, Cli::parse_from).command;
+    let arguments = overview::grouped(Cli::command())
+        .get_matches_from(from_explorer.unwrap_or_else(|| std::env::args_os().collect()));
+    let command = Cli::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit()).command;
     if std::env::var_os("RUST_LOG").is_some() {
         let filter = tracing_subscriber::EnvFilter::from_default_env();
         tracing_subscriber::fmt()
