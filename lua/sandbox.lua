@@ -10,15 +10,21 @@
 ---@field searchpath function package.searchpath, within the mod's folder.
 ---@field banned fun(name: string) Reports a function that is of no use in the game.
 ---@field unmodelled fun(name: string) Reports a function that does nothing here.
-local internals = ...
+---@field unstable_order fun(key: any) Reports a key whose place in the order of pairs depends on its address.
+---@field write fun(text: string) Adds to the output, which shows whole lines.
+---@field may_show_address fun(...): any Whether string.format could show an address for these arguments.
+
+---@type towerhost.Internals, debuglib, boolean
+local internals, raw_debug, is_mod = ...
 local caught, failed, located = internals.caught, internals.failed, internals.located
 local missing, search, banned, unmodelled = internals.missing, internals.search, internals.banned, internals.unmodelled
+local unstable_order, write, may_show_address = internals.unstable_order, internals.write, internals.may_show_address
 
 local globals = _G --[[@as table]]
-local error, ipairs, rawget, select, type, unpack = error, ipairs, rawget, select, type, unpack
+local error, ipairs, next, rawget, select, type, unpack = error, ipairs, next, rawget, select, type, unpack
 local getmetatable, setmetatable, setfenv, print = getmetatable, setmetatable, setfenv, print
-local raw_load, raw_tostring, raw_xpcall = load, tostring, xpcall
-local format, gmatch, gsub, match, concat = string.format, string.gmatch, string.gsub, string.match, table.concat
+local raw_load, raw_pairs, raw_tostring, raw_xpcall = load, pairs, tostring, xpcall
+local format, gmatch, gsub, concat = string.format, string.gmatch, string.gsub, table.concat
 
 -- Serial numbers stand in for addresses, so that two runs print the same bytes.
 
@@ -42,7 +48,7 @@ local function tostring(...)
     local value = ...
     if not BY_REFERENCE[type(value)] then return raw_tostring(...) end
     local text = raw_tostring(value)
-    if type(text) == "string" and match(text, "^%a+: 0x%x+$") then return type(value) .. ": " .. address(value) end
+    if text == format("%s: %p", type(value), value) then return type(value) .. ": " .. address(value) end
     return text
 end
 globals.tostring = tostring
@@ -68,13 +74,39 @@ local function format_any(template, ...)
         if kind == "%" then return nil end
         index = index + 1
         local value = values[index]
-        if kind == "p" and value ~= nil then
+        if kind == "p" and value ~= nil and type(value) ~= "number" and type(value) ~= "boolean" then
             values[index] = address(value)
             return flags .. "s"
         end
         if (kind == "s" or kind == "q") and BY_REFERENCE[type(value)] then values[index] = tostring(value) end
     end)
     return format(without_pointers, unpack(values, 1, select("#", ...)))
+end
+
+---Both calls are tail calls, so that LuaJIT's errors name the caller's line.
+---@param ... any
+---@return string
+function globals.string.format(...)
+    if may_show_address(...) then return format_any(...) end
+    return format(...)
+end
+
+--- Looking at more keys would slow each loop down.
+local KEYS_CHECKED = 8
+
+if is_mod then
+    ---@param ... table
+    ---@return function, table, nil
+    function globals.pairs(...)
+        local subject, seen, unstable = ..., 0, nil
+        if type(subject) ~= "table" then return raw_pairs(...) end
+        for key in next, subject do
+            seen, unstable = seen + 1, unstable or BY_REFERENCE[type(key)] and key
+            if seen == KEYS_CHECKED then break end
+        end
+        if unstable and seen > 1 then unstable_order(unstable) end
+        return next, subject, nil
+    end
 end
 
 -- Errors. Each handler calls a native first, which raises if a limit was passed: no hook runs inside a handler then.
@@ -224,15 +256,12 @@ end
 
 local function nothing() end
 
-local console, unfinished = { flush = nothing, close = nothing, setvbuf = nothing, read = nothing }, ""
+local console = { flush = nothing, close = nothing, setvbuf = nothing, read = nothing }
 
----The game's log takes whole lines.
 ---@param ... string|number
 ---@return table
 function console.write(_, ...)
-    local lines, rest = match(unfinished .. concat({ ... }), "^(.*)\n(.*)$")
-    unfinished = rest or unfinished .. concat({ ... })
-    if lines then print(lines) end
+    write(concat({ ... }, "", 1, select("#", ...)))
     return console
 end
 
@@ -265,7 +294,12 @@ os.execute = function(command)
 end
 
 local debug = globals.debug
-debug.getmetatable, debug.setmetatable, debug.getfenv, debug.setfenv = getmetatable, setmetatable, getfenv, setfenv
+-- These see past __metatable only for a table: the metatable of a userdata could be given a __gc.
+debug.getmetatable = function(value) return (type(value) == "table" and raw_debug.getmetatable or getmetatable)(value) end
+debug.setmetatable = function(value, metatable)
+    return (type(value) == "table" and raw_debug.setmetatable or setmetatable)(value, metatable)
+end
+debug.getfenv, debug.setfenv = getfenv, setfenv
 debug.getregistry, debug.gethook = idle("debug.getregistry", {}), nothing
 for _, name in ipairs({ "sethook", "getlocal", "setlocal", "getupvalue", "setupvalue", "upvalueid", "upvaluejoin", "debug" }) do
     debug[name] = idle("debug." .. name)
@@ -291,4 +325,7 @@ local function call_on_module(name, key, ...)
     return module[key](module, ...)
 end
 
-return on_error, print_any, format_any, require, call_on_module
+-- The functions that other states hold of this one's, and those that it holds of theirs.
+local lent, borrowed = {}, setmetatable({}, { __mode = "v" })
+
+return on_error, print_any, require, call_on_module, collectgarbage, lent, borrowed

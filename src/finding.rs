@@ -67,6 +67,7 @@ codes! {
     FREED_OBJECT = "freed-object", Warning;
     BANNED_ACCESS = "banned-access", Warning;
     HEAP_BUDGET = "heap-budget", Warning;
+    GAME_TIMEOUT = "game-timeout", Warning;
     MISSING_MODULE = "missing-module", Warning;
     TRUNCATED_MODULE = "truncated-module", Warning;
     CONFIG_UNREAD = "config-unread", Warning;
@@ -76,6 +77,7 @@ codes! {
     RELOAD_UNSAFE = "reload-unsafe", Warning;
     CONFLICT = "conflict", Warning;
     UNMODELLED = "unmodelled", Note;
+    UNSTABLE_ORDER = "unstable-order", Note;
     HOST_ONLY = "host-only", Note;
     UNSEEDED_RANDOM = "unseeded-random", Note;
 }

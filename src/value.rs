@@ -4,6 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use crate::Result;
+use crate::error::refuse;
 
 /// A value outside any Lua state.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,7 +19,7 @@ pub enum Value {
     Int(i64),
     /// Any other number.
     Float(f64),
-    /// Text. Bytes that aren't UTF-8 become U+FFFD.
+    /// Text.
     String(String),
     /// A game object.
     Object(Object),
@@ -28,6 +29,8 @@ pub enum Value {
     Map(Vec<(Value, Value)>),
     /// A Lua function, which runs in the state that it came from.
     Function(Function),
+    /// A Lua string that isn't UTF-8. The game and JSON get U+FFFD for each bad sequence.
+    Bytes(Vec<u8>),
 }
 
 /// A game object in one host's world. It is dead after a restart.
@@ -93,6 +96,39 @@ impl fmt::Debug for Function {
     }
 }
 
+/// How many values one copy may still make. A small table or Array can hold the same large value a million times, and
+/// its copy has each of them.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance(usize);
+
+impl Allowance {
+    const MOST_VALUES: usize = 5_000_000;
+    const BYTES_FOR_A_VALUE: usize = 32;
+    pub const MOST_BYTES: usize = Self::MOST_VALUES * Self::BYTES_FOR_A_VALUE;
+    pub const FULL: Self = Self(Self::MOST_VALUES);
+    /// For a copy that is only shown to a person, and may be made on every write.
+    pub const FOR_SHOWING: Self = Self(20_000);
+
+    pub fn left(self) -> usize {
+        self.0
+    }
+
+    #[inline]
+    pub fn spend(&mut self, values: usize) -> Result<()> {
+        let Some(left) = self.0.checked_sub(values) else {
+            let (values, megabytes) = (Self::MOST_VALUES, Self::MOST_BYTES / 1_000_000);
+            refuse!("the value is too large to copy: more than {values} values, or {megabytes} MB of text");
+        };
+        self.0 = left;
+        Ok(())
+    }
+
+    #[inline]
+    pub fn spend_on_text(&mut self, bytes: usize) -> Result<()> {
+        self.spend(bytes / Self::BYTES_FOR_A_VALUE)
+    }
+}
+
 /// Past this, a double no longer holds every whole number.
 const EXACT_INTEGERS: f64 = (1u64 << 53) as f64;
 
@@ -133,6 +169,11 @@ impl Value {
         if let Self::String(text) = self { Some(text) } else { None }
     }
 
+    /// The bytes of a string, whether or not they are UTF-8.
+    pub fn as_bytes(&self) -> Option<&[u8]> {
+        if let Self::Bytes(bytes) = self { Some(bytes) } else { self.as_str().map(str::as_bytes) }
+    }
+
     /// The object, if it is one.
     pub fn as_object(&self) -> Option<Object> {
         if let Self::Object(object) = self { Some(*object) } else { None }
@@ -153,11 +194,17 @@ impl Value {
         }
     }
 
+    /// A Lua string, as a [`String`](Self::String) where that loses nothing.
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Self {
+        str::from_utf8(bytes).map_or_else(|_| Self::Bytes(bytes.to_vec()), Into::into)
+    }
+
     /// About how much memory it takes.
     pub(crate) fn bytes(&self) -> usize {
         size_of::<Self>()
             + match self {
                 Self::String(text) => text.len(),
+                Self::Bytes(bytes) => bytes.len(),
                 Self::List(items) => items.iter().map(Self::bytes).sum(),
                 Self::Map(entries) => entries.iter().map(|(key, value)| key.bytes() + value.bytes()).sum(),
                 _ => 0,
@@ -184,6 +231,15 @@ impl fmt::Display for Value {
             Self::Int(value) => value.fmt(f),
             Self::Float(value) => f.write_str(&crate::text::number(*value)),
             Self::String(text) => f.write_str(&crate::text::lua_string(text)),
+            Self::Bytes(bytes) => {
+                f.write_str("\"")?;
+                for chunk in bytes.utf8_chunks() {
+                    let literal = crate::text::lua_string(chunk.valid());
+                    f.write_str(&literal[1..literal.len() - 1])?;
+                    chunk.invalid().iter().try_for_each(|byte| write!(f, "\\{byte}"))?;
+                }
+                f.write_str("\"")
+            }
             Self::Object(object) => object.fmt(f),
             Self::List(items) => braced(f, items.iter().map(Self::to_string).collect()),
             Self::Map(entries) => {
@@ -196,6 +252,26 @@ impl fmt::Display for Value {
             Self::Function(_) => f.write_str("function"),
         }
     }
+}
+
+/// Text with Lua literals in it, as if each [`Value::Bytes`] had been made UTF-8 before it was shown.
+pub(crate) fn replace_escaped_bytes(shown: &str) -> String {
+    let (mut bytes, mut rest) = (Vec::new(), shown);
+    while let Some((before, after)) = rest.split_once('\\') {
+        bytes.extend(before.bytes());
+        rest = match after.get(..3).and_then(|digits| digits.parse::<u8>().ok()) {
+            Some(byte @ 128..) => {
+                bytes.push(byte);
+                &after[3..]
+            }
+            _ => {
+                let (escaped, after) = after.split_at(usize::from(after.starts_with('\\')));
+                bytes.extend([b"\\", escaped.as_bytes()].concat());
+                after
+            }
+        };
+    }
+    String::from_utf8_lossy(&bytes).into_owned() + rest
 }
 
 macro_rules! conversions {

@@ -22,6 +22,10 @@ impl Serialize for Value {
             Self::Int(value) => serializer.serialize_i64(*value),
             Self::Float(value) if value.is_finite() || is_binary => serializer.serialize_f64(*value),
             Self::String(text) => serializer.serialize_str(text),
+            Self::Bytes(bytes) if is_binary && str::from_utf8(bytes).is_err() => {
+                serializer.serialize_bytes(bytes)
+            }
+            Self::Bytes(bytes) => serializer.serialize_str(&String::from_utf8_lossy(bytes)),
             Self::List(items) => serializer.collect_seq(items),
             Self::Map(entries) if is_binary => {
                 serializer.collect_map(entries.iter().map(|(key, value)| (key, value)))
@@ -84,7 +88,9 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Value, E> {
-        Ok(match str::from_utf8(bytes).map_err(E::custom)?.rsplit_once('#') {
+        // An object or a function is sent as its name, which is UTF-8, and `Bytes` only if they aren't.
+        let Ok(name) = str::from_utf8(bytes) else { return Ok(Value::Bytes(bytes.to_vec())) };
+        Ok(match name.rsplit_once('#') {
             Some((class, id)) => Value::Object(Object {
                 id: id.parse().map_err(E::custom)?,
                 epoch: u32::MAX,

@@ -231,7 +231,10 @@ end
 function scaling.apply(rate, multiplier)
     check("apply", 1, "rate", rate)
     check("apply", 2, "multiplier", multiplier, DOMAINS.uncapped)
-    return math.ceil(rate * math.min(multiplier, 20000))
+    local exact = rate * math.min(multiplier, 20000)
+    -- Under some versions of the game's sandbox, math.ceil cuts toward zero.
+    local rounded = math.ceil(exact)
+    return rounded < exact and rounded + 1 or rounded
 end
 
 ---The size of a dropped stack. Zero players count as one, and a half rounds up.

@@ -2,11 +2,9 @@
 
 use super::state::Place;
 use super::{Exit, SandboxState, Stack};
+use crate::value::Allowance;
 use crate::world::{Effect, Id, Variant, World, held_bytes};
 use crate::{Change, Event};
-
-/// A printed line counts as at least this many bytes.
-const SHORTEST_LINE: usize = 64;
 
 impl SandboxState {
     /// Runs `action` on the world, lets go of it, and then carries out its effects, which may run other Lua.
@@ -35,7 +33,7 @@ impl SandboxState {
         Ok(result)
     }
 
-    fn check_footprint(&self, stack: &Stack) -> Result<(), Exit> {
+    pub(super) fn check_footprint(&self, stack: &Stack) -> Result<(), Exit> {
         let mut world = self.shared.world.borrow_mut();
         let (objects, memory) = (self.shared.limits.objects, self.meter.memory);
         let finding =
@@ -64,7 +62,7 @@ impl SandboxState {
                 Effect::Changed { object, property, from, to } => {
                     self.announce(object, property, &from, &to, place())
                 }
-                Effect::Log(text) => self.print(stack, text.as_bytes())?,
+                Effect::Log(text) => self.log(stack, text.as_bytes())?,
                 Effect::Finding(finding) => {
                     let place = place();
                     self.report(self.excused(*finding, place), place);
@@ -73,7 +71,7 @@ impl SandboxState {
                 Effect::Fault(finding) => return Err(self.fault(*finding, place())),
                 Effect::UnmodelledNil(what) => self.note_gap(what, place()),
                 Effect::Then(rest) => self.act(stack, place(), rest)?,
-                Effect::Hook(..) | Effect::Callback { .. } => {
+                Effect::Hook(..) | Effect::Callback { .. } | Effect::Deferred(..) => {
                     self.shared.carry_out(effect);
                     self.shared.watchdog.show(
                         self.shared.watchdog.phase(),
@@ -94,14 +92,13 @@ impl SandboxState {
         to: &Variant,
         place: Option<Place>,
     ) {
-        let size = |value: &Variant| {
-            value.text().len() + if let Variant::Array(array) = value { array.items().len() * 16 } else { 0 }
-        };
-        self.meter.charge(500 + size(from) + size(to));
         let journal = &self.shared.journal;
         journal.activity.set(journal.activity.get() + u64::from(from != to));
         let mut world = self.shared.world.borrow_mut();
         let (floor, label) = world.describe(object);
+        let mut allowance = Allowance::FOR_SHOWING;
+        let [from, to] = [from, to].map(|value| world.export_within(value, &mut allowance));
+        self.meter.charge(500 + (Allowance::FOR_SHOWING.left() - allowance.left()) * 16);
         let written_at = place.map(|place| {
             let file = self.file_at(place);
             (file.name.clone(), file.line_of_write(place.line, property))
@@ -112,8 +109,8 @@ impl SandboxState {
             hook: self.label.borrow().to_string(),
             object: world.handle(object).to_string(),
             property: property.to_owned(),
-            from: world.export(from),
-            to: world.export(to),
+            from,
+            to,
             floor,
             label,
             file,
@@ -127,27 +124,5 @@ impl SandboxState {
         if let (Some(history), Event::Change(change)) = (&self.shared.history, event) {
             history.borrow_mut().add(object, property, change);
         }
-    }
-
-    #[inline]
-    pub(super) fn print(&self, stack: &Stack, text: &[u8]) -> Result<(), Exit> {
-        if self.mod_id.is_none() {
-            // A script has no limit of its own on output, so its instructions pay for it.
-            self.meter.charge(200 + text.len());
-        } else {
-            let limit = self.shared.limits.output;
-            self.printed.set(self.printed.get() + text.len().max(SHORTEST_LINE));
-            if self.printed.get() > limit {
-                let finding = self.over_limit(
-                    &format!("{} KiB of output", limit >> 10),
-                    "look for a print in a loop",
-                    "--max-output",
-                );
-                return Err(self.fault(finding, self.here(stack)));
-            }
-            self.note_shown(text);
-        }
-        self.shared.print(self.mod_id.as_deref(), text);
-        Ok(())
     }
 }

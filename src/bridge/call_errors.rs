@@ -3,7 +3,7 @@
 use super::state::Place;
 use super::{Exit, SandboxState, Stack};
 use crate::api::Member;
-use crate::text::{excerpt, words};
+use crate::text::excerpt;
 use crate::{Code, Finding, Severity};
 
 /// The types of what a mod gets for a gap. A member of a class that the table lacks is a Callable.
@@ -81,9 +81,8 @@ impl SandboxState {
 
     fn variables_set_at(&self, place: Place) -> Vec<String> {
         let file = self.file_at(place);
-        let targets =
-            file.line(place.line).and_then(|line| line.rsplit_once('=')).map_or("", |(targets, _)| targets);
-        words(targets).filter(|word| *word != "local").map(str::to_owned).collect()
+        let (Ok(syntax), Some(line)) = (file.syntax(), file.line_span(place.line)) else { return Vec::new() };
+        syntax.variables_set_in(line).into_iter().map(str::to_owned).collect()
     }
 
     pub(super) fn note_zero(&self, field: &'static Member, place: Option<Place>) {
@@ -95,8 +94,9 @@ impl SandboxState {
     pub(super) fn excused(&self, finding: Finding, place: Option<Place>) -> Finding {
         let Some(place) = place.filter(|_| finding.code == Code::BAD_NUMBER) else { return finding };
         let file = self.file_at(place);
-        let uses =
-            |variable: &String| words(file.line(place.line).unwrap_or_default()).any(|word| word == variable);
+        let used = file.syntax().ok().zip(file.line_span(place.line));
+        let used = used.map(|(syntax, line)| syntax.variables_used_in(line)).unwrap_or_default();
+        let uses = |variable: &String| used.contains(&variable.as_str());
         let zeros = &self.errors.borrow().zeros;
         match zeros.iter().find(|(_, read)| *read == place || self.variables_set_at(*read).iter().any(uses)) {
             Some((field, _)) => {

@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
+use super::calls::Budget;
 use super::raw::{Lua, Ref};
 use super::state::Place;
 use super::{Exit, Sandbox, SandboxState, Slot, Stack};
 use crate::api::BridgeVersion;
-use crate::world::{Callable, Variant};
+use crate::world::{Callable, Variant, World};
 use crate::{Code, Finding};
 
 #[derive(Default)]
@@ -42,6 +43,23 @@ impl SandboxState {
 }
 
 impl Sandbox {
+    /// Makes a call that this mod has deferred, on what is left of its budget. Past a limit, the rest are dropped.
+    pub(super) fn run_deferred(&self, call: Box<dyn FnOnce(&mut World)>) {
+        let shared = &self.state().shared;
+        let outcome = self.enter_with(Budget::OfThisStep, &"deferred call".into(), |stack, state| {
+            let mut world = shared.world.borrow_mut();
+            world.work = 0;
+            call(&mut world);
+            state.meter.charge(world.work);
+            drop(world);
+            if state.meter.admit_call() { state.check_footprint(stack) } else { Err(Exit::Failed) }
+        });
+        match outcome {
+            Ok(()) => shared.run_effects(),
+            Err(_) => shared.world.borrow_mut().effects.clear(),
+        }
+    }
+
     /// Runs the callback in that slot, and gives what the game gets from it.
     pub(super) fn run_callback(&self, slot: u32, arguments: &[Variant], label: String) -> Variant {
         let state = self.state();
@@ -58,7 +76,7 @@ impl Sandbox {
             return Variant::Nil;
         };
         let set_next = |next| state.callbacks.borrow_mut().slots[slot as usize].next = next;
-        let result = self.enter(&label.into(), |stack, state| {
+        let result = self.enter_with(Budget::OfThisStep, &label.into(), |stack, state| {
             stack.push_ref(function);
             let first = stack.top();
             arguments.iter().for_each(|argument| _ = state.push_variant(stack, argument, true));

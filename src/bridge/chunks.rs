@@ -11,7 +11,7 @@ use super::raw::Frame;
 use crate::package::File;
 
 /// A line of one of the state's own files.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     chunk: u32,
     pub line: u32,

@@ -76,11 +76,11 @@ impl SandboxState {
     /// Whether the error is about a nil variable that only a hook which this state has missed would have set.
     fn is_unset_by_reload(&self, message: &str) -> bool {
         let (Some(variable), Some(package)) = (nil_variable(message), self.package()) else { return false };
-        let mut functions = package.entry.text.split("function ");
         self.has_missed_the_start
-            && functions
-                .find(|function| function.starts_with(Hook::GAME_STATE_READY.name))
-                .is_some_and(|body| body.contains(&format!("{variable} =")))
+            && package
+                .entry
+                .syntax()
+                .is_ok_and(|syntax| syntax.hook_assigns(Hook::GAME_STATE_READY.name, variable))
     }
 
     /// The finding for a Lua error that left the call, and whether another finding has already told of it.

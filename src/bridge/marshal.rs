@@ -68,7 +68,10 @@ impl SandboxState {
                 String::from_utf8_lossy(bytes).into_owned().into()
             }
             Lua::Function => self.to_callable(stack, slot)?,
-            Lua::Wrapper(wrapper) if let Some(value) = self.unwrap(stack, wrapper)? => value,
+            Lua::Wrapper(wrapper) if let Some(value) = self.unwrap(stack, wrapper)? => {
+                self.shared.cycles.borrow_mut().suspect(&value);
+                value
+            }
             Lua::Wrapper(_) | Lua::Other("userdata") => {
                 return raise("Can not convert userdata to godot variant.");
             }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::watchdog::Pulse;
 use crate::{Code, Finding};
 
-/// Native stack that stays free for what runs between two looks at it.
+/// Native stack that stays free for the calls that can nest between two checks of the depth.
 const STACK_RESERVE: usize = 400 << 10;
 
 pub enum Cause {
@@ -61,20 +61,21 @@ impl Meter {
         }
     }
 
-    /// Starts a hook's budget. The stack that it may use ends at `nesting` bytes, or before the thread's does.
-    pub fn begin(&self, instructions: u64, nesting: usize) {
-        self.fuel.set(i64::try_from(instructions).unwrap_or(i64::MAX));
+    /// The native stack that a call may use ends after `nesting` bytes, or before the thread's does.
+    #[inline]
+    pub fn limit_nesting(&self, nesting: usize) {
         let available = stacker::remaining_stack().map_or(nesting, |left| left.saturating_sub(STACK_RESERVE));
         self.lowest_address.set(stack_address().saturating_sub(nesting.min(available)));
     }
 
     /// The instructions that are left of the budget.
-    pub fn remaining(&self) -> i64 {
-        self.fuel.get()
+    pub fn remaining(&self) -> u64 {
+        self.fuel.get().max(0) as u64
     }
 
-    pub fn set_remaining(&self, instructions: i64) {
-        self.fuel.set(instructions);
+    #[inline]
+    pub fn set_remaining(&self, instructions: u64) {
+        self.fuel.set(i64::try_from(instructions).unwrap_or(i64::MAX));
     }
 
     /// Counts work that the host does for the state as instructions.
@@ -117,7 +118,7 @@ impl Meter {
         self.stopped.get()
     }
 
-    /// The first cause stands.
+    /// A later cause doesn't replace the first.
     #[cold]
     pub fn stop(&self, cause: Cause) {
         if !self.stopped.replace(true) {

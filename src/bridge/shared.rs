@@ -5,13 +5,13 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
+use super::calls::Failure;
 use super::debugging::Debugging;
 use super::history::History;
 use super::lines::LineCounts;
-use super::sandbox::Failure;
 use super::{Label, Observer, Payload, Profile, Sandbox, Watchdog};
 use crate::journal::Journal;
-use crate::world::{Effect, Id, Owner, Variant, World};
+use crate::world::{Cycles, Effect, Id, Owner, Variant, World};
 use crate::{Event, Finding, Function, Limits};
 
 /// How the bridge reaches the other mods. The host implements it.
@@ -34,6 +34,8 @@ pub struct Stub {
 
 pub struct SharedState {
     pub world: RefCell<World>,
+    /// After `world`, so that it is dropped once the world has let go of its containers.
+    pub cycles: RefCell<Cycles>,
     pub seed: Cell<u64>,
     pub limits: Limits,
     pub journal: Journal,
@@ -41,6 +43,10 @@ pub struct SharedState {
     pub stubs: RefCell<Vec<Stub>>,
     /// How many calls into mods are under way.
     pub mod_calls: Cell<u32>,
+    /// Numbers the steps of the game from 1: a spawn, a frame or an input, each with all that it causes.
+    pub(super) step: Cell<u64>,
+    /// The mod for whose call the watchdog's clock last started.
+    pub(super) timed: Cell<Option<Owner>>,
     /// Work that the host has done for a script, in instructions, and not yet charged to it.
     pub pending_cost: Cell<usize>,
     pub profile: Option<RefCell<Profile>>,
@@ -71,12 +77,15 @@ impl SharedState {
     ) -> Self {
         Self {
             world: RefCell::new(world),
+            cycles: RefCell::default(),
             seed: Cell::new(options.seed),
             limits: options.limits,
             journal,
             watchdog,
             stubs: RefCell::default(),
             mod_calls: Cell::new(0),
+            step: Cell::new(1),
+            timed: Cell::new(None),
             pending_cost: Cell::new(0),
             profile: options.profile.then(RefCell::default),
             lines: (options.coverage || options.reach).then(|| LineCounts::new(options.coverage)),
@@ -117,6 +126,13 @@ impl SharedState {
         }
     }
 
+    /// Gives the next callbacks a fresh budget and a fresh clock.
+    #[inline]
+    pub fn end_step(&self) {
+        self.step.set(self.step.get() + 1);
+        self.watchdog.beat();
+    }
+
     /// Carries out the effects of something that no mod did.
     pub fn run_effects(&self) {
         if self.world.borrow().effects.is_empty() {
@@ -132,7 +148,10 @@ impl SharedState {
             Effect::Callback { owner, slot, arguments, label } => {
                 _ = self.call_back(owner, slot, &arguments, label)
             }
-            Effect::Then(rest) => {
+            Effect::Deferred(owner, call) if let Some(sandbox) = owner.and_then(|it| self.sandbox_of(it)) => {
+                sandbox.run_deferred(call);
+            }
+            Effect::Then(rest) | Effect::Deferred(_, rest) => {
                 rest(&mut self.world.borrow_mut());
                 self.run_effects();
             }
@@ -162,6 +181,10 @@ impl SharedState {
         arguments: &[Variant],
         label: String,
     ) -> Option<Variant> {
-        Some(self.dispatch.upgrade()?.sandbox_of(owner)?.run_callback(slot, arguments, label))
+        Some(self.sandbox_of(owner)?.run_callback(slot, arguments, label))
+    }
+
+    fn sandbox_of(&self, owner: Owner) -> Option<Rc<Sandbox>> {
+        self.dispatch.upgrade()?.sandbox_of(owner)
     }
 }

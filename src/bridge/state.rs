@@ -8,8 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::call_errors::CallErrors;
 use super::callbacks::Callbacks;
+use super::charge::Charge;
 use super::chunks::Chunks;
 pub(super) use super::chunks::Place;
+use super::functions::Functions;
 use super::meter::{Cause, Meter};
 use super::raw::{Frame, Ref};
 use super::wrappers::{Handles, Metatables};
@@ -17,7 +19,7 @@ use super::{Exit, Label, Sandbox, SharedState, Stack};
 use crate::package::{Files, Package};
 use crate::random::Stream;
 use crate::world::Owner;
-use crate::{Code, Finding, Function, Game};
+use crate::{Code, Finding, Game};
 
 pub const PRELUDE_NAME: &str = "=[towerhost]";
 /// How far out a search for the mod's own frames goes.
@@ -41,13 +43,15 @@ pub type Trace = Vec<(Place, Option<String>)>;
 /// What was judged: where, under which code, and about what.
 type Question = (Option<Place>, Code, Vec<u8>);
 
-/// The Lua functions that the prelude hands back.
+/// The functions and tables that the prelude hands back.
 pub struct Prelude {
     pub on_error: Ref,
     pub print_any: Ref,
-    pub format_any: Ref,
     pub require: Ref,
     pub call_on_module: Ref,
+    pub collectgarbage: Ref,
+    pub lent: Ref,
+    pub borrowed: Ref,
 }
 
 pub struct SandboxState {
@@ -66,15 +70,16 @@ pub struct SandboxState {
     /// The hook or callback under way.
     pub(super) label: RefCell<Label>,
     pub(super) printed: Cell<usize>,
+    pub(super) unfinished_line: RefCell<Vec<u8>>,
     pub(super) bridge_calls: Cell<u64>,
-    /// Bytes that the mod has put in the world, less the thread's count while a call is under way.
+    /// Bytes that the mod has put in the world. During a call, add `held_bytes()` to get that.
     pub(super) held: Cell<isize>,
     pub(super) handles: RefCell<Handles>,
     pub(super) callbacks: RefCell<Callbacks>,
     pub(super) errors: RefCell<CallErrors>,
     pub(super) stopped_at: RefCell<Trace>,
-    /// Functions of other states that this one has been given.
-    pub(super) foreign: RefCell<Vec<Function>>,
+    pub(super) functions: RefCell<Functions>,
+    pub(super) charge: Charge,
     pub(super) chunks: RefCell<Chunks>,
     judged: RefCell<FxHashSet<Question>>,
 }
@@ -107,13 +112,15 @@ impl SandboxState {
             inspector: OnceCell::new(),
             label: RefCell::default(),
             printed: Cell::new(0),
+            unfinished_line: RefCell::default(),
             bridge_calls: Cell::new(0),
             held: Cell::new(0),
             handles: RefCell::default(),
             callbacks: RefCell::default(),
             errors: RefCell::default(),
             stopped_at: RefCell::default(),
-            foreign: RefCell::default(),
+            functions: RefCell::default(),
+            charge: Charge::default(),
             chunks: RefCell::default(),
             judged: RefCell::default(),
         }

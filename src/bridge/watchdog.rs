@@ -64,8 +64,6 @@ impl Pulse {
 pub struct Watchdog {
     pub pulse: Arc<Pulse>,
     phase: Cell<Phase>,
-    /// The addresses of the id and the hook that were last shown, which spares a lock on each of a million spawns.
-    shown: Cell<(usize, usize)>,
     /// Dropping it ends the thread.
     _alive: Sender<()>,
 }
@@ -81,7 +79,7 @@ impl Watchdog {
         std::thread::Builder::new()
             .name("towerhost-watchdog".into())
             .spawn(move || watch(&watched, &ended, limit, on_stuck.as_ref()))?;
-        Ok(Self { pulse, phase: Cell::new(Phase::Idle), shown: Cell::default(), _alive })
+        Ok(Self { pulse, phase: Cell::new(Phase::Idle), _alive })
     }
 
     #[inline]
@@ -102,11 +100,8 @@ impl Watchdog {
 
     #[inline]
     pub fn show(&self, phase: Phase, mod_id: Option<&Arc<str>>, label: &Label) {
-        let addresses = (mod_id.map_or(0, |id| id.as_ptr() as usize), label.as_ptr() as usize);
-        if self.shown.replace(addresses) != addresses || matches!(label, Label::Owned(_)) {
-            self.pulse.running.lock().unwrap_or_else(PoisonError::into_inner)[phase as usize] =
-                (mod_id.cloned(), label.clone());
-        }
+        let running = &mut self.pulse.running.lock().unwrap_or_else(PoisonError::into_inner)[phase as usize];
+        *running = (mod_id.cloned(), label.clone());
         self.set_phase(phase);
     }
 

@@ -32,11 +32,11 @@ impl HostInner {
     pub fn finish(&self) {
         self.shared.run_effects();
         if self.shared.mod_calls.get() == 0 {
-            self.shared.watchdog.beat();
             if self.shared.world.borrow().has_deferred_work() {
                 self.shared.world.borrow_mut().end_frame();
                 self.shared.run_effects();
             }
+            self.shared.end_step();
         }
     }
 
@@ -104,7 +104,7 @@ impl HostInner {
     pub fn exchange_save(&self, hook: &'static Hook, data: &Value) -> Result<Value> {
         let data = self.step(|world| world.import(data, Type::Dictionary))?;
         self.shared.fire(hook, &data);
-        self.step(|world| Ok(world.export(&data)))
+        self.step(|world| world.export_whole(&data))
     }
 }
 
@@ -192,7 +192,7 @@ impl Host {
     pub fn call(&self, object: Object, method: &str, arguments: &[Value]) -> Result<Value> {
         self.inner.step(|world| {
             let result = world.call_strictly(live(world, object)?, method, arguments)?;
-            Ok(world.export(&result))
+            world.export_whole(&result)
         })
     }
 

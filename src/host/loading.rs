@@ -59,6 +59,7 @@ impl HostInner {
         world.reports_changes = self.shared.history.is_some();
         world.reports_equal_writes = self.setup.equal_writes;
         self.shared.world.replace(world);
+        self.shared.cycles.borrow_mut().collect();
         self.extensions.iter().for_each(|extension| extension.reset());
 
         let (ordered, disorder) = load_order(&configured, game);
@@ -76,7 +77,7 @@ impl HostInner {
             let as_read =
                 packages.iter().find(|it| it.files.root == package.files.root).unwrap_or(&package).clone();
             // As in the game, hooks that were defined before an error in the entry file stay live.
-            let (running, _) = self.boot(as_read, package)?;
+            let (running, _) = self.boot(as_read, package, None)?;
             self.mods.replace(self.mods().iter().chain([&running]).cloned().collect());
             running.sandbox.hook(&Hook::MOD_LOAD.name.into(), Payload::Plain(&[]));
         }
@@ -100,12 +101,18 @@ impl HostInner {
     }
 
     /// Makes a mod's state and runs its entry file. Also says whether that ran to its end.
-    pub(super) fn boot(&self, as_read: Package, configured: Package) -> Result<(Running, bool)> {
+    pub(super) fn boot(
+        &self,
+        as_read: Package,
+        configured: Package,
+        earlier: Option<&Running>,
+    ) -> Result<(Running, bool)> {
         let owner = Owner(self.next_owner.replace(self.next_owner.get().wrapping_add(1)));
         let objects = self.shared.world.borrow_mut().add_mod(&configured, owner);
         let entry = configured.entry.clone();
         let sandbox = Sandbox::new(self.shared.clone(), Role::Mod { package: configured, owner })?;
         sandbox.open_bridge(objects);
+        earlier.into_iter().for_each(|earlier| sandbox.inherit_from(&earlier.sandbox));
         let mut states = self.states.borrow_mut();
         states.retain(|state| state.strong_count() > 0);
         states.push(Rc::downgrade(&sandbox));

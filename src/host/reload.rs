@@ -149,13 +149,14 @@ impl HostInner {
             .into_iter()
             .find(|other| same_place(other, package))
             .unwrap_or_else(|| package.clone());
-        let (new, loaded) = self.boot(package.clone(), configured)?;
+        let (new, loaded) = self.boot(package.clone(), configured, old.as_ref())?;
         if !loaded {
-            self.retire(&new);
+            new.sandbox.crediting(|| self.retire(&new));
+            old.iter().for_each(|old| old.sandbox.inherit_from(&new.sandbox));
             return Ok(None);
         }
         if let Some(old) = old {
-            self.retire(&old);
+            new.sandbox.crediting(|| self.retire(&old));
             if old.package.id != package.id {
                 self.extensions.iter().for_each(|extension| extension.unload(&old.package.id));
             }
@@ -167,8 +168,8 @@ impl HostInner {
 
     fn retire(&self, running: &Running) {
         self.mods.replace(self.mods().iter().filter(|other| other.owner != running.owner).cloned().collect());
-        let mut world = self.shared.world.borrow_mut();
-        world.remove_mod(running.node, running.owner);
+        self.shared.world.borrow_mut().remove_mod(running.node, running.owner);
+        self.shared.cycles.borrow_mut().collect();
     }
 
     fn unload(&self, running: Running) -> String {

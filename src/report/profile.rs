@@ -15,6 +15,7 @@ pub fn print(profile: &Profile, report: Report) {
             out::json(&json!({
                 "type": "profile", "mod": mod_id, "hook": hook, "calls": measured.calls, "milliseconds": milliseconds,
                 "instructions": measured.instructions, "bridge_calls": measured.bridge_calls, "heap_growth": measured.heap_growth,
+                "budget_share": measured.budget_share,
             }));
         }
         let counts = [measured.instructions, measured.bridge_calls].map(|number| number.to_string());
@@ -23,16 +24,31 @@ pub fn print(profile: &Profile, report: Report) {
             [mod_id.clone(), hook.clone(), measured.calls.to_string(), format!("{milliseconds:.2}")]
                 .into_iter()
                 .chain(counts)
-                .chain([heap])
+                .chain([heap, percent(measured.budget_share)])
                 .collect(),
         );
     }
     if !report.is_json() {
         out::line("Profile, heaviest first. Time includes the counting, and heap growth includes garbage.");
         table::print(
-            &["mod", "hook", "calls", "time (ms)", "instructions", "bridge calls", "heap growth (KB)"],
+            &[
+                "mod",
+                "hook",
+                "calls",
+                "time (ms)",
+                "instructions",
+                "bridge calls",
+                "heap growth (KB)",
+                "game's limit",
+            ],
             &rows,
         );
-        out::line("");
+        out::line(
+            "The game abandons a call at 100% of its limit. That is the worst call's estimate, if the game's sandbox keeps its default.\n",
+        );
     }
+}
+
+fn percent(share: f64) -> String {
+    if share < 0.001 { "<0.1%".into() } else { format!("{:.1}%", share * 100.0) }
 }

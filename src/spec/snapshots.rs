@@ -98,6 +98,8 @@ impl Snapshots {
         let is_first_use = self.used.insert(key.clone());
         match (stored.get(&key), self.mode) {
             (Some(known), _) if *known == actual => return Ok(None),
+            // Version 0.1.0 stored U+FFFD for bytes that aren't UTF-8.
+            (Some(known), _) if *known == crate::value::replace_escaped_bytes(&actual) => return Ok(None),
             (Some(known), mode) if mode != SnapshotMode::Update || !is_first_use => {
                 return Ok(Some(format!(
                     "the value differs from its snapshot (-); if the new one (+) is right, run with --update\n{}",

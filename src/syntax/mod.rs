@@ -8,6 +8,7 @@ mod lower;
 mod purity;
 mod span;
 mod tree;
+mod variables;
 
 use full_moon::LuaVersion;
 

@@ -8,6 +8,10 @@ use crate::diagnosis::{self, Argument, CallOutcome};
 use crate::{Code, Finding};
 
 const MOST_RECORDED: usize = 50_000;
+/// The record keeps its arguments alive, and they count as the memory of the mod that made them.
+const MOST_RECORDED_BYTES: usize = 4 << 20;
+/// Signals that lead to signals can make far more callbacks due than any budget would run.
+const MOST_QUEUED: usize = 500_000;
 
 /// Counts methods that call methods, through `callv` and signals. No Lua runs between them, so the Lua limits
 /// can't stop such a loop.
@@ -65,10 +69,15 @@ impl World {
 
     pub fn record(&mut self, object: Id, method: &'static Member, arguments: &[Variant]) {
         self.script_calls += u64::from(method.script);
-        if self.calls.len() == MOST_RECORDED {
-            self.calls.pop_front();
+        let bytes = arguments.iter().map(Variant::own_bytes).sum();
+        self.recorded_bytes += bytes;
+        self.work += bytes / 64;
+        while (self.calls.len() == MOST_RECORDED || self.recorded_bytes > MOST_RECORDED_BYTES)
+            && let Some(oldest) = self.calls.pop_front()
+        {
+            self.recorded_bytes -= oldest.bytes;
         }
-        self.calls.push_back(RecordedCall { object, method, arguments: arguments.to_vec() });
+        self.calls.push_back(RecordedCall { object, method, arguments: arguments.to_vec(), bytes });
     }
 
     pub fn recorded(&self, object: Id, method: &str) -> Vec<Vec<Variant>> {
@@ -101,6 +110,11 @@ impl World {
     /// A call that the engine makes. A mod's function runs later, as an effect, so its result is nil here.
     pub fn invoke(&mut self, callable: &Callable, arguments: &[Variant], label: &str) -> Variant {
         match callable {
+            Callable::Lua(..) if self.effects.len() >= MOST_QUEUED => {
+                // More work than any limit allows, so the mod is stopped before these callbacks run.
+                self.work = self.work.max(1 << 40);
+                Variant::Nil
+            }
             Callable::Lua(owner, slot) => {
                 self.work += 100;
                 let (arguments, label) = (arguments.to_vec(), label.to_owned());

@@ -5,11 +5,12 @@ use super::{Found, Id, Variant, World};
 use crate::api::{Class, Member, Type};
 use crate::error::refuse;
 use crate::text::{choices, excerpt, nearest};
+use crate::value::Allowance;
 use crate::{Object, Result, Value};
 
-/// Containers can hold themselves, so a copy stops at this depth, and at this many containers.
+/// Containers can hold themselves, so a copy stops at this depth, and after meeting this many inside themselves.
 const DEEPEST_COPY: usize = 16;
-const MOST_CONTAINERS: usize = 10_000;
+const MOST_REPEATS: usize = 10_000;
 const DEEPEST_PARTS: usize = 2;
 
 impl Class {
@@ -82,7 +83,7 @@ impl World {
         let found = self.find(id, name.as_bytes());
         self.effects.truncate(effects);
         Ok(match found {
-            Found::Value(value) | Found::Property(_, value) => self.export(&value),
+            Found::Value(value) | Found::Property(_, value) => self.export_whole(&value)?,
             Found::Nothing => Value::Nil,
         })
     }
@@ -114,37 +115,28 @@ impl World {
         changed
     }
 
-    pub fn export(&self, value: &Variant) -> Value {
-        self.copy(value, 0, &mut 0)
+    /// A copy, or an error for one that would be too large.
+    pub fn export_whole(&self, value: &Variant) -> Result<Value> {
+        self.copy_out(value, &mut { Allowance::FULL })
     }
 
-    fn copy(&self, value: &Variant, depth: usize, containers: &mut usize) -> Value {
-        if matches!(value, Variant::Array(_) | Variant::Dictionary(_)) {
-            *containers += 1;
-            if depth > DEEPEST_COPY || *containers > MOST_CONTAINERS {
-                return "<too deep>".into();
-            }
-        }
-        let mut inner = |value: &Variant| self.copy(value, depth + 1, containers);
-        match value {
-            Variant::Nil => Value::Nil,
-            Variant::Bool(value) => (*value).into(),
-            Variant::Int(value) => (*value).into(),
-            Variant::Float(value) => (*value).into(),
-            Variant::Text(_) => value.text().into(),
-            Variant::Object(id) => self.handle(*id).into(),
-            Variant::Array(array) => Value::List(array.items().iter().map(inner).collect()),
-            Variant::Dictionary(dictionary) => Value::Map(
-                dictionary.entries().iter().map(|(key, value)| (inner(key), inner(value))).collect(),
-            ),
-            Variant::Vector2(x, y) => {
-                Value::record([("x", f64::from(*x).into()), ("y", f64::from(*y).into())])
-            }
-            Variant::Callable(_) => "<Callable>".into(),
-            Variant::Opaque(opaque) => {
-                Value::record(opaque.parts.iter().map(|(name, part)| (*name, (*part).into())))
-            }
-        }
+    /// A copy, or `"<too large>"`.
+    pub fn export(&self, value: &Variant) -> Value {
+        self.export_within(value, &mut { Allowance::FULL })
+    }
+
+    /// [`export`](Self::export) for values that share one allowance.
+    pub fn export_all(&self, values: &[Variant]) -> Vec<Value> {
+        let mut allowance = Allowance::FULL;
+        values.iter().map(|value| self.export_within(value, &mut allowance)).collect()
+    }
+
+    pub fn export_within(&self, value: &Variant, allowance: &mut Allowance) -> Value {
+        self.copy_out(value, allowance).unwrap_or_else(|_| "<too large>".into())
+    }
+
+    pub fn copy_out(&self, value: &Variant, allowance: &mut Allowance) -> Result<Value> {
+        Copier { world: self, allowance, open: Vec::new(), repeats: 0 }.copy(value)
     }
 
     /// `value` as a `ty`. The error says what was expected.
@@ -155,6 +147,9 @@ impl World {
             (Type::Any | Type::Int, _) if let Some(number) = value.as_i64() => number.into(),
             (Type::Any | Type::Float, _) if let Some(number) = value.as_f64() => number.into(),
             (Type::Any | Type::String, Value::String(text)) => text.as_str().into(),
+            (Type::Any | Type::String, Value::Bytes(bytes)) => {
+                String::from_utf8_lossy(bytes).into_owned().into()
+            }
             (Type::Any | Type::Object(_), Value::Object(object)) => {
                 match self.live(object.id, object.epoch)?.into() {
                     fitting if self.fits(&fitting, ty) => fitting,
@@ -246,5 +241,62 @@ impl World {
         let converted =
             converted.map_err(|cause| crate::Error::Request(format!("{name}{signature}: {cause}")))?;
         Ok(self.perform(id, method, &converted))
+    }
+}
+
+struct Copier<'a> {
+    world: &'a World,
+    allowance: &'a mut Allowance,
+    /// The containers around the value that is being copied.
+    open: Vec<Variant>,
+    repeats: usize,
+}
+
+impl Copier<'_> {
+    fn copy(&mut self, value: &Variant) -> Result<Value> {
+        Ok(match value {
+            Variant::Nil => Value::Nil,
+            Variant::Bool(value) => (*value).into(),
+            Variant::Int(value) => (*value).into(),
+            Variant::Float(value) => (*value).into(),
+            Variant::Text(_) => {
+                self.allowance.spend_on_text(value.text().len())?;
+                value.text().into()
+            }
+            Variant::Object(id) => self.world.handle(*id).into(),
+            Variant::Array(array) => self.inside(value, array.items().len(), |copier| {
+                array.items().iter().map(|item| copier.copy(item)).collect::<Result<_>>().map(Value::List)
+            })?,
+            Variant::Dictionary(dictionary) => self.inside(value, dictionary.len(), |copier| {
+                let entry = |(key, value)| Ok((copier.copy(&key)?, copier.copy(&value)?));
+                dictionary.entries().into_iter().map(entry).collect::<Result<_>>().map(Value::Map)
+            })?,
+            Variant::Vector2(x, y) => self.parts(&[("x", f64::from(*x)), ("y", f64::from(*y))])?,
+            Variant::Opaque(opaque) => self.parts(&opaque.parts)?,
+            Variant::Callable(_) => "<Callable>".into(),
+        })
+    }
+
+    fn parts(&mut self, parts: &[(&str, f64)]) -> Result<Value> {
+        self.allowance.spend(parts.len())?;
+        Ok(Value::record(parts.iter().map(|(name, part)| (*name, (*part).into()))))
+    }
+
+    fn inside(
+        &mut self,
+        container: &Variant,
+        length: usize,
+        copy: impl FnOnce(&mut Self) -> Result<Value>,
+    ) -> Result<Value> {
+        let is_repeat = self.open.contains(container);
+        self.repeats += usize::from(is_repeat);
+        if self.open.len() > DEEPEST_COPY || (is_repeat && self.repeats > MOST_REPEATS) {
+            return Ok("<too deep>".into());
+        }
+        self.allowance.spend(length)?;
+        self.open.push(container.clone());
+        let copied = copy(self);
+        self.open.pop();
+        copied
     }
 }

@@ -9,6 +9,7 @@ mod behaviours;
 mod call;
 mod children;
 mod coerce;
+mod cycles;
 mod dictionaries;
 mod engine;
 mod entity;
@@ -29,6 +30,7 @@ pub use areas::real::WorldKind;
 use areas::{frames::Clock, scene::Roots, tower::Tower, ui::Screen};
 pub use behaviours::is_simulated;
 pub use call::CallStyle;
+pub use cycles::Cycles;
 pub use engine::input::Stroke;
 use engine::{focus::Keyboard, timers::Timers};
 use entity::Entities;
@@ -52,6 +54,8 @@ pub enum Effect {
     },
     /// The rest of an action, which must wait for the hooks and callbacks queued before it. See [`World::then`].
     Then(Box<dyn FnOnce(&mut World)>),
+    /// A call that waited for the frame's end, and the mod state whose limits it counts against.
+    Deferred(Option<Owner>, Box<dyn FnOnce(&mut World)>),
     Changed {
         object: Id,
         property: &'static str,
@@ -73,6 +77,7 @@ struct RecordedCall {
     object: Id,
     method: &'static Member,
     arguments: Vec<Variant>,
+    bytes: usize,
 }
 
 pub struct World {
@@ -104,9 +109,9 @@ pub struct World {
     /// The objects that have had connections.
     listened: rustc_hash::FxHashSet<Id>,
     calls: VecDeque<RecordedCall>,
+    /// The sum of their `bytes`.
+    recorded_bytes: usize,
     nested_calls: call::Nesting,
-    /// The last answer of [`member_of`](Self::member_of).
-    recent_member: Option<(&'static Class, &'static Member)>,
     random: Stream,
 }
 
@@ -135,8 +140,8 @@ impl World {
             created: Vec::new(),
             listened: rustc_hash::FxHashSet::default(),
             calls: VecDeque::new(),
+            recorded_bytes: 0,
             nested_calls: call::Nesting::default(),
-            recent_member: None,
             // The slash keeps this stream's name apart from every mod id.
             random: Stream::new(seed, "/world", 0),
         };

@@ -2,7 +2,7 @@
 
 use super::behaviours::{BEHAVIOURS, Property, Writer};
 use super::{Callable, Effect, Id, Variant, World};
-use crate::api::{Class, Kind, Member, Start, Type};
+use crate::api::{Kind, Member, Start, Type};
 use crate::{Code, Finding};
 
 /// What a name means on an object.
@@ -19,15 +19,6 @@ impl World {
         self.class(id).field(name).map_or(Variant::Nil, |field| self.read(id, field))
     }
 
-    /// [`Class::member`], cached: a run of spawns looks up the same property each time.
-    #[inline]
-    pub fn member_of(&mut self, class: &'static Class, name: &[u8]) -> Option<&'static Member> {
-        match self.recent_member {
-            Some((asked, member)) if std::ptr::eq(asked, class) && is_named(member, name) => Some(member),
-            _ => class.member(name).inspect(|member| self.recent_member = Some((class, member))),
-        }
-    }
-
     pub fn stored(&self, id: Id, field: &'static Member) -> Option<&Variant> {
         self.entity(id)
             .properties
@@ -41,7 +32,7 @@ impl World {
     #[inline(always)]
     pub fn stored_by_name(&self, number: u32, epoch: u32, name: &[u8]) -> Option<&Variant> {
         let entity = self.entities.get(number).filter(|entity| epoch == self.epoch && !entity.freed)?;
-        entity.properties.iter().find(|(field, _)| is_named(field, name)).map(|(_, value)| value)
+        entity.properties.iter().find(|(field, _)| field.name.as_bytes() == name).map(|(_, value)| value)
     }
 
     pub fn read(&mut self, id: Id, field: &'static Member) -> Variant {
@@ -241,7 +232,7 @@ impl World {
     /// A mod's write, with Godot's conversions and refusals. False if the object has no such member.
     pub fn write_from_mod(&mut self, id: Id, name: &[u8], value: Variant) -> bool {
         let class = self.class(id);
-        match self.member_of(class, name) {
+        match class.member(name) {
             Some(field @ Member { kind: Kind::Field(ty), .. }) => {
                 if let Some(value) = self.convert_for_write(field, *ty, value) {
                     self.set_field(id, field, value);
@@ -268,19 +259,6 @@ impl World {
             array.edit(|items| items.push(item.into()));
         }
     }
-}
-
-/// Most names fit in two overlapping words, which are quicker to compare than `memcmp` is to call.
-#[inline(always)]
-fn is_named(member: &Member, name: &[u8]) -> bool {
-    let own = member.name.as_bytes();
-    own.len() == name.len()
-        && match own.len() {
-            8..=16 => {
-                own.first_chunk::<8>() == name.first_chunk() && own.last_chunk::<8>() == name.last_chunk()
-            }
-            _ => own == name,
-        }
 }
 
 /// `Class.member`.

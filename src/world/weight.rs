@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use super::{Array, Variant};
+
 thread_local! {
     static HELD: Cell<isize> = const { Cell::new(0) };
 }
@@ -30,5 +32,18 @@ impl Weight {
 impl Drop for Weight {
     fn drop(&mut self) {
         self.set(0);
+    }
+}
+
+impl Variant {
+    /// The bytes of a string, or of a container and the strings directly in it.
+    pub(super) fn own_bytes(&self) -> usize {
+        let of_items =
+            |array: &Array| array.items().iter().map(|item| size_of::<Self>() + item.text().len()).sum();
+        match self {
+            Self::Array(array) => of_items(array),
+            Self::Dictionary(dictionary) => of_items(&dictionary.0),
+            _ => self.text().len(),
+        }
     }
 }

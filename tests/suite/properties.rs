@@ -8,7 +8,7 @@ use towerhost::{Game, Host, Limits, Value};
 use crate::rewards::payouts::{Scene, Set};
 use crate::support::{BLOCK_END, BLOCK_START, Scratch, V0_10_0, V0_10_11, V0_13_4, project};
 
-fn seeded(cases: u32) -> Config {
+pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 

@@ -69,7 +69,7 @@ impl SandboxState {
         parents: &mut Vec<Parent>,
     ) -> Result<Vec<Variable>, String> {
         let (height, errors, charge) = (stack.len(), self.errors.take(), self.meter.remaining());
-        self.meter.set_remaining(self.shared.limits.instructions as i64);
+        self.meter.set_remaining(self.shared.limits.instructions);
         stack.push_ref(*self.inspector.get().expect("an observed state has an inspector"));
         let first = stack.push_field(height, function);
         stack.push_number(subject as f64);

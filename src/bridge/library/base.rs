@@ -1,10 +1,11 @@
-//! `print`, and the natives behind the prelude's error handling.
+//! `print`, and the natives behind the prelude's output, errors and notes.
 
 use std::io::Write;
 
 use crate::bridge::raw::Lua;
 use crate::bridge::{Exit, Native, Reply, SandboxState, Stack};
-use crate::diagnosis;
+use crate::value::Allowance;
+use crate::{Code, Finding, diagnosis};
 
 pub const INTERNALS: &[(&str, Native)] = &[
     ("caught", caught),
@@ -12,16 +13,22 @@ pub const INTERNALS: &[(&str, Native)] = &[
     ("located", located),
     ("banned", banned),
     ("unmodelled", unmodelled),
+    ("unstable_order", unstable_order),
+    ("write", write),
+    ("may_show_address", super::format::may_show_address),
 ];
 
 pub fn print(stack: &mut Stack, state: &SandboxState) -> Reply {
-    if let (1, Lua::String(text)) = (stack.len(), stack.get(0)) {
+    if let (1, Some(text)) = (stack.len(), stack.bytes(0)?) {
         return state.print(stack, text).map(|()| 0);
     }
     let mut line = Vec::new();
     for slot in 0..stack.len() {
         line.extend((slot > 0).then_some(b'\t'));
         match stack.get(slot) {
+            Lua::String(text) if line.len() + text.len() > Allowance::MOST_BYTES => {
+                return stack.bad_argument(slot, "string too long");
+            }
             Lua::String(text) => line.extend_from_slice(text),
             Lua::Number(number) if number.fract() == 0.0 && (1.0..1e14).contains(&number.abs()) => {
                 _ = write!(line, "{number}")
@@ -35,8 +42,23 @@ pub fn print(stack: &mut Stack, state: &SandboxState) -> Reply {
     state.print(stack, &line).map(|()| 0)
 }
 
+fn write(stack: &mut Stack, state: &SandboxState) -> Reply {
+    state.write(stack, stack.bytes(0)?.unwrap_or_default()).map(|()| 0)
+}
+
+fn unstable_order(stack: &mut Stack, state: &SandboxState) -> Reply {
+    let (place, key) = (state.here(stack), stack.get(0).type_name());
+    state.judge_once(place, Code::UNSTABLE_ORDER, b"", || {
+        let message =
+            format!("pairs walks a table with a {key} for a key, in an order that changes from run to run");
+        let help = "if the order matters, keep the keys in a list too, and walk that with ipairs";
+        Some(Finding::new(Code::UNSTABLE_ORDER, message).help(help))
+    });
+    Ok(0)
+}
+
 fn caught(stack: &mut Stack, state: &SandboxState) -> Reply {
-    // Unwinding is slow, and the budget stands for time.
+    // A caught error is slow, so charge it as 3,000 instructions.
     state.meter.charge(3_000);
     if state.mod_id.is_some() {
         let message = stack

@@ -11,6 +11,7 @@ use super::raw::Lua;
 use super::state::{PRELUDE_NAME, Prelude, raise};
 use super::{Exit, Native, SandboxState, Slot, Stack};
 use crate::package::Compiled;
+use crate::value::Allowance;
 
 pub fn open(stack: &mut Stack, state: &SandboxState) -> Result<(), Exit> {
     static COMPILED: Compiled = Compiled::new();
@@ -28,13 +29,13 @@ pub fn open(stack: &mut Stack, state: &SandboxState) -> Result<(), Exit> {
     let internals = stack.push_table(8);
     stack.set_natives(internals, base::INTERNALS);
     stack.set_natives(internals, modules::INTERNALS);
+    stack.push_debug_library();
+    stack.push_bool(state.mod_id.is_some());
     stack.call(first, None)?;
-    let [on_error, print_any, format_any, require, call_on_module] =
+    let [on_error, print_any, require, call_on_module, collectgarbage, lent, borrowed] =
         std::array::from_fn(|index| stack.keep(first + index));
-    state.prelude.get_or_init(|| Prelude { on_error, print_any, format_any, require, call_on_module });
-
-    // Only now, so that the prelude has kept the original.
-    stack.set_natives(stack.push_field(globals, "string"), &[("format", format::format)]);
+    let prelude = Prelude { on_error, print_any, require, call_on_module, collectgarbage, lent, borrowed };
+    state.prelude.get_or_init(|| prelude);
     if state.shared.debugging.is_some() { state.open_inspector(stack) } else { Ok(()) }
 }
 
@@ -62,35 +63,29 @@ impl Stack<'_> {
         self.bad_argument(slot, &format!("{expected} expected, got {given}"))
     }
 
-    /// A number, or a string that spells one.
-    pub fn as_number(&self, slot: Slot) -> Option<f64> {
-        match self.get(slot) {
-            Lua::Number(number) => Some(number),
-            Lua::String(text) => {
-                std::str::from_utf8(text).ok()?.trim().parse().ok().filter(|number: &f64| number.is_finite())
-            }
-            _ => None,
-        }
-    }
-
     #[inline]
     pub fn number(&self, slot: Slot) -> Result<f64, Exit> {
+        self.as_number(slot).map_or_else(|| self.wrong_type(slot, "number"), Ok)
+    }
+
+    /// A string that is short enough to copy, or `None` for any other type.
+    #[inline]
+    pub fn bytes(&self, slot: Slot) -> Result<Option<&[u8]>, Exit> {
         match self.get(slot) {
-            Lua::Number(number) => Ok(number),
-            _ => self.as_number(slot).map_or_else(|| self.wrong_type(slot, "number"), Ok),
+            Lua::String(text) if text.len() > Allowance::MOST_BYTES => {
+                self.bad_argument(slot, "string too long")
+            }
+            Lua::String(text) => Ok(Some(text)),
+            _ => Ok(None),
         }
     }
 
     /// A string, or a number as text.
     pub fn text(&self, slot: Slot) -> Result<String, Exit> {
-        match self.get(slot) {
-            Lua::String(text) => Ok(String::from_utf8_lossy(text).into_owned()),
-            Lua::Number(number) => Ok(crate::text::number(number)),
+        match (self.bytes(slot)?, self.get(slot)) {
+            (Some(text), _) => Ok(String::from_utf8_lossy(text).into_owned()),
+            (_, Lua::Number(number)) => Ok(crate::text::number(number)),
             _ => self.wrong_type(slot, "string"),
         }
-    }
-
-    pub fn is_nil(&self, slot: Slot) -> bool {
-        matches!(self.get(slot), Lua::Nil)
     }
 }

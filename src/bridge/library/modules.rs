@@ -18,7 +18,7 @@ fn find(state: &SandboxState, name: &str, path: &str) -> Result<(String, Arc<Fil
     };
     let candidates =
         modules::candidates(&crate::text::excerpt(name, 300), &crate::text::excerpt(path, 1_000));
-    state.meter.charge(10_000 * candidates.len());
+    state.meter.charge(2_000 * candidates.len());
     let open =
         |candidate: &String| folders.iter().find_map(|files| files.get(candidate.strip_prefix("mod://")?));
     let found = candidates.iter().find_map(|candidate| Some((candidate.clone(), open(candidate)?)));

@@ -4,7 +4,7 @@ use std::ffi::{CStr, c_int, c_void};
 
 use mlua::ffi;
 
-use super::{Frame, Lua, Slot, Stack, layout};
+use super::{Frame, Lua, Slot, Stack};
 
 impl Stack<'_> {
     /// Compiles source text, never bytecode, and pushes the function.
@@ -73,10 +73,10 @@ impl Stack<'_> {
         self.context.in_rust.set(false);
         // SAFETY: the function and its arguments are on the stack, and the call is protected.
         let (status, top) = unsafe {
-            (ffi::lua_pcall(self.thread, arguments, ffi::LUA_MULTRET, handler), layout::height(self.thread))
+            (ffi::lua_pcall(self.thread, arguments, ffi::LUA_MULTRET, handler), ffi::lua_gettop(self.thread))
         };
         self.context.in_rust.set(true);
-        self.len.set(top - self.base as usize);
+        self.len.set((top - self.base) as usize);
         self.room.set(0);
         if status == ffi::LUA_OK { Ok(()) } else { Err(super::Exit::Failed) }
     }

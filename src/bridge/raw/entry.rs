@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use mlua::ffi;
 
 use super::vm::Context;
-use super::{Ref, Stack, layout};
+use super::{Ref, Stack, StackFull};
 use crate::bridge::SandboxState;
 
 /// A function for Lua, in safe Rust. It returns how many values on top of the stack are its results.
@@ -21,19 +21,18 @@ pub enum Exit {
     Failed,
     /// Call this Lua function with the same arguments, and return its results.
     Delegate(Ref),
-    /// Run LuaJIT's own `string.format` on the same arguments.
-    Format,
 }
 
-/// What a trampoline does once all Rust values are gone. Fields of one size let it stay in registers.
+/// What a trampoline does once all Rust values are gone.
 #[derive(Clone, Copy)]
 enum Next {
     Return(usize),
     Raise,
+    /// Raise Lua's error for a full stack.
+    Overflow,
     Stop,
     /// The function to call is on top of this many arguments.
     Call(usize),
-    Forward(ffi::lua_CFunction),
 }
 
 /// Runs Rust code for Lua, under invariants 1 and 2.
@@ -41,6 +40,9 @@ enum Next {
 fn guarded(context: &Context, work: impl FnOnce() -> Next) -> Next {
     let outer = context.in_rust.replace(true);
     let next = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        if panic.is::<StackFull>() {
+            return Next::Overflow;
+        }
         context.state.meter.stop_for_panic(&*panic);
         Next::Stop
     });
@@ -74,7 +76,7 @@ fn leave(stack: &mut Stack, context: &Context, exit: Exit, arguments: usize) -> 
             stack.push_ref(function);
             Next::Call(arguments)
         }
-        Exit::Failed | Exit::Format => {
+        Exit::Failed => {
             context.state.remember_where_stopped(stack);
             Next::Stop
         }
@@ -86,30 +88,34 @@ pub(super) unsafe extern "C-unwind" fn on_call(thread: *mut ffi::lua_State) -> c
     let Some(context) = (unsafe { Context::of(thread) }) else { unsafe { stop(thread) } };
     let next = guarded(context, || {
         // SAFETY: only `Stack::push_native` makes closures of this function, with a `Native`'s address as
-        // upvalue 1, and no Lua code can reach upvalues.
-        let native = unsafe {
-            std::mem::transmute::<*const (), Native>(std::ptr::with_exposed_provenance(
-                layout::first_upvalue(thread) as usize,
-            ))
-        };
+        // upvalue 1, and no code of a mod's or script's can reach upvalues.
+        let native =
+            unsafe {
+                std::mem::transmute::<*const (), Native>(std::ptr::with_exposed_provenance(
+                    ffi::lua_tonumber(thread, ffi::lua_upvalueindex(1)) as usize,
+                ))
+            };
         let mut stack = Stack::of_call(thread, context);
         let (arguments, meter) = (stack.len(), &context.state.meter);
         let reply = if meter.admit_call() { native(&mut stack, &context.state) } else { Err(Exit::Failed) };
-        match (reply, context.format) {
+        match reply {
             _ if meter.is_stopped() => leave(&mut stack, context, Exit::Failed, arguments),
-            (Ok(results), _) => Next::Return(results.min(stack.len())),
-            (Err(Exit::Format), Some(format)) => Next::Forward(format),
-            (Err(exit), _) => leave(&mut stack, context, exit, arguments),
+            Ok(results) => Next::Return(results.min(stack.len())),
+            Err(exit) => leave(&mut stack, context, exit, arguments),
         }
     });
     // SAFETY: every Rust value is gone, so errors may unwind this frame. `leave` put what each arm needs on the
-    // stack, and `string.format` uses only its arguments, so it runs as well in this frame as in its own.
+    // stack.
     unsafe {
         match next {
             Next::Return(results) => results as c_int,
             Next::Raise => ffi::lua_error(thread),
+            Next::Overflow => {
+                ffi::lua_settop(thread, 0);
+                ffi::lua_pushlstring(thread, StackFull::MESSAGE.as_ptr().cast(), StackFull::MESSAGE.len());
+                ffi::lua_error(thread)
+            }
             Next::Stop => stop(thread),
-            Next::Forward(function) => function(thread),
             Next::Call(arguments) => {
                 ffi::lua_insert(thread, 1);
                 ffi::lua_call(thread, arguments as c_int, ffi::LUA_MULTRET);
@@ -122,25 +128,26 @@ pub(super) unsafe extern "C-unwind" fn on_call(thread: *mut ffi::lua_State) -> c
 pub(super) unsafe extern "C-unwind" fn on_hook(thread: *mut ffi::lua_State, event: *mut ffi::lua_Debug) {
     // SAFETY: Lua calls this with a live thread and a valid record.
     let (Some(context), record) = (unsafe { (Context::of(thread), &*event) }) else { return };
-    let (state, is_line) = (&context.state, record.event == ffi::LUA_HOOKLINE);
-    if record.event == ffi::LUA_HOOKCALL {
-        guarded(context, || {
-            state.observe_call(&Stack::of_hook(thread, context));
-            Next::Return(0)
-        });
-        return;
-    }
-    if if is_line { !state.wants_line(record.currentline as usize) } else { state.meter.admit_step() } {
+    let (state, event) = (&context.state, record.event);
+    let has_work = match event {
+        ffi::LUA_HOOKCOUNT => !state.meter.admit_step(),
+        ffi::LUA_HOOKLINE => state.wants_line(record.currentline as usize),
+        _ => true,
+    };
+    if !has_work {
         return;
     }
     let next = guarded(context, || {
         let mut stack = Stack::of_hook(thread, context);
-        if is_line {
-            state.on_line(&mut stack);
-            return Next::Return(0);
+        match event {
+            ffi::LUA_HOOKLINE => state.on_line(&mut stack),
+            ffi::LUA_HOOKCALL => state.observe_call(&stack),
+            _ => {
+                state.remember_where_stopped(&stack);
+                return Next::Stop;
+            }
         }
-        state.remember_where_stopped(&stack);
-        Next::Stop
+        Next::Return(0)
     });
     if matches!(next, Next::Stop) {
         // SAFETY: a count hook may raise, and the frame holds nothing to drop.

@@ -14,12 +14,11 @@
 
 mod code;
 mod entry;
-mod layout;
 mod stack;
 mod values;
 mod vm;
 
 pub use entry::{Exit, Native, Reply};
-pub use stack::Stack;
+pub use stack::{Stack, StackFull};
 pub use values::{Frame, Lua, Ref, Slot, Wrapper};
 pub use vm::Vm;

@@ -6,13 +6,21 @@ use std::ffi::{CStr, c_int};
 use mlua::ffi;
 
 use super::entry::on_call;
-use super::layout::{self, WRAPPER_BLOCK};
 use super::vm::Context;
 use super::{Lua, Native, Ref, Slot, Wrapper};
 
 /// The slots that Lua promises a C function, and that are asked for at a time.
 const ROOM: u32 = 16;
 const TRANSFER: &CStr = c"towerhost.transfer";
+/// One byte more than a wrapper needs, a size that no other userdata is likely to have.
+const WRAPPER_BLOCK: usize = size_of::<Wrapper>() + 1;
+
+/// What a push unwinds with when Lua's stack can't grow. Whoever catches it raises a Lua error.
+pub struct StackFull;
+
+impl StackFull {
+    pub const MESSAGE: &str = "stack overflow";
+}
 
 /// Every unsafe block that uses it relies on this: `thread` is live and is ours to use above `base`, `len` counts the
 /// values there, and at least `room` more fit.
@@ -28,8 +36,8 @@ pub struct Stack<'a> {
 impl<'a> Stack<'a> {
     fn new(thread: *mut ffi::lua_State, context: &'a Context, in_native: bool) -> Self {
         // SAFETY: the callers' threads are live.
-        let top = unsafe { layout::height(thread) };
-        let (base, len, room) = if in_native { (0, top, ROOM) } else { (top as c_int, 0, 0) };
+        let top = unsafe { ffi::lua_gettop(thread) };
+        let (base, len, room) = if in_native { (0, top as usize, ROOM) } else { (top, 0, 0) };
         Self { thread, context, base, len: Cell::new(len), room: Cell::new(room), in_native }
     }
 
@@ -66,7 +74,7 @@ impl<'a> Stack<'a> {
 
     #[inline]
     fn table(&self, slot: Slot) -> c_int {
-        assert!(matches!(self.get(slot), Lua::Table), "slot {slot} holds no table");
+        assert!(self.type_at(slot) == ffi::LUA_TTABLE, "slot {slot} holds no table");
         self.index(slot)
     }
 
@@ -75,8 +83,9 @@ impl<'a> Stack<'a> {
     pub(super) fn grow(&self) -> *mut ffi::lua_State {
         if self.room.get() == 0 {
             // SAFETY: this reports failure and doesn't raise.
-            let has_grown = unsafe { ffi::lua_checkstack(self.thread, ffi::LUA_MINSTACK) } != 0;
-            assert!(has_grown, "the Lua stack is full");
+            if unsafe { ffi::lua_checkstack(self.thread, ffi::LUA_MINSTACK) } == 0 {
+                std::panic::resume_unwind(Box::new(StackFull));
+            }
             self.room.set(ROOM);
         }
         self.room.set(self.room.get() - 1);
@@ -92,9 +101,10 @@ impl<'a> Stack<'a> {
 
     #[inline]
     pub fn truncate(&mut self, len: usize) {
-        // SAFETY: the new top is between `base` and the old top.
-        unsafe {
-            layout::lower_to(self.shrink(self.len().saturating_sub(len)), self.base as usize + self.len())
+        if len < self.len() {
+            self.len.set(len);
+            // SAFETY: the new top is between `base` and the old top.
+            unsafe { ffi::lua_settop(self.thread, self.base + len as c_int) }
         }
     }
 
@@ -105,13 +115,60 @@ impl<'a> Stack<'a> {
         unsafe { ffi::lua_remove(self.shrink(1), index) }
     }
 
+    #[inline]
+    fn type_at(&self, slot: Slot) -> c_int {
+        // SAFETY: the index is valid.
+        if slot < self.len() {
+            unsafe { ffi::lua_type(self.thread, self.index(slot)) }
+        } else {
+            ffi::LUA_TNIL
+        }
+    }
+
+    pub fn is_nil(&self, slot: Slot) -> bool {
+        self.type_at(slot) == ffi::LUA_TNIL
+    }
+
+    /// Whether it is a table, a function or another value that Lua knows by its address.
+    #[inline]
+    pub fn has_address(&self, slot: Slot) -> bool {
+        !matches!(self.type_at(slot), ffi::LUA_TNIL | ffi::LUA_TBOOLEAN | ffi::LUA_TNUMBER | ffi::LUA_TSTRING)
+    }
+
     #[inline(always)]
     pub fn get(&self, slot: Slot) -> Lua<'_> {
-        if slot >= self.len() {
-            return Lua::Nil;
+        let (thread, index) = (self.thread, self.base + slot as c_int + 1);
+        // SAFETY: a slot that isn't nil is in use, and each value is read as its own type, which converts nothing. A
+        // string stays on the stack while `self` is borrowed, and a block is read only if it has a wrapper's size.
+        unsafe {
+            match self.type_at(slot) {
+                ffi::LUA_TNIL => Lua::Nil,
+                ffi::LUA_TBOOLEAN => Lua::Bool(ffi::lua_toboolean(thread, index) != 0),
+                ffi::LUA_TNUMBER => Lua::Number(ffi::lua_tonumber(thread, index)),
+                ffi::LUA_TSTRING => {
+                    let mut length = 0;
+                    let bytes = ffi::lua_tolstring(thread, index, &raw mut length);
+                    Lua::String(std::slice::from_raw_parts(bytes.cast(), length))
+                }
+                ffi::LUA_TTABLE => Lua::Table,
+                ffi::LUA_TFUNCTION => Lua::Function,
+                ffi::LUA_TUSERDATA if ffi::lua_objlen(thread, index) == WRAPPER_BLOCK => {
+                    Lua::Wrapper(ffi::lua_touserdata(thread, index).cast::<Wrapper>().read())
+                }
+                ffi::LUA_TUSERDATA | ffi::LUA_TLIGHTUSERDATA => Lua::Other("userdata"),
+                ffi::LUA_TTHREAD => Lua::Other("thread"),
+                _ => Lua::Other("cdata"),
+            }
         }
-        // SAFETY: the slot is in use, and a string stays on the stack while `self` is borrowed.
-        unsafe { layout::peek(self.thread, self.base as usize + slot) }
+    }
+
+    /// A number, or a string that Lua takes for one.
+    #[inline]
+    pub fn as_number(&self, slot: Slot) -> Option<f64> {
+        let (index, mut is_number) = ((slot < self.len()).then(|| self.index(slot))?, 0);
+        // SAFETY: the index is valid, and this leaves a string as it is.
+        let number = unsafe { ffi::lua_tonumberx(self.thread, index, &raw mut is_number) };
+        (is_number != 0).then_some(number)
     }
 
     /// What tells one table or function from another while both live.
@@ -166,9 +223,9 @@ impl<'a> Stack<'a> {
         unsafe { ffi::lua_rawgeti_(self.grow(), ffi::LUA_REGISTRYINDEX, kept.0) }
     }
 
-    /// Only for `inspect.lua`: with this library, Lua code could change the upvalues of natives.
+    /// Only for the host's own Lua: with this library, code could change the upvalues of natives.
     pub fn push_debug_library(&self) {
-        self.push_ref(self.context.debug_library.expect("an observed state has the debug library"));
+        self.push_ref(self.context.debug_library);
     }
 
     pub fn keep(&self, slot: Slot) -> Ref {
@@ -186,8 +243,7 @@ impl<'a> Stack<'a> {
         unsafe {
             ffi::lua_newuserdata(self.grow(), WRAPPER_BLOCK).cast::<Wrapper>().write(wrapper);
             ffi::lua_rawgeti_(self.thread, ffi::LUA_REGISTRYINDEX, metatable.0);
-            let pushed = layout::peek(self.thread, self.base as usize + self.len());
-            assert!(matches!(pushed, Lua::Table), "a wrapper's metatable is a table");
+            assert!(ffi::lua_type(self.thread, -1) == ffi::LUA_TTABLE, "a wrapper's metatable is a table");
             ffi::lua_setmetatable(self.thread, -2);
         }
     }
@@ -201,8 +257,8 @@ impl<'a> Stack<'a> {
     /// A native that carries the value in `bound`, if there is one, for [`push_bound`](Self::push_bound).
     pub fn push_native(&self, native: Native, bound: Option<Slot>) {
         let bound = bound.map(|slot| self.index(slot));
-        // An address has few enough bits to pass for a tiny double.
-        let address = f64::from_bits((native as *const ()).expose_provenance() as u64);
+        // A double holds every address exactly.
+        let address = (native as *const ()).expose_provenance() as f64;
         // SAFETY: there is room for the closure and one temporary, which the closure takes as upvalues.
         unsafe {
             ffi::lua_pushnumber(self.grow(), address);
@@ -235,8 +291,18 @@ impl<'a> Stack<'a> {
 
     /// Pushes a table's field, without metamethods.
     pub fn push_field(&self, table: Slot, key: impl AsRef<[u8]>) -> Slot {
+        self.push_entry(table, || self.push_bytes(key))
+    }
+
+    /// As [`push_field`](Self::push_field), for a key that is a number.
+    pub fn push_item(&self, table: Slot, key: u64) -> Slot {
+        self.push_entry(table, || self.push_number(key as f64))
+    }
+
+    #[inline]
+    fn push_entry(&self, table: Slot, push_key: impl FnOnce()) -> Slot {
         let table = self.table(table);
-        self.push_bytes(key);
+        push_key();
         // SAFETY: the index holds a table, and the value takes the place of the key that was just pushed.
         unsafe { ffi::lua_rawget(self.thread, table) };
         self.top()

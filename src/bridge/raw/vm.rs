@@ -1,6 +1,5 @@
 //! Owning a Lua state: its context, its allocator and its hook.
 
-use std::alloc::{self, Layout};
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::ptr::{self, NonNull};
@@ -20,10 +19,9 @@ pub(super) struct Context {
     pub main: *mut ffi::lua_State,
     /// True while Rust code holds a `Stack` and no Lua code runs above it.
     pub in_rust: Cell<bool>,
-    /// LuaJIT's own `string.format`.
-    pub format: Option<ffi::lua_CFunction>,
-    /// LuaJIT's own `debug`, if the host has a debugger.
-    pub debug_library: Option<Ref>,
+    /// LuaJIT's own `debug`.
+    pub debug_library: Ref,
+    /// mlua's allocator and its data.
     inner: (ffi::lua_Alloc, *mut c_void),
 }
 
@@ -42,23 +40,17 @@ impl Vm {
         )?;
         // Our allocator enforces the limit; this makes mlua expect failures and guard its own calls.
         lua.set_memory_limit(isize::MAX as usize)?;
-        state.meter.used.set(lua.used_memory());
-        let (mut main, mut format, mut debug_library) = (ptr::null_mut(), None, None);
-        // SAFETY: the closure reads two fields that exist, under mlua's protection, and pops what it pushes. The
-        // global that `luaopen_debug` sets is replaced before any code of a mod's runs.
+        let (mut main, mut debug_library) = (ptr::null_mut(), Ref(ffi::LUA_NOREF));
+        // SAFETY: the closure runs under mlua's protection, and pops what it pushes. The global that `luaopen_debug`
+        // sets is replaced before any code of a mod's runs.
         unsafe {
             lua.exec_raw::<()>((), |thread| {
                 main = thread;
-                ffi::lua_getglobal(thread, c"string".as_ptr());
-                ffi::lua_getfield(thread, -1, c"format".as_ptr());
-                format = ffi::lua_tocfunction(thread, -1);
-                ffi::lua_pop(thread, 2);
-                if state.shared.debugging.is_some() {
-                    ffi::luaopen_debug(thread);
-                    debug_library = Some(Ref(ffi::luaL_ref(thread, ffi::LUA_REGISTRYINDEX)));
-                }
+                ffi::luaopen_debug(thread);
+                debug_library = Ref(ffi::luaL_ref(thread, ffi::LUA_REGISTRYINDEX));
             })?;
         }
+        state.meter.used.set(lua.used_memory());
         let mut data = ptr::null_mut();
         // SAFETY: `main` lives as long as `lua`.
         let inner = (unsafe { ffi::lua_getallocf(main, &raw mut data) }, data);
@@ -66,11 +58,10 @@ impl Vm {
             state,
             main,
             in_rust: Cell::new(true),
-            format,
             debug_library,
             inner,
         })));
-        // SAFETY: `allocate` can take over the old allocator's blocks, and `drop` restores that before freeing the context.
+        // SAFETY: `allocate` passes each request on to the old allocator, and `drop` restores that before freeing the context.
         unsafe { ffi::lua_setallocf(main, allocate, context.as_ptr().cast()) };
         let vm = Self { context, lua };
         vm.rearm();
@@ -127,7 +118,8 @@ impl Context {
     pub unsafe fn of<'a>(thread: *mut ffi::lua_State) -> Option<&'a Self> {
         // SAFETY: our allocator is only ever installed with a live context as its data (invariant 3).
         unsafe {
-            let (allocator, data) = super::layout::allocator(thread);
+            let mut data = ptr::null_mut();
+            let allocator = ffi::lua_getallocf(thread, &raw mut data);
             ptr::fn_addr_eq(allocator, allocate as ffi::lua_Alloc).then(|| &*data.cast::<Self>())
         }
     }
@@ -170,24 +162,7 @@ unsafe extern "C" fn allocate(
         return ptr::null_mut();
     }
     meter.used.set(used);
-    // SAFETY: Lua gives a block's true size, which is far below `isize::MAX`. mlua's allocator, which serves the state
-    // before and after this one, takes its blocks from the same place with the same alignment.
-    unsafe {
-        let layout = |size| Layout::from_size_align_unchecked(size, ffi::SYS_MIN_ALIGN);
-        match (block.is_null(), new_size) {
-            (true, 0) => ptr::null_mut(),
-            (true, _) => granted(alloc::alloc(layout(new_size))),
-            (false, 0) => {
-                alloc::dealloc(block.cast(), layout(old_size));
-                ptr::null_mut()
-            }
-            (false, _) => granted(alloc::realloc(block.cast(), layout(old_size), new_size)),
-        }
-    }
-}
-
-/// Lua would raise for a null block, which it mustn't while Rust runs (invariant 1).
-#[inline(always)]
-fn granted(block: *mut u8) -> *mut c_void {
-    if block.is_null() { alloc::handle_alloc_error(Layout::new::<u8>()) } else { block.cast() }
+    let (allocator, data) = context.inner;
+    // SAFETY: this is the allocator that the state was made with, and Lua's own request.
+    unsafe { allocator(data, block, old_size, new_size) }
 }

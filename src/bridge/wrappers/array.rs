@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::callable::MOST_ARGUMENTS;
 use super::{Kind, describe_handle, is_loose};
 use crate::api::{BridgeVersion, Type};
+use crate::bridge::charge::Operation;
 use crate::bridge::raw::Lua;
 use crate::bridge::state::raise;
 use crate::bridge::{Exit, Native, Reply, SandboxState, Stack};
@@ -51,7 +52,7 @@ fn index(stack: &mut Stack, state: &SandboxState) -> Reply {
         .ok()
         .and_then(|at| array.items().get(at).cloned());
     match element {
-        Some(element) => Ok(state.push_variant(stack, &element, loose)),
+        Some(element) => Ok(push_element(stack, state, &element, loose)),
         // The game's count is one too low.
         None => raise(format!("GDArray index ({index}) out of bounds ({} elements)", size - 1)),
     }
@@ -83,7 +84,14 @@ fn next(stack: &mut Stack, state: &SandboxState) -> Reply {
     let ((array, loose), index) = (this(stack, state)?, stack.number(1)? + 1.0);
     let Some(element) = array.items().get(index as usize).cloned() else { return Ok(0) };
     stack.push_number(index);
-    Ok(1 + state.push_variant(stack, &element, loose))
+    Ok(1 + push_element(stack, state, &element, loose))
+}
+
+fn push_element(stack: &Stack, state: &SandboxState, element: &Variant, loose: bool) -> usize {
+    if element.object().is_some() {
+        state.bill(stack, Operation::ReadElement);
+    }
+    state.push_variant(stack, element, loose)
 }
 
 /// What a name means on an Array, Dictionary or Vector2: an entry of the metatable, or a method of Godot's.

@@ -2,6 +2,7 @@
 
 use super::{Kind, describe_handle, is_loose};
 use crate::api::{Member, Type};
+use crate::bridge::charge::Operation;
 use crate::bridge::raw::Lua;
 use crate::bridge::state::{Place, raise};
 use crate::bridge::{Exit, Native, Reply, SandboxState, Stack};
@@ -25,6 +26,7 @@ fn call(stack: &mut Stack, state: &SandboxState) -> Reply {
     if stack.len() > 1 + MOST_ARGUMENTS {
         return raise("GDCallable.__call Too many arguments");
     }
+    state.bill(stack, Operation::Call);
     let arguments = state.to_variants(stack, 1..stack.len())?;
     let (result, loose) = match &*callable {
         Callable::Method(id, method) if !state.shared.world.borrow().is_freed(*id) => {
@@ -56,7 +58,6 @@ fn style(
             .is_some_and(|first| matches!(first.ty, Type::Any | Type::Object(_)))
     };
     let spelled_with_dot = |place: Place| {
-        state.meter.charge(place.line as usize * 4);
         state
             .file_at(place)
             .line(place.line)
@@ -86,9 +87,7 @@ fn call_method(
         };
         world.record(id, method, &arguments);
         match stub {
-            Some(stub) => {
-                Err((stub, arguments.iter().map(|argument| world.export(argument)).collect::<Vec<_>>()))
-            }
+            Some(stub) => Err((stub, world.export_all(&arguments))),
             None => Ok(world.perform(id, method, &arguments)),
         }
     })?;

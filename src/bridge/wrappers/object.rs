@@ -2,6 +2,7 @@
 
 use super::{Kind, is_loose};
 use crate::api::{BridgeVersion, Class, is_banned_member};
+use crate::bridge::charge::Operation;
 use crate::bridge::raw::Lua;
 use crate::bridge::state::raise;
 use crate::bridge::{Exit, Native, Reply, SandboxState, Stack, Wrapper};
@@ -36,14 +37,20 @@ pub fn as_argument(stack: &Stack, state: &SandboxState, wrapper: Wrapper) -> Res
     })
 }
 
+#[inline]
+fn reading(value: &Variant) -> Operation {
+    if value.object().is_some() { Operation::ReadObject } else { Operation::Read }
+}
+
 fn index(stack: &mut Stack, state: &SandboxState) -> Reply {
     let wrapper = Kind::Object.expect(stack, 0)?;
-    // The common case, a stored int or object, needs nothing but a look.
+    // A stored int or object, the common case, has no effects to carry out.
     if let (Lua::String(name), world) = (stack.get(1), state.shared.world.borrow())
         && let Some(value) = world.stored_by_name(wrapper.first, wrapper.second, name)
         && let Variant::Int(_) | Variant::Object(_) = value
     {
         state.bridge_calls.set(state.bridge_calls.get() + 1);
+        state.bill(stack, reading(value));
         match value.object() {
             Some(object) => state.push_object(stack, object.number(), world.epoch, false),
             None => stack.push_number(value.int() as f64),
@@ -65,7 +72,9 @@ fn look_up(stack: &Stack, state: &SandboxState, wrapper: Wrapper) -> Reply {
             &format!("Banned property accessed: {name}"),
         ));
     }
-    match state.act(stack, None, |world| world.find(id, name.as_bytes()))? {
+    let found = state.act(stack, None, |world| world.find(id, name.as_bytes()))?;
+    state.bill(stack, if let Found::Property(_, value) = &found { reading(value) } else { Operation::Read });
+    match found {
         Found::Property(field, Variant::Vector2(..)) if state.game().bridge() == BridgeVersion::V0_12 => {
             super::vector::push_proxy(stack, state, id, field);
             Ok(1)
@@ -130,6 +139,7 @@ fn new_index(stack: &mut Stack, state: &SandboxState) -> Reply {
             state.here(stack),
         ));
     }
+    state.bill(stack, Operation::Write);
     let value = state.to_variant(stack, 2)?;
     if !state.act(stack, None, |world| world.write_from_mod(id, name, value))? {
         let class = state.shared.world.borrow().class(id);

@@ -9,6 +9,7 @@ use crate::error::refuse;
 use crate::host::{Pace, Restart};
 use crate::package::settings::Override;
 use crate::text::{choices, excerpt};
+use crate::world::Variant;
 use crate::{Error, Finding, Function, Game, Host, Object, Result, Value};
 
 #[derive(Clone, Copy)]
@@ -287,10 +288,8 @@ fn calls(host: &Host, given: Arguments) -> Result<Vec<Value>> {
     let (world, object) = (host.inner.shared.world.borrow(), given.object(0)?);
     let id = world.known(object.id, object.epoch)?;
     let calls = world.recorded(id, world.class(id).expect_method(given.text(1)?)?.name);
-    one(calls
-        .iter()
-        .map(|arguments| Value::List(arguments.iter().map(|it| world.export(it)).collect()))
-        .collect::<Vec<_>>())
+    let lists = calls.into_iter().map(|arguments| Variant::array(None, arguments));
+    one(world.export_whole(&Variant::array(None, lists))?)
 }
 
 fn why(host: &Host, given: Arguments) -> Result<Vec<Value>> {

@@ -72,8 +72,8 @@ fn spawn(stack: &mut Stack, state: &SandboxState, kind: Spawn) -> Reply {
             } else if let (Spawn::User, b"profile") | (Spawn::Device, b"product") = (kind, name) {
                 real = real_properties(&state.shared.world.borrow(), kind, &value)?;
             } else {
-                let member = state.shared.world.borrow_mut().member_of(class, name);
-                let field = member
+                let field = class
+                    .member(name)
                     .filter(|member| member.field_type().is_some())
                     .map_or_else(|| class.expect_field(&String::from_utf8_lossy(name)), Ok)?;
                 properties.push((field, value));

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::api::Hook;
 use crate::world::behaviours::Behaviours;
-use crate::world::{Callable, Effect, Id, Variant, World};
+use crate::world::{Callable, Effect, Id, Owner, Variant, World};
 
 pub const FRAME: f64 = 1.0 / 60.0;
 const DAY_SECONDS: i64 = 600;
@@ -19,7 +19,10 @@ pub struct Clock {
     frames: i64,
     /// The part of a day by which the last frame ran past a day's end. The next frame adds it to the new day.
     pub(super) overrun: f64,
-    deferred: Vec<(Rc<Callable>, Variant)>,
+    /// Each with the mod state whose limits it counts against.
+    deferred: Vec<(Option<Owner>, Rc<Callable>, Variant)>,
+    /// The mod state whose deferred call is running.
+    deferring: Option<Owner>,
     /// Signals that fire once at the frame's end, however often they were asked for.
     due_signals: BTreeSet<(Id, &'static str)>,
     doomed: Vec<Id>,
@@ -80,7 +83,8 @@ impl World {
     }
 
     pub fn defer(&mut self, callable: Rc<Callable>, arguments: &[Variant]) {
-        self.clock.deferred.push((callable, Variant::array(None, arguments.to_vec())));
+        let owner = self.actor.or(self.clock.deferring);
+        self.clock.deferred.push((owner, callable, Variant::array(None, arguments.to_vec())));
     }
 
     pub fn defer_signal(&mut self, id: Id, signal: &'static str) {
@@ -99,8 +103,13 @@ impl World {
 
     /// Runs the deferred calls, then frees what was queued. What these defer waits for the next frame.
     pub fn end_frame(&mut self) {
-        for (callable, arguments) in std::mem::take(&mut self.clock.deferred) {
-            self.invoke(&callable, &arguments.items(), "deferred call");
+        for (owner, callable, arguments) in std::mem::take(&mut self.clock.deferred) {
+            let call = move |world: &mut Self| {
+                world.clock.deferring = owner;
+                world.invoke(&callable, &arguments.items(), "deferred call");
+                world.clock.deferring = None;
+            };
+            self.effects.push(Effect::Deferred(owner, Box::new(call)));
         }
         for (id, signal) in std::mem::take(&mut self.clock.due_signals) {
             self.emit(id, signal, &[]);
