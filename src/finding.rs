@@ -76,6 +76,9 @@ codes! {
     KEY_REPEAT = "key-repeat", Warning;
     RELOAD_UNSAFE = "reload-unsafe", Warning;
     CONFLICT = "conflict", Warning;
+    DUPLICATE_HOOK = "duplicate-hook", Warning;
+    INERT_MOD = "inert-mod", Warning;
+    COLLECTOR_STOPPED = "collector-stopped", Warning;
     UNMODELLED = "unmodelled", Note;
     UNSTABLE_ORDER = "unstable-order", Note;
     HOST_ONLY = "host-only", Note;
@@ -165,6 +168,9 @@ pub struct Finding {
     pub fix: Option<Fix>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(crate) subject: String,
+    /// The name that the subject was probably meant to be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) meant: Option<String>,
 }
 
 /// A second place that a finding points to.
@@ -249,6 +255,7 @@ impl Finding {
             related: Vec::new(),
             fix: None,
             subject: String::new(),
+            meant: None,
         }
     }
 
@@ -289,6 +296,25 @@ impl Finding {
         if harmless { self.severity(Severity::Note) } else { self }
     }
 
+    /// Guesses the right name. Where the wrong one stands in the source, reading offers to replace it.
+    pub(crate) fn meaning(mut self, name: &str) -> Self {
+        self.meant = Some(name.to_owned());
+        self.help(format!("did you mean `{name}`?"))
+    }
+
+    /// Adds a fix that a person must look at, unless there are no edits.
+    pub(crate) fn offer(mut self, title: impl Into<String>, edits: impl IntoIterator<Item = Edit>) -> Self {
+        let edits = Vec::from_iter(edits);
+        self.fix = (!edits.is_empty()).then(|| Fix { title: title.into(), safe: false, edits });
+        self
+    }
+
+    /// Lets `check --fix` apply its fix unseen.
+    pub(crate) fn safe_if(mut self, is_certain: bool) -> Self {
+        self.fix.iter_mut().for_each(|fix| fix.safe = is_certain);
+        self
+    }
+
     /// Adds a second place in the same mod.
     pub(crate) fn related(mut self, file: &str, line: u32, message: impl Into<String>) -> Self {
         self.related.push(Related { mod_id: None, file: file.to_owned(), line, message: message.into() });
@@ -304,10 +330,12 @@ impl Finding {
     }
 
     pub(crate) fn identity(&self) -> Identity {
+        // A mod needs one note of a module, however many files require it.
+        let has_place = self.code != Code::HOST_ONLY;
         Identity {
             mod_id: self.mod_id.clone(),
-            file: self.file.clone(),
-            line: self.line,
+            file: self.file.clone().filter(|_| has_place),
+            line: self.line.filter(|_| has_place),
             code: self.code,
             subject: self.subject.clone(),
         }
@@ -318,16 +346,25 @@ impl Finding {
 /// wording. The same mistake twice on a line stays two findings if their spans tell them apart.
 pub(crate) fn merge(findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
     let mut merged = BTreeMap::<_, Vec<Finding>>::new();
-    for finding in findings {
-        let alike =
-            merged.entry((finding.mod_id.clone(), finding.path.clone(), finding.identity())).or_default();
+    for finding in sorted(findings) {
+        let identity = finding.identity();
+        let has_place = identity.line.is_some() || finding.line.is_none();
+        let alike = merged.entry((finding.path.clone().filter(|_| has_place), identity)).or_default();
         let mut is_new = true;
-        for known in alike.iter_mut().filter(|known| known.overlaps(&finding)) {
+        for known in alike.iter_mut().filter(|known| !has_place || known.overlaps(&finding)) {
             known.severity = known.severity.max(finding.severity);
             known.scenario = known.scenario.take().or(finding.scenario.clone());
             is_new = false;
         }
         alike.extend(is_new.then_some(finding));
     }
-    merged.into_values().flatten().collect()
+    sorted(merged.into_values().flatten())
+}
+
+fn sorted(findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
+    let mut findings = Vec::from_iter(findings);
+    findings.sort_by(|a, b| {
+        (&a.mod_id, &a.path, &a.file, a.line, a.code).cmp(&(&b.mod_id, &b.path, &b.file, b.line, b.code))
+    });
+    findings
 }

@@ -1,5 +1,6 @@
 //! Reading a mod for what would go wrong. Nothing here runs the mod's code.
 
+mod effects;
 mod infer;
 mod reach;
 mod rules;
@@ -7,25 +8,43 @@ mod shape;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 pub use infer::Types;
 pub use shape::Shape;
 
 use crate::bridge::check_syntax;
 use crate::package::{Collection, File, Package, dependency_findings};
-use crate::syntax::Syntax;
+use crate::syntax::{CHUNK, Expr, Function, Node, Statement, Syntax, walk};
 use crate::{Code, Finding, Game, Result};
+use shape::Site;
 
 /// A mod, parsed and typed, as each rule sees it.
 pub struct Analysis<'a> {
     game: Game,
     package: &'a Package,
     /// The files that parse, the entry file first if it does.
-    files: Vec<Arc<File>>,
-    /// Those that don't, about which nothing is known.
+    files: &'a [Arc<File>],
+    /// The same files, with their trees and types.
+    sources: Vec<Source<'a>>,
+    /// Those that don't parse. Only their text can be searched.
     unread: Vec<Arc<File>>,
-    types: infer::Types,
+    types: &'a Types,
+    functions: FxHashMap<Site, &'a Function>,
     /// The names of the native modules that a mod can require.
     native_modules: Vec<String>,
+}
+
+/// One file that parses.
+struct Source<'a> {
+    index: usize,
+    file: &'a File,
+    syntax: &'a Syntax,
+    types: &'a Types,
+    /// Every expression that is evaluated, each before its parts.
+    expressions: Vec<&'a Expr>,
+    /// Every target of an assignment, with its value if it has one of its own.
+    assignments: Vec<(&'a Expr, Option<&'a Expr>)>,
 }
 
 fn syntax(file: &File) -> &Syntax {
@@ -47,14 +66,56 @@ pub fn read(package: &Package, collection: &Collection, game: Game, as_game: boo
         .filter(|_| !as_game)
         .map(|it| format!("towerhost.{}", it.name()))
         .collect();
-    let types = infer::Types::of(game, &files);
+    let types = &Types::of(game, &files);
     let unreached = reach::unreached(&[&files[..], &unread].concat());
-    let read = rules::run(&Analysis { game, package, files, unread, types, native_modules });
+    let sources: Vec<_> =
+        files.iter().enumerate().map(|(index, file)| Source::new(index, file, types)).collect();
+    let functions = sources.iter().flat_map(Source::functions).collect();
+    let read = rules::run(&Analysis {
+        game,
+        package,
+        files: &files,
+        sources,
+        unread,
+        types,
+        functions,
+        native_modules,
+    });
     findings.extend(read.into_iter().map(|finding| {
         let never_runs = finding.file.as_ref().is_some_and(|file| unreached.contains(file));
         finding.note_if(never_runs)
     }));
-    Ok(findings.into_iter().filter_map(|finding| package.attribute_unless_allowed(finding)).collect())
+    Ok(crate::finding::merge(findings.into_iter().filter_map(|it| package.attribute_unless_allowed(it))))
+}
+
+impl<'a> Source<'a> {
+    fn new(index: usize, file: &'a File, types: &'a Types) -> Self {
+        let (syntax, mut expressions, mut assignments) = (syntax(file), Vec::new(), Vec::new());
+        walk(&syntax.chunk.body, &mut |node| match node {
+            Node::Expr(expr) => expressions.push(expr),
+            Node::Statement(Statement::Assign { targets, values, .. }) => {
+                assignments
+                    .extend(targets.iter().enumerate().map(|(index, target)| (target, values.get(index))));
+            }
+            Node::Statement(_) => {}
+        });
+        Self { index, file, syntax, types, expressions, assignments }
+    }
+
+    fn functions(&self) -> impl Iterator<Item = (Site, &'a Function)> {
+        let inner = self.expressions.iter().filter_map(|expr| expr.as_function());
+        inner
+            .map(|function| ((self.index, function.id), function))
+            .chain([((self.index, CHUNK), &self.syntax.chunk)])
+    }
+
+    fn shape(&self, expr: &Expr) -> Shape {
+        self.types.shape(self.index, expr)
+    }
+
+    fn text(&self, span: crate::syntax::Span) -> &'a str {
+        &self.file.text[span.range()]
+    }
 }
 
 /// Why a file that LuaJIT compiles can't be analysed, if it can't.

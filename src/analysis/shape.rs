@@ -7,9 +7,10 @@ use crate::syntax::Id;
 /// A file's index, and an id within it.
 pub type Site = (usize, Id);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub enum Shape {
-    /// Nothing but nil, so far.
+    /// Nothing but nil so far, or a value in a branch that it never takes.
+    #[default]
     Unset,
     /// It could be anything, so no rule says a word.
     Unknown,
@@ -57,8 +58,8 @@ impl Shape {
         let name = annotation.trim_end_matches('?').trim_end_matches("|nil");
         match name.strip_prefix("Array") {
             Some("") => Some(Self::Array(None)),
-            Some(element) if element.starts_with('<') => {
-                Some(Self::Array(game.class(element.trim_matches(['<', '>']))))
+            Some(element) if element.starts_with(['<', '[']) => {
+                Some(Self::Array(game.class(element.trim_matches(['<', '>', '[', ']']))))
             }
             _ => game.class(name).filter(|class| class.name != "Object").map(Self::Object),
         }
@@ -72,6 +73,19 @@ impl Shape {
             _ => return None,
         };
         game.class(class).map(Self::Object)
+    }
+
+    /// What Lua's `type` gives for it, unless it is nil.
+    pub fn lua_type(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Unset | Self::Unknown => return None,
+            Self::Plain(Type::Bool) => "boolean",
+            Self::Plain(Type::String) => "string",
+            Self::Plain(_) => "number",
+            Self::Object(_) | Self::Array(_) | Self::Method(_) => "userdata",
+            Self::Function(_) => "function",
+            Self::Table(_) => "table",
+        })
     }
 
     /// What a variable is if it may hold either.

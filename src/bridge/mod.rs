@@ -1,6 +1,7 @@
 //! One sandboxed Lua state for each mod or script: its globals, wrappers, marshalling and limits.
 
 mod acting;
+mod blame;
 mod call_errors;
 mod callbacks;
 mod calls;

@@ -2,11 +2,11 @@
 
 use super::options::{Mods, Output, Simulation, exiting_when_stuck};
 use super::rerun::once_or_on_save;
-use crate::Result;
 use crate::check::{self, Versions};
 use crate::report::check::Layout;
-use crate::report::{self, Progress, out};
+use crate::report::{self, Progress, Report, Tally, out};
 use crate::world::WorldKind;
+use crate::{Result, fix};
 
 #[derive(clap::Args)]
 #[command(mut_arg("game", |game| game.help(
@@ -18,6 +18,12 @@ pub struct Check {
     /// Only read the mods, and run none of their code
     #[arg(long)]
     no_play: bool,
+    /// Apply the fixes that are certain, and check again
+    #[arg(long, conflicts_with = "watch")]
+    fix: bool,
+    /// Show what --fix would change, and write nothing
+    #[arg(long, conflicts_with = "watch")]
+    diff: bool,
     /// Explain every finding, even when several mods have many
     #[arg(long)]
     full: bool,
@@ -54,12 +60,33 @@ impl Check {
         if !self.watch {
             out::outlast_reader();
         }
+        if self.fix || self.diff {
+            return fix(&fix::Request { check: request, only: None, write: !self.diff }, report, layout);
+        }
         once_or_on_save(self.watch, &request.sources.paths, report, |runner| {
             let monitor = exiting_when_stuck(report);
             let progress = Progress::of(&monitor, "finished", "check");
             let response = runner.run(&request, &monitor, |event| report.event(&event))?;
             drop(progress);
-            Ok(report::check::print(report, &response, layout))
+            let fails = report::check::print(report, &response, layout);
+            if !layout.for_player {
+                report::fix::print_hint(report, &response.findings);
+            }
+            Ok(fails)
         })
     }
+}
+
+fn fix(request: &fix::Request, report: Report, layout: Layout) -> Result<bool> {
+    let monitor = exiting_when_stuck(report);
+    let progress = Progress::of(&monitor, "finished", "check");
+    let response = fix::run(request, &monitor, |event| report.event(event))?;
+    drop(progress);
+    report::fix::print_changes(report, &response, request.write);
+    let fails = match request.write || report.is_json() {
+        true => report::check::print(report, &response.check, layout),
+        false => Tally::of(response.check.findings.clone()).fails(report),
+    };
+    report::fix::print_summary(report, &response, request.write);
+    Ok(fails)
 }

@@ -2,13 +2,14 @@
 
 use crate::error::refuse;
 use crate::worker::{Live, Service, Worker, serve};
-use crate::{Result, check, curve, dap, install, live, simulate, solve, spec};
+use crate::{Result, check, curve, dap, fix, install, live, simulate, solve, spec};
 
 const SERVICES: &[(&str, fn())] = &[
     service::<Live>(),
     service::<Worker<install::Request>>(),
     service::<Worker<live::tower::Request>>(),
     service::<Worker<check::Request>>(),
+    service::<Worker<fix::Request>>(),
     service::<Worker<curve::Request>>(),
     service::<Worker<simulate::Request>>(),
     service::<Worker<solve::Request>>(),

@@ -31,7 +31,8 @@ pub fn bad_call(method: &Member, arguments: &[Argument], colon: bool) -> Option<
             Argument::Fits => None,
         });
     let too_few = arguments.len() < least;
-    let wrong = too_many || too_few || misfit.is_some();
+    let fits = misfit.is_none();
+    let wrong = too_many || too_few || !fits;
     // A native method ignores extra arguments, so there a colon is harmless when it takes none. As the index of a
     // text field's caret, the object becomes 0, which is the caret that was meant.
     let needs_none = signature.parameters().all(|it| it.optional && it.name == "caret_index");
@@ -60,5 +61,7 @@ pub fn bad_call(method: &Member, arguments: &[Argument], colon: bool) -> Option<
             format!("call it as {name}{signature}"),
         ),
     };
-    Some((Finding::new(Code::BAD_CALL, format!("{cause}, {consequence}")).help(help).about(name), outcome))
+    let is_harmless = !method.script && !colon && too_many && fits;
+    let finding = Finding::new(Code::BAD_CALL, format!("{cause}, {consequence}")).help(help).about(name);
+    Some((finding.note_if(is_harmless), outcome))
 }

@@ -1,7 +1,8 @@
 //! The methods of Array, Dictionary and Vector2, which the API tables don't list.
 
+use super::guess::guess;
 use crate::api::Type;
-use crate::text::{count, nearest};
+use crate::text::count;
 use crate::{Code, Finding};
 
 /// Each group is the least and the most arguments, and the methods that take those.
@@ -70,12 +71,13 @@ pub fn has_method(ty: &str, name: &str) -> bool {
 /// What is wrong with calling `name` on a `ty` with that many arguments after the colon, if the number is known.
 pub fn bad_call(ty: &str, name: &str, arguments: Option<usize>) -> Option<Finding> {
     let Some((_, least, most)) = methods(ty).find(|(known, ..)| *known == name) else {
-        let near =
-            nearest(name, methods(ty).map(|(name, ..)| name)).or(name.starts_with("len").then_some("size"));
-        let help = near
-            .map_or(format!("see Godot's documentation of {ty}"), |near| format!("did you mean `{near}`?"));
+        let counts = matches!(name, "len" | "length") && has_method(ty, "size");
         let message = format!("{ty} has no method `{}`", crate::text::excerpt(name, 60));
-        return Some(Finding::new(Code::UNKNOWN_MEMBER, message).help(help).about(name));
+        let finding = Finding::new(Code::UNKNOWN_MEMBER, message).about(name);
+        return Some(match guess(name, methods(ty).map(|(name, ..)| name)).or(counts.then_some("size")) {
+            Some(meant) => finding.meaning(meant),
+            None => finding.help(format!("see Godot's documentation of {ty}")),
+        });
     };
     let given = arguments.filter(|given| !(least..=most).contains(given))?;
     let expected = count(if given < least { least } else { most }, "argument");

@@ -1,11 +1,13 @@
 //! `undefined-global`, and `banned-access` for the standard library.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::guess::guess;
 use super::versions_with;
 use crate::api::Type;
 use crate::package::File;
-use crate::text::{excerpt, nearest};
+use crate::text::excerpt;
 use crate::{Code, Finding, Game};
 
 const STANDARD: &str = "_G _VERSION assert bit collectgarbage coroutine debug dofile error gcinfo getfenv getmetatable \
@@ -22,30 +24,49 @@ const LIBRARIES: [(&str, &str); 3] = [
     ("table", "concat foreach foreachi getn insert maxn move remove sort"),
 ];
 
-/// Judges a read of the global `name` by a mod that is made of `files`. `None` when that is no mistake.
+/// How many of the mod's own globals on each side of a name, in sorted order, are tried as what it was meant to be.
+const NEIGHBOURS: usize = 24;
+
+pub fn is_standard(name: &str) -> bool {
+    STANDARD.split(' ').any(|standard| standard == name)
+}
+
+/// Judges a read of the global `name` while a mod that has loaded `files` runs. `None` when that is no mistake.
 pub fn undefined_global(game: Game, name: &str, files: &[Arc<File>]) -> Option<Finding> {
-    let given = STANDARD.split(' ').chain(game.globals());
-    let uses = files.iter().map(|file| Some(&file.syntax().ok()?.globals)).collect::<Option<Vec<_>>>()?;
-    let accounted_for = uses.iter().any(|it| it.dynamic || it.assigned.contains_key(name));
-    let given: Vec<&str> = given.collect();
-    if accounted_for || given.contains(&name) {
+    let parsed = files.iter().map(|file| file.syntax().ok()).collect::<Option<Vec<_>>>()?;
+    if parsed.iter().any(|it| it.globals.dynamic || it.globals.assigned.contains_key(name)) {
         return None;
     }
-    let assigned = uses.iter().flat_map(|it| it.assigned.keys().map(String::as_str));
+    let near = parsed.iter().flat_map(|it| {
+        let (before, after) =
+            (it.globals.assigned.range(..name.to_owned()), it.globals.assigned.range(name.to_owned()..));
+        before.rev().take(NEIGHBOURS).chain(after.take(NEIGHBOURS)).map(|(name, _)| name.as_str())
+    });
+    let is_tested = parsed.iter().any(|it| it.guards().tests_anywhere(name));
+    Some(never_defined(game, name, &near.collect())?.note_if(is_tested))
+}
+
+/// The finding for a global that isn't among those that the mod has `assigned`, unless the game gives it.
+pub fn never_defined(game: Game, name: &str, assigned: &BTreeSet<&str>) -> Option<Finding> {
+    let given = || STANDARD.split(' ').chain(game.globals());
+    if given().any(|given| given == name) {
+        return None;
+    }
+    let message = format!("the global `{}` is never defined, so it is nil", excerpt(name, 60));
+    let finding = Finding::new(Code::UNDEFINED_GLOBAL, message).about(name);
+    let near = assigned.range(..name).rev().take(NEIGHBOURS).chain(assigned.range(name..).take(NEIGHBOURS));
     let help = if let Some(versions) = versions_with(|other| other.globals().any(|global| global == name)) {
         format!("it exists in {versions}")
     } else if game.class(name).is_some() {
         "class names and enums exist only in the typings; write the enum's number".to_owned()
     } else if Type::variant_number(name).is_some() {
         format!("the bridge has no {name}; set one part at a time, as in set_indexed(\"modulate:a\", 0.5)")
-    } else if let Some(near) = nearest(name, given.into_iter().chain(assigned)) {
-        format!("did you mean `{near}`?")
+    } else if let Some(meant) = guess(name, given().map(|it| -> &str { it }).chain(near.copied())) {
+        return Some(finding.meaning(meant));
     } else {
         "define it, or declare it `local` above this line".to_owned()
     };
-    let message = format!("the global `{}` is never defined, so it is nil", excerpt(name, 60));
-    let tested_first = uses.iter().any(|it| it.tested.contains(name));
-    Some(Finding::new(Code::UNDEFINED_GLOBAL, message).help(help).about(name).note_if(tested_first))
+    Some(finding.help(help))
 }
 
 /// Judges a call of `library.name`, for the libraries that other versions of Lua have more functions in.
@@ -54,14 +75,14 @@ pub fn missing_function(library: &str, name: &str) -> Option<Finding> {
     if known.clone().any(|known| known == name) {
         return None;
     }
-    let help = match nearest(name, known) {
-        _ if name == "unpack" => "the game's LuaJIT has the global unpack".to_owned(),
-        Some(near) => format!("did you mean `{library}.{near}`?"),
-        None => "the game has the library of Lua 5.1; write this function yourself".to_owned(),
-    };
     let message =
         format!("`{library}.{}` is never defined, so calling it raises an error", excerpt(name, 60));
-    Some(Finding::new(Code::UNDEFINED_GLOBAL, message).help(help).about(name))
+    let finding = Finding::new(Code::UNDEFINED_GLOBAL, message).about(name);
+    Some(match guess(name, known) {
+        _ if name == "unpack" => finding.help("the game's LuaJIT has the global unpack"),
+        Some(meant) => finding.meaning(meant).help(format!("did you mean `{library}.{meant}`?")),
+        None => finding.help("the game has the library of Lua 5.1; write this function yourself"),
+    })
 }
 
 /// Why a standard function such as `io.open` is of no use in the game, if it isn't.

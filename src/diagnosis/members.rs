@@ -1,14 +1,15 @@
 //! `unknown-member`, and `banned-access` for members and classes.
 
+use super::guess::guess;
 use super::{unmodelled, versions_with};
 use crate::api::{Class, Member, Type};
 use crate::text::{excerpt, is_slip, nearest};
 use crate::{Code, Finding, Game};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Access {
     Read,
-    /// A read of a name that the mod tests somewhere, as in `if user.is_producer then`.
+    /// A read of a name whose result the mod tests, as in `if user.is_producer then`.
     Probe,
     Write,
 }
@@ -40,26 +41,49 @@ pub fn unknown_member(game: Game, class: &'static Class, name: &str, access: Acc
     }
     let elsewhere =
         versions_with(|other| other.class(class.name).is_some_and(|class| class.member(name).is_some()));
-    let near = nearest(name, class.members().map(|member| member.name));
-    let help = match (&elsewhere, near) {
-        (Some(versions), Some(near)) => format!("it exists in {versions}; here the nearest name is `{near}`"),
-        (Some(versions), None) => format!("it exists in {versions}"),
-        (None, _) if let Some(part) = part_with(game, class, name) => {
-            format!("did you mean `{part}.{name}`?")
-        }
-        (None, Some(near)) => format!("did you mean `{near}`?"),
-        (None, None) if access == Access::Write => {
-            "game objects take no new fields; keep the value in a Lua table".into()
-        }
-        (None, None) => {
-            "no known game version has it; the modding kit's lua-typing folder lists what there is".into()
-        }
-    };
     let outcome = if access == Access::Write { "the write is dropped" } else { "it reads as nil" };
     let message = format!("{} has no member `{shown}` in game {game}, so {outcome}", class.name);
-    // Testing for a member of another version is how one mod serves both.
-    let serves_two_versions = access == Access::Probe && elsewhere.is_some();
-    Some(Finding::new(Code::UNKNOWN_MEMBER, message).help(help).about(name).note_if(serves_two_versions))
+    let finding = Finding::new(Code::UNKNOWN_MEMBER, message).about(name);
+    let usable = || {
+        class.members().filter(|it| access != Access::Write || it.field_type().is_some()).map(|it| it.name)
+    };
+    Some(match (elsewhere, guess(name, usable())) {
+        (Some(versions), near) => {
+            let finding = match successor(class, name).or(near) {
+                Some(near) => finding
+                    .meaning(near)
+                    .help(format!("it exists in {versions}; here the nearest name is `{near}`")),
+                None => finding.help(format!("it exists in {versions}")),
+            };
+            // Testing for a member of another version is how one mod serves both.
+            finding.note_if(access == Access::Probe)
+        }
+        (None, _) if let Some(part) = part_with(game, class, name) => {
+            finding.meaning(&format!("{part}.{name}"))
+        }
+        (None, Some(near)) => finding.meaning(near),
+        (None, None) if access == Access::Write => {
+            finding.help("game objects take no new fields; keep the value in a Lua table")
+        }
+        (None, None) => finding.help(format!(
+            "no known game version has it; `towerhost api {}` lists what there is",
+            class.name
+        )),
+    })
+}
+
+/// The member that took the place of another version's `name`: one that the other lacks, with a word in common.
+fn successor(class: &'static Class, name: &str) -> Option<&'static str> {
+    let others: Vec<_> = Game::known()
+        .filter_map(|game| game.class(class.name))
+        .filter(|it| it.member(name).is_some())
+        .collect();
+    let added = class
+        .members()
+        .map(|it| it.name)
+        .filter(|new| others.iter().any(|other| other.member(new).is_none()));
+    let last_word = |name: &str| name.rsplit('_').next().map(str::to_owned);
+    nearest(name, added.filter(|new| last_word(new) == last_word(name)))
 }
 
 /// The property of `class` that leads to an object with the game's member `name`, as `location` does to `floor_num`.
@@ -77,7 +101,7 @@ pub fn part_with(game: Game, class: &'static Class, name: &str) -> Option<&'stat
 pub fn misspelt_signal(class: &'static Class, signal: &str) -> Option<Finding> {
     let meant = class.signals().find(|known| is_slip(signal, known))?;
     let message = format!("{} has no signal `{signal}`, so the game drops the connection", class.name);
-    Some(Finding::new(Code::UNKNOWN_MEMBER, message).help(format!("did you mean `{meant}`?")).about(signal))
+    Some(Finding::new(Code::UNKNOWN_MEMBER, message).meaning(meant).about(signal))
 }
 
 /// A name for `create_node` that is one slip away from an engine class's.
@@ -87,7 +111,7 @@ pub fn misspelt_class(game: Game, class: &str) -> Option<Finding> {
     }
     let meant = game.classes().filter(|it| !it.script && is_slip(class, it.name)).map(|it| it.name).min()?;
     let message = format!("there is no class `{class}`, so the game abandons the hook at this create_node");
-    Some(Finding::new(Code::BAD_CALL, message).help(format!("did you mean `{meant}`?")).about(class))
+    Some(Finding::new(Code::BAD_CALL, message).meaning(meant).about(class))
 }
 
 pub fn banned_member(name: &str) -> Finding {

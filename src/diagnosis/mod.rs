@@ -4,13 +4,15 @@ mod bad_call;
 pub mod builtin;
 mod dead_hook;
 mod globals;
+mod guess;
 mod members;
 pub mod modules;
 mod syntax_error;
 
 pub use bad_call::{Argument, CallOutcome, bad_call};
 pub use dead_hook::dead_hook;
-pub use globals::{banned_function, missing_function, undefined_global};
+pub use globals::{banned_function, is_standard, missing_function, never_defined, undefined_global};
+pub use guess::letters;
 pub use members::{
     Access, banned_class, banned_member, misspelt_class, misspelt_signal, part_with, unknown_member,
     unlisted_class,

@@ -63,6 +63,15 @@ pub fn host_only(name: &str) -> Finding {
 
 /// The bytes of a module that the game compiles. It counts the length in characters and applies it to bytes.
 pub fn as_the_game_reads(file: &File) -> (Vec<u8>, Option<Finding>) {
+    if file.has_cr_line_ends && file.text.trim_end().contains('\n') {
+        let message =
+            format!("the lines of {} end in CR alone, so the game reads this module as one line", file.name);
+        let finding = Finding::new(Code::SYNTAX_ERROR, message).at(&file.name, 1);
+        return (
+            file.text.replace('\n', "").into_bytes(),
+            Some(finding.help("save it with LF or CRLF line ends")),
+        );
+    }
     let text = file.text.replace('\r', "");
     let (kept, lost) = text.as_bytes().split_at(text.chars().count());
     let finding = (!lost.is_empty()).then(|| {

@@ -44,6 +44,9 @@ fn code_of(line: &str) -> String {
 
 /// From LuaJIT's own message about `file`.
 pub fn syntax_error(file: &File, message: &str) -> Finding {
+    if file.is_utf16 && file.text.contains('\0') {
+        return utf16_source(file);
+    }
     let (line, cause) = split_position(message).map_or((1, message), |(_, line, cause)| (line, cause));
     let code = code_of(file.line(line).unwrap_or_default());
     let above = code_of(file.line(line.saturating_sub(1)).unwrap_or_default());

@@ -81,7 +81,8 @@ impl<'a> Place<'a> {
             return Some(Known { it: Owner::Driver(table), to_luals: self.overlap.has_types() });
         }
         let files = self.files_with(&file);
-        let shape = Types::of(self.game, &files).shape(object);
+        let index = files.iter().position(|other| Arc::ptr_eq(other, &file))?;
+        let shape = Types::of(self.game, &files).shape(index, object);
         let it = match shape {
             Shape::Object(class) => Owner::Object(class),
             Shape::Array(_) if !self.is_script() => Owner::Array,

@@ -15,8 +15,10 @@ pub struct File {
     pub name: String,
     pub path: PathBuf,
     pub bytes: Vec<u8>,
+    /// Without a BOM. If its lines end in CR alone, each is an LF here.
     pub text: String,
     pub is_utf16: bool,
+    pub has_cr_line_ends: bool,
     pub modified: Option<SystemTime>,
     pub compiled: Compiled,
     syntax: OnceLock<Result<Syntax, Refusal>>,
@@ -26,11 +28,16 @@ pub struct File {
 impl File {
     pub fn new(name: impl Into<String>, path: impl Into<PathBuf>, bytes: Vec<u8>) -> Self {
         let (text, encoding, _) = encoding_rs::UTF_8.decode(&bytes);
+        // Without a BOM, UTF-16 shows in the zero half of each ASCII character.
+        let has_zero_halves =
+            matches!(bytes[..], [0, 1..=255, 0, 1..=255, ..] | [1..=255, 0, 1..=255, 0, ..]);
+        let has_cr_line_ends = !text.contains('\n') && text.contains('\r');
         Self {
             name: name.into(),
             path: path.into(),
-            text: text.into_owned(),
-            is_utf16: encoding != encoding_rs::UTF_8,
+            text: if has_cr_line_ends { text.replace('\r', "\n") } else { text.into_owned() },
+            is_utf16: encoding != encoding_rs::UTF_8 || has_zero_halves,
+            has_cr_line_ends,
             bytes,
             modified: None,
             compiled: OnceLock::new(),
@@ -57,6 +64,14 @@ impl File {
 
     fn lines(&self) -> &LineIndex {
         self.lines.get_or_init(|| LineIndex::of(&self.text))
+    }
+
+    pub fn line_ending(&self) -> &'static str {
+        match self.text.split_once('\n') {
+            _ if self.has_cr_line_ends => "\r",
+            Some((first, _)) if first.ends_with('\r') => "\r\n",
+            _ => "\n",
+        }
     }
 
     pub fn line_span(&self, number: u32) -> Option<Span> {
@@ -93,6 +108,10 @@ impl File {
         Edit { file: self.name.clone(), line, column, end_line, end_column, text: text.into() }
     }
 
+    pub fn insert(&self, offset: u32, text: impl Into<String>) -> Edit {
+        self.edit(Span { start: offset, end: offset }, text)
+    }
+
     /// For a finding that knows only its line or its start: the word at its column, or the one place where the
     /// line names its subject.
     fn span_on_line(&self, finding: &Finding, number: u32) -> Option<Span> {
@@ -125,6 +144,57 @@ impl File {
             .iter()
             .find(|(name, lines)| name == member && *lines.end() == last)
             .map_or(last, |(_, lines)| *lines.start())
+    }
+
+    /// Whether the line, in using the member `name`, tests for it or has done so first. Running knows no column.
+    pub fn expects_absence(&self, line: u32, name: &str) -> bool {
+        let (Ok(syntax), Some(span)) = (self.syntax(), self.line_span(line)) else { return false };
+        // A quoted key's place is its quote.
+        let mut places =
+            self.text[span.range()].match_indices(name).flat_map(|(at, _)| [at, at.saturating_sub(1)]);
+        places.any(|at| syntax.guards().expects_absence(name, span.start + at as u32))
+    }
+
+    /// Whether the line gets the member `name` by a computed key and tests it, as a loop over several names does.
+    pub fn tries_names(&self, line: u32, name: &str) -> bool {
+        self.syntax().is_ok_and(|syntax| syntax.guards().tests_computed_key(line))
+            && self.line(line).is_some_and(|text| !text.contains(&format!(".{name}")))
+    }
+
+    /// The bytes with the edits made, and all others as they are. `None` if an edit has no place or overlaps another.
+    pub fn with_edits<'a>(&self, edits: impl IntoIterator<Item = &'a Edit>) -> Option<Vec<u8>> {
+        let place = |edit: &'a Edit| {
+            Some((
+                self.offset(edit.line, edit.column)?,
+                self.offset(edit.end_line, edit.end_column)?,
+                &edit.text,
+            ))
+        };
+        let mut edits =
+            edits.into_iter().map(place).collect::<Option<Vec<_>>>().filter(|_| !self.is_utf16)?;
+        edits.sort();
+        let (mut edited, mut done) = (Vec::new(), 0);
+        for (start, end, text) in edits {
+            edited.extend(self.bytes.get(done..self.byte_offset(start))?);
+            edited.extend(text.as_bytes());
+            done = self.byte_offset(end);
+        }
+        edited.extend(&self.bytes[done..]);
+        Some(edited)
+    }
+
+    /// Where an offset into `text` is in `bytes`, which may have a BOM and bytes that aren't UTF-8.
+    fn byte_offset(&self, offset: u32) -> usize {
+        let without_bom = self.bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&self.bytes);
+        let (mut left, mut at) = (offset as usize, self.bytes.len() - without_bom.len());
+        for chunk in without_bom.utf8_chunks() {
+            if left <= chunk.valid().len() {
+                break;
+            }
+            left = (left - chunk.valid().len()).saturating_sub(char::REPLACEMENT_CHARACTER.len_utf8());
+            at += chunk.valid().len() + chunk.invalid().len();
+        }
+        at + left
     }
 
     /// The first line that `matches`, or else line 1.

@@ -1,6 +1,7 @@
 //! A finding as rustc would print it, and as a GitHub annotation.
 
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
@@ -99,7 +100,7 @@ pub fn annotation(finding: &Finding, title: &str) -> String {
     let file = finding
         .path
         .as_deref()
-        .map(|path| format!("file={},", property(&style::path(path).replace('\\', "/"))));
+        .map(|path| format!("file={},", property(&style::path(&in_workspace(path)).replace('\\', "/"))));
     let line = finding.line.map(|line| format!("line={line},"));
     let message = [Some(&finding.message), finding.help.as_ref()]
         .into_iter()
@@ -114,4 +115,16 @@ pub fn annotation(finding: &Finding, title: &str) -> String {
         property(title),
         data(&message)
     )
+}
+
+/// GitHub finds a file by its path in the repository, wherever the command was started.
+fn in_workspace(path: &Path) -> PathBuf {
+    let relative = || {
+        let workspace = PathBuf::from(std::env::var_os("GITHUB_WORKSPACE")?).canonicalize().ok()?;
+        // A file in a zip has no path of its own on disk.
+        let (on_disk, real) = path.ancestors().find_map(|it| Some((it, it.canonicalize().ok()?)))?;
+        let inside = real.strip_prefix(workspace).ok()?.components();
+        Some(inside.chain(path.strip_prefix(on_disk).ok()?.components()).collect())
+    };
+    relative().unwrap_or_else(|| path.to_owned())
 }

@@ -1,8 +1,10 @@
 //! Lua source as a small tree with its locals resolved, and the facts about a file that findings rest on.
 
+mod accessors;
 mod annotations;
 mod depth;
 mod globals;
+mod guards;
 mod literals;
 mod lower;
 mod purity;
@@ -10,12 +12,16 @@ mod span;
 mod tree;
 mod variables;
 
+use std::sync::OnceLock;
+
 use full_moon::LuaVersion;
 
+pub use accessors::{Accessor, Accessors};
 pub use depth::with_stack;
 pub use globals::Globals;
+pub use guards::{Guard, Guards};
 pub use literals::string_value;
-pub use purity::only_prints;
+pub use purity::{block_only_prints, is_getter, only_prints};
 pub use span::{LineIndex, Span};
 pub use tree::*;
 
@@ -28,6 +34,8 @@ pub struct Syntax {
     pub long_writes: Vec<LongWrite>,
     /// The types that its `---@class` and `---@alias` comments declare.
     pub own_types: Vec<String>,
+    guards: OnceLock<Guards>,
+    accessors: OnceLock<Accessors>,
 }
 
 /// An assignment to a member that takes several lines: its name, and the lines from there to the end.
@@ -43,6 +51,14 @@ pub struct Refusal {
 impl Syntax {
     pub fn local(&self, id: LocalId) -> &Local {
         &self.locals[id as usize]
+    }
+
+    pub fn guards(&self) -> &Guards {
+        self.guards.get_or_init(|| Guards::of(self))
+    }
+
+    pub fn accessors(&self) -> &Accessors {
+        self.accessors.get_or_init(|| Accessors::of(self))
     }
 }
 

@@ -4,6 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::tree::{Expr, ExprKind, Function, LocalId, Node, Statement, walk};
 
+type Locals = std::ops::Range<LocalId>;
+
 #[derive(PartialEq, Eq, Hash)]
 enum Name<'a> {
     Local(LocalId),
@@ -20,6 +22,23 @@ fn name_of(expr: &Expr) -> Option<Name<'_>> {
 
 /// Whether the global function `name`, and all that it calls in this file, changes nothing but its own locals.
 pub fn only_prints(chunk: &Function, name: &str) -> bool {
+    let functions = functions_of(chunk);
+    functions
+        .get(&Name::Global(name))
+        .is_some_and(|first| is_harmless(&functions, &first.locals, &first.body))
+}
+
+/// Likewise for some statements of the file, which may change no local at all.
+pub fn block_only_prints(chunk: &Function, block: &[Statement]) -> bool {
+    is_harmless(&functions_of(chunk), &(0..0), block)
+}
+
+/// Whether a game method of this name changes nothing, going by the name.
+pub fn is_getter(method: &str) -> bool {
+    matches!(method, "sanity" | "mod_log") || ["get_", "is_", "has_"].iter().any(|it| method.starts_with(it))
+}
+
+fn functions_of(chunk: &Function) -> HashMap<Name<'_>, &Function> {
     let mut functions = HashMap::new();
     walk(&chunk.body, &mut |node| {
         if let Node::Statement(Statement::Assign { targets, values, .. }) = node {
@@ -30,20 +49,27 @@ pub fn only_prints(chunk: &Function, name: &str) -> bool {
             }
         }
     });
-    let Some(first) = functions.get(&Name::Global(name)) else { return false };
-    let (mut waiting, mut seen, mut harmless) = (vec![*first], HashSet::from([first.id]), true);
-    while let Some(function) = waiting.pop() {
-        walk(&function.body, &mut |node| match node {
+    functions
+}
+
+fn is_harmless<'a>(
+    functions: &HashMap<Name<'a>, &'a Function>,
+    own: &'a Locals,
+    block: &'a [Statement],
+) -> bool {
+    let (mut waiting, mut seen, mut harmless) = (vec![(own, block)], HashSet::new(), true);
+    while let Some((own, block)) = waiting.pop() {
+        walk(block, &mut |node| match node {
             Node::Statement(Statement::Assign { targets, .. }) => {
-                harmless &= targets.iter().all(|target| is_own(function, target));
+                harmless &= targets.iter().all(|target| is_own(own, target));
             }
             Node::Expr(Expr { kind: ExprKind::Call { callee, arguments, .. }, .. }) => {
                 let protected = matches!(callee.as_global(), Some("pcall" | "xpcall"));
                 let callee = arguments.first().filter(|_| protected).unwrap_or(callee);
                 match name_of(callee).and_then(|name| functions.get(&name)) {
-                    Some(called) if seen.insert(called.id) => waiting.push(called),
+                    Some(called) if seen.insert(called.id) => waiting.push((&called.locals, &called.body)),
                     Some(_) => {}
-                    None => harmless &= is_harmless_call(function, callee, arguments),
+                    None => harmless &= is_harmless_call(own, callee, arguments),
                 }
             }
             _ => {}
@@ -53,15 +79,15 @@ pub fn only_prints(chunk: &Function, name: &str) -> bool {
 }
 
 /// A local of the function, or an item appended to one. A named field could be a game object's.
-fn is_own(function: &Function, target: &Expr) -> bool {
+fn is_own(own: &Locals, target: &Expr) -> bool {
     match &target.kind {
-        ExprKind::Local(id) => function.locals.contains(id),
-        ExprKind::Index(table, key) => key.as_string().is_none() && is_own(function, table),
+        ExprKind::Local(id) => own.contains(id),
+        ExprKind::Index(table, key) => key.as_string().is_none() && super::with_stack(|| is_own(own, table)),
         _ => false,
     }
 }
 
-fn is_harmless_call(function: &Function, callee: &Expr, arguments: &[Expr]) -> bool {
+fn is_harmless_call(own: &Locals, callee: &Expr, arguments: &[Expr]) -> bool {
     match &callee.kind {
         ExprKind::Function(_) => true,
         ExprKind::Global(name) => {
@@ -73,11 +99,9 @@ fn is_harmless_call(function: &Function, callee: &Expr, arguments: &[Expr]) -> b
         ExprKind::Index(library, key) => match (library.as_global(), key.as_string().unwrap_or_default()) {
             (_, "randomseed") => false,
             (Some("string" | "math" | "os"), _) => true,
-            (Some("table"), "insert") => arguments.first().is_some_and(|table| is_own(function, table)),
-            (_, "sanity" | "concat" | "format" | "size" | "rep" | "sub" | "upper" | "lower" | "mod_log") => {
-                true
-            }
-            (_, method) => ["get_", "is_", "has_"].iter().any(|prefix| method.starts_with(prefix)),
+            (Some("table"), "insert") => arguments.first().is_some_and(|table| is_own(own, table)),
+            (_, "concat" | "format" | "size" | "rep" | "sub" | "upper" | "lower") => true,
+            (_, method) => is_getter(method),
         },
         _ => false,
     }

@@ -33,6 +33,8 @@ pub struct Function {
     pub id: Id,
     pub span: Span,
     pub parameters: Vec<LocalId>,
+    /// The offset just past the `)` of its parameters.
+    pub body_start: u32,
     /// The type in its `---@return` comment.
     pub annotation: Option<String>,
     pub body: Block,
@@ -71,7 +73,7 @@ pub enum Statement {
         body: Block,
         span: Span,
     },
-    Do(Block),
+    Do(Block, Span),
     Return(Vec<Expr>),
     Break,
     Goto,
@@ -147,6 +149,11 @@ impl Expr {
 
     pub fn as_function(&self) -> Option<&Function> {
         if let ExprKind::Function(function) = &self.kind { Some(function) } else { None }
+    }
+
+    /// Whether it may give any number of values, when it is the last of a list.
+    pub fn is_open_ended(&self) -> bool {
+        matches!(self.kind, ExprKind::Call { .. } | ExprKind::Vararg)
     }
 
     /// The callee and the arguments of a call, seen through `pcall(f, ...)`, and whether it has a colon.
@@ -249,7 +256,7 @@ impl Statement {
                 values.iter().for_each(|value| value.walk(visit));
                 walk(body, visit);
             }
-            Self::Do(body) => walk(body, visit),
+            Self::Do(body, _) => walk(body, visit),
             Self::Return(values) => values.iter().for_each(|value| value.walk(visit)),
             Self::Break | Self::Goto | Self::Label => {}
         }

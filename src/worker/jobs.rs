@@ -2,7 +2,7 @@
 
 use super::Job;
 use crate::host::Monitor;
-use crate::{Event, Result, check, curve, simulate, solve, spec};
+use crate::{Event, Result, check, curve, fix, simulate, solve, spec};
 
 impl Job for crate::install::Request {
     const NAME: &str = "install";
@@ -31,6 +31,16 @@ impl Job for check::Request {
 
     fn run(&self, monitor: &Monitor, emit: &mut dyn FnMut(Event)) -> Result<Self::Response> {
         check::run(self, monitor, |event| emit(event.clone()))
+    }
+}
+
+impl Job for fix::Request {
+    const NAME: &str = "fix";
+    type Event = Event;
+    type Response = fix::Response;
+
+    fn run(&self, monitor: &Monitor, emit: &mut dyn FnMut(Event)) -> Result<Self::Response> {
+        fix::run(self, monitor, |event| emit(event.clone()))
     }
 }
 

@@ -46,6 +46,23 @@ fn first_break(released: &[Json], now: &[Json]) -> Option<String> {
     now.next().map(|extra| format!("not released: {extra}"))
 }
 
+/// 0.1.0 repeated a `host-only` note for each file that requires the module, which was a wrong result.
+fn without_repeated_host_notes(released: &[Json]) -> Vec<Json> {
+    let (mut kept, mut dropped) = (Vec::<Json>::new(), 0);
+    for mut record in released.iter().cloned() {
+        let repeats = |last: &Json| last["message"] == record["message"] && last["mod"] == record["mod"];
+        if record["code"] == "host-only" && kept.last().is_some_and(repeats) {
+            dropped += 1;
+            continue;
+        }
+        if let Some(notes) = record["notes"].as_u64() {
+            record["notes"] = json!(notes - dropped);
+        }
+        kept.push(record);
+    }
+    kept
+}
+
 fn parse(lines: &str) -> Vec<Json> {
     lines.lines().map(|line| serde_json::from_str(line).expect(line)).collect()
 }
@@ -58,6 +75,7 @@ fn each_command_prints_the_released_json_and_exits_as_it_did() {
     for path in paths {
         let recording = parse(&std::fs::read_to_string(&path).unwrap());
         let (run, released) = recording.split_first().unwrap();
+        let released = &without_repeated_host_notes(released);
         let arguments: Vec<&str> =
             run["arguments"].as_array().unwrap().iter().filter_map(Json::as_str).collect();
         let scratch = Scratch::with(&[]);

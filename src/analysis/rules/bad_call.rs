@@ -1,24 +1,26 @@
 //! Calls of the game's methods with a colon, or with the wrong number or type of arguments.
 
-use super::super::shape::Shape;
-use super::Analysis;
+use super::{Analysis, Source};
+use crate::analysis::shape::Shape;
 use crate::api::{Member, Type};
 use crate::diagnosis::{self, Argument, builtin};
-use crate::syntax::{Expr, ExprKind};
+use crate::syntax::{Expr, ExprKind, Span};
 use crate::{Code, Finding};
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
-    analysis.each_expr(|_, expr| {
+    analysis.each_expr(|source, expr| {
         let (callee, arguments, colon) = expr.as_call()?;
-        // The last argument may stand for any number of them.
-        let open_ended = arguments
-            .last()
-            .is_some_and(|last| matches!(last.kind, ExprKind::Call { .. } | ExprKind::Vararg));
-        let shape = |expr| analysis.types.shape(expr);
+        let open_ended = arguments.last().is_some_and(Expr::is_open_ended);
+        let shape = |expr| source.shape(expr);
         match (shape(callee), callee.as_member(), callee.as_global()) {
             (Shape::Method(method), member, _) => {
                 let object = member.filter(|_| colon).map(|(object, _)| object);
-                judge_method(analysis, method, object, arguments, open_ended)
+                let finding = judge_method(analysis, source, method, object, arguments, open_ended)?;
+                // With a dot, a call that lacks an argument of a native method would crash the game.
+                let is_short = arguments.len() < method.signature()?.arity().0 && !open_ended;
+                let edit =
+                    separator(source, callee, ":").filter(|_| colon).map(|span| source.file.edit(span, "."));
+                Some(finding.offer("Call it with a dot", edit).safe_if(!is_short))
             }
             (_, Some((array, name)), _)
                 if matches!(shape(array), Shape::Array(_)) && builtin::has_method("Array", name) =>
@@ -28,18 +30,36 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
                     false => arguments
                         .first()
                         .is_none_or(|first| matches!(shape(first), Shape::Plain(_) | Shape::Object(_)))
-                        .then(|| builtin::dot_call(name)),
+                        .then(|| {
+                            let edit = separator(source, callee, ".").map(|span| source.file.edit(span, ":"));
+                            // Through pcall, the Array has to become an argument instead.
+                            let is_direct = expr.focus == callee.focus;
+                            builtin::dot_call(name)
+                                .offer("Call it with a colon", edit.filter(|_| is_direct))
+                                .safe_if(true)
+                        }),
                 }
             }
             (_, _, Some(name @ ("ipairs" | "pairs")))
                 if matches!(shape(arguments.first()?), Shape::Array(_)) =>
             {
+                let array = arguments.first()?;
+                let is_simple =
+                    matches!(array.kind, ExprKind::Local(_) | ExprKind::Index(..) | ExprKind::Call { .. });
+                let edits = [
+                    source.file.edit(Span { start: callee.span.start, end: array.span.start }, ""),
+                    source.file.edit(Span { start: array.span.end, end: expr.span.end }, ":iter()"),
+                ];
                 Some(
                     Finding::new(
                         Code::BAD_CALL,
                         format!("`{name}` raises an error on a game Array, which isn't a table"),
                     )
                     .help("loop with `for i, item in array:iter() do`")
+                    .offer(
+                        "Loop with :iter(), which counts from 0",
+                        edits.into_iter().filter(|_| is_simple && expr.span.start == callee.span.start),
+                    )
                     .about(name),
                 )
             }
@@ -65,8 +85,16 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
     })
 }
 
+/// The `.` or the `:` of a member, unless a comment stands beside it.
+fn separator(source: &Source, member: &Expr, mark: &str) -> Option<Span> {
+    let between = Span { start: member.as_member()?.0.span.end, end: member.focus.start };
+    let start = between.start + source.text(between).find(mark)? as u32;
+    (source.text(between).trim() == mark).then_some(Span { start, end: start + 1 })
+}
+
 fn judge_method(
     analysis: &Analysis,
+    source: &Source,
     method: &Member,
     object: Option<&Expr>,
     arguments: &[Expr],
@@ -79,7 +107,7 @@ fn judge_method(
         .into_iter()
         .chain(certain)
         .zip(declared)
-        .map(|(given, ty)| describe(analysis, given, ty))
+        .map(|(given, ty)| describe(analysis, source, given, ty))
         .collect();
     if open_ended {
         described.resize_with(described.len().max(signature.arity().0), || Argument::Fits);
@@ -87,8 +115,8 @@ fn judge_method(
     Some(diagnosis::bad_call(method, &described, object.is_some())?.0)
 }
 
-fn describe(analysis: &Analysis, given: &Expr, declared: Type) -> Argument {
-    let (fits, name) = match (analysis.types.shape(given), declared) {
+fn describe(analysis: &Analysis, source: &Source, given: &Expr, declared: Type) -> Argument {
+    let (fits, name) = match (source.shape(given), declared) {
         _ if matches!(given.kind, ExprKind::Nil) => (declared.accepts(Type::Void), "nil"),
         (Shape::Table(_), _) => (declared.accepts(Type::Void), "a table, which arrives as nil"),
         (Shape::Object(class), Type::Object(wanted)) => (

@@ -1,20 +1,20 @@
 //! Members, classes and standard functions that the game keeps from mods.
 
-use super::super::shape::Shape;
 use super::Analysis;
+use crate::analysis::shape::Shape;
 use crate::api::is_banned_member;
 use crate::{Finding, diagnosis};
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
-    analysis.each_expr(|_, expr| {
+    analysis.each_expr(|source, expr| {
         if let Some((object, name)) = expr.as_member()
-            && let Shape::Object(class) = analysis.types.shape(object)
+            && let Shape::Object(class) = source.shape(object)
         {
             return is_banned_member(class, name.as_bytes()).then(|| diagnosis::banned_member(name));
         }
         // A function that the mod has defined itself has a shape.
         let (callee, arguments, _) =
-            expr.as_call().filter(|(callee, ..)| analysis.types.shape(callee) == Shape::Unknown)?;
+            expr.as_call().filter(|(callee, ..)| source.shape(callee) == Shape::Unknown)?;
         match (callee.as_global(), callee.as_member()) {
             (Some("create_node"), _) => {
                 diagnosis::banned_class(analysis.game, arguments.first()?.as_string()?)

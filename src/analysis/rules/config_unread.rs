@@ -1,67 +1,113 @@
-//! Keys of the configuration block that no code reads.
+//! Keys of the configuration block that no code reads, or that only the mod's greeting does.
 
-use super::super::shape::Shape;
-use super::Analysis;
-use crate::syntax::{Expr, ExprKind, Node, Operator};
+use rustc_hash::FxHashSet;
+
+use super::{Analysis, Source};
+use crate::analysis::shape::Shape;
+use crate::api::Hook;
+use crate::syntax::{Block, Expr, ExprKind, Id, Node, Operator, Statement, block_only_prints, with_stack};
 use crate::{Code, Finding};
+
+/// A key with one of these in its name is meant to change only what is printed.
+const ABOUT_PRINTING: [&str; 12] = [
+    "debug", "log", "verbose", "quiet", "silent", "print", "show", "banner", "greet", "message", "name",
+    "version",
+];
 
 /// What a key must start and end with to be the one that `key` computes, or all of it if that is known.
 fn outline(key: &Expr) -> (&str, &str, bool) {
     match &key.kind {
         ExprKind::String(text) => (text, text, true),
         ExprKind::Binary(Operator::Concat, left, right) => {
-            crate::syntax::with_stack(|| (outline(left).0, outline(right).1, false))
+            with_stack(|| (outline(left).0, outline(right).1, false))
         }
         _ => ("", "", false),
     }
 }
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
-    let (entry, Ok(block)) = (&analysis.package.entry, analysis.package.block()) else { return Vec::new() };
-    let mut config = None;
-    analysis.each_node(|file, node| match node {
-        Node::Expr(table @ Expr { kind: ExprKind::Table(..), line, .. })
-            if file.name == entry.name && *line >= block.line =>
-        {
-            config.get_or_insert(analysis.types.shape(table));
-        }
-        _ => {}
-    });
-    let Some(config @ Shape::Table(site)) = config.filter(|_| analysis.unread.is_empty()) else {
-        return Vec::new();
-    };
-    if analysis.types.has_escaped(site) {
+    let (Some(entry), Ok(block)) = (analysis.entry(), analysis.package.block()) else { return Vec::new() };
+    let table =
+        entry.expressions.iter().find(|it| matches!(it.kind, ExprKind::Table(_)) && it.line >= block.line);
+    let Some(config @ Shape::Table(site)) = table.map(|table| entry.shape(table)) else { return Vec::new() };
+    if !analysis.unread.is_empty() || analysis.types.table(site).is_none_or(|table| table.is_read_whole) {
         return Vec::new();
     }
-    let mut reads = Vec::new();
-    analysis.each_node(|_, node| {
-        if let Node::Expr(Expr { kind: ExprKind::Index(table, key), .. }) = node {
-            // A value that wasn't followed could be the block after all, so a read of the name anywhere counts.
-            let shape = analysis.types.shape(table);
-            reads.extend(
-                Some(outline(key))
-                    .filter(|(.., exact)| shape == config || (*exact && shape == Shape::Unknown)),
-            );
-        }
+    let reads = analysis.expressions().filter_map(|(source, expr)| {
+        let ExprKind::Index(table, key) = &expr.kind else { return None };
+        // A value that wasn't followed could be the block after all, so a read of the name anywhere counts.
+        let (shape, outline) = (source.shape(table), outline(key));
+        (shape == config || (outline.2 && matches!(shape, Shape::Unknown | Shape::Unset)))
+            .then_some((source, expr, outline))
     });
-    let is_read = |key: &str| {
-        reads.iter().any(
-            |&(start, end, exact)| {
-                if exact { key == start } else { key.starts_with(start) && key.ends_with(end) }
-            },
-        )
-    };
-    let unread =
-        block.entries.iter().filter(|entry| crate::text::is_identifier(&entry.key) && !is_read(&entry.key));
-    unread
-        .map(|unread| {
-            Finding::new(
-                Code::CONFIG_UNREAD,
-                format!("no code reads `config.{}`, so setting it changes nothing", unread.key),
+    let (reads, greeting): (Vec<_>, _) = (reads.collect(), greeting(entry));
+    let findings =
+        block.entries.iter().filter(|it| crate::text::is_identifier(&it.key)).filter_map(|setting| {
+            let key = &setting.key;
+            let mut reads = reads.iter().filter(|(_, _, (start, end, exact))| {
+                if *exact { key == start } else { key.starts_with(start) && key.ends_with(end) }
+            });
+            let is_about_printing = ABOUT_PRINTING.iter().any(|word| key.to_lowercase().contains(word));
+            let finding = match reads.clone().next() {
+                None => Finding::new(
+                    Code::CONFIG_UNREAD,
+                    format!("no code reads `config.{key}`, so setting it changes nothing"),
+                ),
+                Some((_, read, _))
+                    if !is_about_printing
+                        && reads.all(|(it, read, _)| it.index == 0 && greeting.contains(&read.id)) =>
+                {
+                    Finding::new(
+                        Code::CONFIG_UNREAD,
+                        format!("`config.{key}` changes only what the mod prints as it loads"),
+                    )
+                    .related(&entry.file.name, read.line, "it is read here")
+                    .note_if(true)
+                }
+                Some(_) => return None,
+            };
+            Some(
+                finding
+                    .at(&entry.file.name, setting.line)
+                    .about(key)
+                    .help("use it, or take it out of the block and the parameters"),
             )
-            .at(&entry.name, unread.line)
-            .about(&unread.key)
-            .help("use it, or take it out of the block and the parameters")
-        })
-        .collect()
+        });
+    findings.collect()
+}
+
+/// The expressions that serve only to print something while the mod loads.
+fn greeting(entry: &Source) -> FxHashSet<Id> {
+    let load_hooks = [Hook::MOD_LOAD, Hook::MODS_LOADED, Hook::ENGINE_LOAD].map(|hook| Some(hook.name));
+    let hooks = entry.assignments.iter().filter(|(target, _)| load_hooks.contains(&target.as_any_global()));
+    let bodies = hooks.filter_map(|(_, value)| Some(&(*value)?.as_function()?.body));
+    let statements = bodies.chain([&entry.syntax.chunk.body]).flatten();
+    let mut found = FxHashSet::default();
+    for statement in statements.filter(|it| is_only_calls(it)) {
+        let mut ids = Vec::new();
+        statement.walk(&mut |node| {
+            if let Node::Expr(expr) = node {
+                ids.push(expr);
+            }
+        });
+        let reads_a_field = ids
+            .iter()
+            .any(|it| it.as_member().is_some_and(|(table, _)| matches!(entry.shape(table), Shape::Table(_))));
+        if reads_a_field && block_only_prints(&entry.syntax.chunk, std::slice::from_ref(statement)) {
+            found.extend(ids.iter().map(|expr| expr.id));
+        }
+    }
+    found
+}
+
+/// A call, or an `if` that decides nothing but which calls are made.
+fn is_only_calls(statement: &Statement) -> bool {
+    let all_are = |body: &Block| with_stack(|| body.iter().all(is_only_calls));
+    match statement {
+        Statement::Call(_) => true,
+        Statement::If { arms, otherwise, .. } => {
+            arms.iter().map(|arm| &arm.body).chain(otherwise).all(all_are)
+        }
+        _ => false,
+    }
 }

@@ -1,12 +1,24 @@
-//! `on_*` functions that nothing calls.
+//! Global `on_*` functions that nothing calls, and the renames that bring them to life.
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 
-use super::{Analysis, place};
+use super::{Analysis, Source};
+use crate::analysis::shape::{Shape, Site};
 use crate::api::Hook;
-use crate::package::File;
-use crate::syntax::{Expr, ExprKind, Node, Statement, walk};
-use crate::{Code, Finding, diagnosis};
+use crate::syntax::{Expr, only_prints};
+use crate::{Finding, Game, diagnosis};
+
+/// Old names whose successor fires at the very same moment.
+const RENAMED: [&str; 1] = [Hook::ENGINE_LOAD.name];
+/// Names that no version has had, and whose successor fires at another moment than they promise.
+const OTHER_MOMENT: [&str; 2] = ["on_mod_reload", "on_day_start"];
+
+struct Definition<'a> {
+    source: &'a Source<'a>,
+    target: &'a Expr,
+    value: &'a Expr,
+    function: Site,
+}
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
     let extensions = crate::extensions::bundled();
@@ -14,45 +26,73 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
         !analysis.native_modules.is_empty()
             && extensions.iter().any(|extension| extension.hooks().contains(&name))
     };
-    let mut names = std::collections::BTreeSet::new();
-    analysis.each_node(|_, node| {
-        if let Node::Statement(Statement::Assign { targets, values, .. }) = node {
-            let functions = targets.iter().zip(values).filter(|(_, value)| {
-                matches!(value.kind, ExprKind::Function(_))
-                    || matches!(analysis.types.shape(value), super::super::shape::Shape::Function(_))
-            });
-            names.extend(functions.filter_map(|(target, _)| target.as_any_global()));
+    let mut defined = BTreeMap::<&str, Vec<Definition>>::new();
+    for (source, target, value) in analysis.assignments() {
+        let name = target.as_any_global().filter(|name| name.starts_with("on_"));
+        if let (Some(name), Some(value)) = (name, value)
+            && let Shape::Function(function) = source.shape(value)
+        {
+            defined.entry(name).or_default().push(Definition { source, target, value, function });
         }
-    });
-    names.retain(|name| !is_fired(name) && analysis.unread.iter().all(|file| !file.text.contains(*name)));
-    names
-        .into_iter()
-        .filter_map(|name| diagnosis::dead_hook(analysis.game, name, analysis.package, &analysis.files))
-        .chain(analysis.files.iter().flat_map(|file| local_hooks(analysis, file)))
-        .collect()
+    }
+    defined.retain(|name, _| !is_fired(name) && analysis.unread.iter().all(|file| !file.text.contains(name)));
+    let judge = |name: &&str| diagnosis::dead_hook(analysis.game, name, analysis.package, analysis.files);
+    let dead: Vec<Finding> = defined.keys().filter_map(judge).collect();
+    let mut heirs = BTreeMap::<_, usize>::new();
+    dead.iter().for_each(|finding| *heirs.entry(finding.meant.clone()).or_default() += 1);
+    let with_fix = |finding: Finding| match (&defined[finding.subject.as_str()][..], finding.meant.clone()) {
+        ([definition], Some(successor)) => {
+            let has_rival = heirs[&finding.meant] > 1;
+            renaming(finding, analysis, definition, &successor, has_rival)
+        }
+        _ => finding,
+    };
+    dead.into_iter().map(with_fix).collect()
 }
 
-/// Hooks that are declared `local` and never used, which the game can't see.
-fn local_hooks(analysis: &Analysis, file: &File) -> Vec<Finding> {
-    let (body, mut used) = (&super::super::syntax(file).chunk.body, HashSet::new());
-    walk(body, &mut |node| {
-        if let Node::Expr(Expr { kind: ExprKind::Local(local), .. }) = node {
-            used.insert(*local);
-        }
-    });
-    let judge = |statement: &Statement| {
-        let Statement::Assign { targets, values, .. } = statement else { return None };
-        let ([target], [Expr { kind: ExprKind::Function(_), .. }]) = (&targets[..], &values[..]) else {
-            return None;
+/// With `has_rival`, another dead hook has the same successor, and the later of the two would replace the other.
+fn renaming(
+    finding: Finding,
+    analysis: &Analysis,
+    definition: &Definition,
+    successor: &str,
+    has_rival: bool,
+) -> Finding {
+    let (&Definition { source, target, value, function: site }, name) = (definition, finding.subject.clone());
+    let (function, rename) = (analysis.functions[&site], source.file.edit(target.focus, successor));
+    let newline = source.file.line_ending();
+    // The rest of a fix goes into the function, so that must stand right here.
+    let is_in_place = value.as_function().is_some();
+    let claims = |game: Game| analysis.package.game_range().is_some() && analysis.package.accepts(game);
+    if Hook::named(&name).is_some_and(|hook| Game::known().any(|game| game.calls(hook) && claims(game))) {
+        let alias = source.file.insert(function.span.end, format!("{newline}{successor} = {name}"));
+        return if is_in_place {
+            finding.offer(format!("Also define it as {successor}"), [alias])
+        } else {
+            finding
         };
-        if !matches!(target.kind, ExprKind::Local(local) if !used.contains(&local)) {
-            return None;
-        }
-        let name = &file.text[target.focus.range()];
-        Hook::named(name).filter(|hook| analysis.game.calls(hook))?;
-        let finding =
-            Finding::new(Code::DEAD_HOOK, format!("the game can't call `{name}`, because it is local"));
-        Some(place(finding.help("take out the `local`").about(name), file, target))
+    }
+    if name == "on_mod_reload"
+        && is_in_place
+        && analysis.game.class("ModApiV1").is_some_and(|api| api.member("has_mods_reloaded").is_some())
+    {
+        let test = source.file.insert(
+            function.body_start,
+            format!("{newline}    if not ModApiV1.has_mods_reloaded() then return end"),
+        );
+        return finding.offer(format!("Run it from {successor}, after a reload only"), [rename, test]);
+    }
+    let is_known = Hook::substitute_for(&name).is_some() && !OTHER_MOMENT.contains(&name.as_str());
+    let is_harmless = match RENAMED.contains(&name.as_str()) {
+        true => !analysis.may_change_game(site),
+        // Waking one that prints on each frame would flood the log.
+        false if successor == Hook::TICK.name || successor == Hook::INPUT.name => function.body.is_empty(),
+        false => only_prints(&source.syntax.chunk, &name),
     };
-    body.iter().filter_map(judge).collect()
+    let is_used = analysis
+        .sources
+        .iter()
+        .any(|it| it.syntax.globals.dynamic || it.syntax.globals.mentioned.contains(successor));
+    let is_safe = is_known && is_harmless && !has_rival && !is_used && analysis.unread.is_empty();
+    finding.offer(format!("Rename it to {successor}"), [rename]).safe_if(is_safe)
 }

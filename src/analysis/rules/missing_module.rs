@@ -3,21 +3,15 @@
 use super::Analysis;
 use crate::Finding;
 use crate::diagnosis::modules;
-use crate::syntax::Node;
+use crate::syntax::ExprKind;
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
     // A mod that works on `package` may find modules in places of its own.
-    let mut searches_elsewhere = false;
-    analysis.each_node(|_, node| {
-        if let Node::Statement(crate::syntax::Statement::Assign { targets, .. }) = node {
-            searches_elsewhere |= targets.iter().any(|target| match &target.kind {
-                crate::syntax::ExprKind::Index(table, _) => {
-                    table.as_global().or(table.as_member().and_then(|(outer, _)| outer.as_global()))
-                        == Some("package")
-                }
-                _ => false,
-            });
+    let searches_elsewhere = analysis.assignments().any(|(_, target, _)| match &target.kind {
+        ExprKind::Index(table, _) => {
+            table.as_member().map_or(&**table, |(outer, _)| outer).as_global() == Some("package")
         }
+        _ => false,
     });
     analysis.each_expr(|_, expr| {
         let name = expr.as_require().filter(|name| !modules::PRELOADED.contains(name))?;

@@ -1,44 +1,72 @@
 //! Reads of a global, and calls of a library's function, that neither the game nor the mod defines.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
-use super::Analysis;
-use crate::syntax::Node;
+use rustc_hash::FxHashMap;
+
+use super::{Analysis, Source};
+use crate::syntax::Expr;
 use crate::{Finding, diagnosis};
 
+/// How many of the locals before a name are tried as what it was meant to be.
+const MOST_LOCALS: usize = 400;
+
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
-    let mut judged = HashMap::new();
-    analysis.each_expr(|_, expr| {
-        if let Some((library, name)) = expr.as_call().and_then(|(callee, ..)| callee.as_member()) {
-            let library = library.as_global()?;
-            let judge = || {
-                diagnosis::missing_function(library, name)
-                    .filter(|_| is_left_missing(analysis, library, name))
-            };
-            return judged.entry((library, name)).or_insert_with(judge).clone();
+    let globals = || analysis.sources.iter().map(|source| &source.syntax.globals);
+    if globals().any(|globals| globals.dynamic) {
+        return Vec::new();
+    }
+    let assigned: BTreeSet<&str> = globals().flat_map(|it| it.assigned.keys()).map(String::as_str).collect();
+    let mut judged = FxHashMap::default();
+    analysis.each_expr(|source, expr| {
+        if let Some((callee, ..)) = expr.as_call()
+            && let Some((library, name)) = callee.as_member()
+        {
+            let library = library.as_global().filter(|library| !assigned.contains(library))?;
+            let judge = || diagnosis::missing_function(library, name).filter(|_| !may_add(analysis, library));
+            let finding = judged.entry((library, name)).or_insert_with(judge).clone()?;
+            return (!source.syntax.guards().expects_absence(name, callee.focus.start)).then_some(finding);
         }
-        let name = expr.as_global()?;
+        let name = expr.as_global().filter(|name| !assigned.contains(name))?;
         let judge = || {
-            let may_be_defined = analysis.unread.iter().any(|file| file.text.contains(name));
-            diagnosis::undefined_global(analysis.game, name, &analysis.files).filter(|_| !may_be_defined)
+            let finding = diagnosis::never_defined(analysis.game, name, &assigned)?;
+            analysis.unread.iter().all(|file| !file.text.contains(name)).then_some(finding)
         };
-        judged.entry(("_G", name)).or_insert_with(judge).clone()
+        let finding = judged.entry(("_G", name)).or_insert_with(judge).clone()?;
+        let finding = match nearest_local(source, expr, name) {
+            Some(local) => finding.meaning(local),
+            None => finding,
+        };
+        Some(finding.note_if(is_expected(analysis, source, expr, name)))
     })
 }
 
-/// Whether the mod neither tests for a library's function nor could have added it.
-fn is_left_missing(analysis: &Analysis, library: &str, name: &str) -> bool {
+/// Whether the mod could have added functions to a library.
+fn may_add(analysis: &Analysis, library: &str) -> bool {
     // Each use of the library counts up, and each plain read of a member down again.
-    let mut other_uses = 0;
-    analysis.each_node(|_, node| match node {
-        Node::Expr(expr) => {
-            let is_read = expr.as_member().is_some_and(|(table, _)| table.as_global() == Some(library));
-            other_uses += i32::from(expr.as_global() == Some(library)) - i32::from(is_read);
-        }
-        Node::Statement(_) => {}
+    let uses = analysis.expressions().map(|(_, expr)| {
+        let is_read = expr.as_member().is_some_and(|(table, _)| table.as_global() == Some(library));
+        i32::from(expr.as_global() == Some(library)) - i32::from(is_read)
     });
-    let globals = || analysis.files.iter().map(|file| &super::super::syntax(file).globals);
-    other_uses == 0
-        && analysis.unread.is_empty()
-        && globals().all(|it| !it.dynamic && !it.tested.contains(name) && !it.assigned.contains_key(library))
+    uses.sum::<i32>() > 0 || !analysis.unread.is_empty()
+}
+
+/// A module that uses the name may be required only after another file's test.
+fn is_expected(analysis: &Analysis, source: &Source, read: &Expr, name: &str) -> bool {
+    let tests_it = |other: &Source| {
+        other.syntax.globals.mentioned.contains(name) && other.syntax.guards().tests_anywhere(name)
+    };
+    match tests_it(source) {
+        true => source.syntax.guards().expects_absence(name, read.focus.start),
+        false => analysis.sources.iter().any(tests_it),
+    }
+}
+
+fn nearest_local<'a>(source: &Source<'a>, read: &Expr, name: &str) -> Option<&'a str> {
+    let (locals, at) = (&source.syntax.locals, read.focus.start);
+    let before = &locals[..locals.partition_point(|local| local.span.start < at)];
+    let visible = before.iter().rev().take(MOST_LOCALS).filter(|local| local.scope.contains(at));
+    visible
+        .map(|local| local.name.as_str())
+        .find(|local| local.len() > 2 && crate::text::is_slip(name, local))
 }

@@ -95,7 +95,7 @@ fn unknown(
     loose: bool,
     access: Access,
 ) {
-    let (place, game) = (state.here(stack), state.game());
+    let (place, game) = (state.naming(stack, name), state.game());
     state.meter.charge(200);
     state.judge_once(place, Code::UNKNOWN_MEMBER, name.as_bytes(), || {
         // Asking an event or a found node for another class's member is how a mod learns what it has.
@@ -103,15 +103,18 @@ fn unknown(
         if access == Access::Read && family.is_some_and(|family| game.subclass_has(family, name)) {
             return None;
         }
-        let is_tested = place.is_some_and(|place| {
-            state.file_at(place).syntax().is_ok_and(|it| it.globals.tested.contains(name))
-        });
+        let running = state.here(stack).map(|place| (state.file_at(place), place.line));
+        let is_tested = running.as_ref().is_some_and(|(file, line)| file.expects_absence(*line, name));
+        let tries_names =
+            access == Access::Read && running.is_some_and(|(file, line)| file.tries_names(line, name));
         let access = if is_tested && access == Access::Read { Access::Probe } else { access };
         // The same line may serve several classes, which only reading the mod can rule out.
         let tells_classes_apart = access == Access::Probe
             && game.subclass_has("Object", name)
             && diagnosis::part_with(game, class, name).is_none();
-        Some(diagnosis::unknown_member(game, class, name, access)?.note_if(tells_classes_apart))
+        Some(
+            diagnosis::unknown_member(game, class, name, access)?.note_if(tells_classes_apart || tries_names),
+        )
     });
 }
 

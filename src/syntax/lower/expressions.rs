@@ -91,6 +91,7 @@ impl Lowering {
             id: head.id,
             span,
             parameters,
+            body_start: start,
             annotation: annotations.type_of("return"),
             body: statements,
             locals: first_local..self.locals.len() as LocalId,

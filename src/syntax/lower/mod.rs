@@ -2,6 +2,8 @@
 
 mod expressions;
 
+use std::sync::OnceLock;
+
 use full_moon::ast::{self, Ast, Expression, LastStmt, Stmt};
 use full_moon::tokenizer::{TokenReference, TokenType};
 
@@ -18,6 +20,7 @@ pub fn file(ast: &Ast, length: usize) -> Syntax {
         id: CHUNK,
         span,
         parameters: Vec::new(),
+        body_start: 0,
         annotation: None,
         body,
         locals: 0..locals.len() as LocalId,
@@ -29,6 +32,8 @@ pub fn file(ast: &Ast, length: usize) -> Syntax {
         ids: next_id as usize,
         long_writes,
         own_types: Vec::new(),
+        guards: OnceLock::new(),
+        accessors: OnceLock::new(),
     }
 }
 
@@ -148,7 +153,10 @@ impl Lowering {
                 assign(span(declaration.function_token()), vec![target], vec![function], false)
             }
             Stmt::FunctionCall(call) => Statement::Call(self.chain(call.prefix(), call.suffixes())),
-            Stmt::Do(block) => Statement::Do(self.block(block.block(), block.end_token())),
+            Stmt::Do(block) => Statement::Do(
+                self.block(block.block(), block.end_token()),
+                span(block.do_token()).through(span(block.end_token())),
+            ),
             Stmt::If(branch) => self.branches(branch),
             Stmt::While(repeat) => Statement::While {
                 condition: self.expr(repeat.condition()),
