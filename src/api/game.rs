@@ -126,6 +126,11 @@ impl Game {
         self.0.bridge
     }
 
+    /// Whether its bridge gives objects `is`, which needs the game's `Mod.is_`.
+    pub(crate) fn has_object_is(self) -> bool {
+        self.class("Mod").is_some_and(|class| class.member("is_").is_some())
+    }
+
     fn table(self) -> &'static Table {
         self.0.table.get_or_init(|| Table::build(self.0.recipe))
     }

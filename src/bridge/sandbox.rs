@@ -146,7 +146,7 @@ impl Sandbox {
     ) -> crate::Result<Vec<Value>> {
         Ok(self.enter(&"the host's Lua".into(), |stack, state| {
             stack
-                .load_cached(|| source.into(), PRELUDE_NAME, cache)
+                .load_cached(source.as_bytes(), PRELUDE_NAME, cache)
                 .map_err(|message| Exit::Error(message.into()))?;
             let function = stack.top();
             plain::push_all(stack, state, arguments)?;
@@ -167,7 +167,7 @@ impl Sandbox {
         let mut unreadable = (file.is_utf16 && state.mod_id.is_some()).then(|| diagnosis::utf16_source(file));
         let results = self.enter(label, |stack, state| {
             if unreadable.is_none() {
-                let loaded = stack.load_cached(|| file.text.clone().into_bytes(), &name, &file.compiled);
+                let loaded = state.load_file(stack, &name, file, file.text.as_bytes());
                 unreadable = loaded.err().map(|message| diagnosis::syntax_error(file, &message));
             }
             if unreadable.is_some() {

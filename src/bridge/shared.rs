@@ -51,6 +51,8 @@ pub struct SharedState {
     pub pending_cost: Cell<usize>,
     pub profile: Option<RefCell<Profile>>,
     pub lines: Option<LineCounts>,
+    /// Set for hosts that restart hundreds of times. See [`SandboxState::load_file`](super::SandboxState::load_file).
+    pub(super) reuses_bytecode: bool,
     pub history: Option<RefCell<History>>,
     pub(super) debugging: Option<Debugging>,
     pub dispatch: Weak<dyn Dispatch>,
@@ -89,6 +91,7 @@ impl SharedState {
             pending_cost: Cell::new(0),
             profile: options.profile.then(RefCell::default),
             lines: (options.coverage || options.reach).then(|| LineCounts::new(options.coverage)),
+            reuses_bytecode: options.reach,
             history: options.history.then(RefCell::default),
             debugging: options.observer.map(Debugging::new),
             dispatch,

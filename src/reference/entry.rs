@@ -155,7 +155,7 @@ impl Entry {
 }
 
 /// Why a mod can't use a member as its type suggests.
-fn pitfall(game: Game, class: &Class, member: &Member) -> Option<String> {
+fn pitfall(game: Game, class: &'static Class, member: &Member) -> Option<String> {
     let given = match member.kind {
         _ if api::is_banned_member(class, member.name.as_bytes()) => {
             return Some("The game bans it: using it raises an error.".into());

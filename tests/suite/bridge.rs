@@ -440,3 +440,18 @@ fn a_change_names_the_line_that_wrote_it() {
     assert_eq!(ran.column("change", "file"), ["entry.lua", "lib/names.lua", "entry.lua"]);
     assert_eq!(ran.column("change", "line"), ["3", "2", "7"]);
 }
+
+#[test]
+fn the_newest_bridge_tells_classes_apart() {
+    let body = "print(user:is('LogicControllerUser'), user:is('User'), user:is('Node'), user:is('DeviceUnit'), user:is('Nope'))
+        print(Mod.is_(world, 'GameWorld'), create_node('Unheard', 'n'):is('Unheard'), create_node('Node', 'n').get_script())";
+    in_hook(V0_13_4, body).prints(&["true true true false false", "true true nil"]).warns(&[]);
+    let body = "local script = user.get_script()
+        print(user:is(script), user:is(script.resource_path), world:is(script), script.resource_path:match('^res://'))";
+    in_hook(V0_13_4, body).prints(&["true true false res://"]).warns(&[]).says("the paths of the game's scripts");
+    in_hook(V0_13_4, "print((pcall(function() return user.is('User') end)))").prints(&["false"]).warns(&["bad-call"]);
+    in_hook(V0_13_4, "print(pcall(function() user.script = nil end))")
+        .prints(&["false entry.lua:1: Banned property assignment: script"])
+        .warns(&["banned-access"]);
+    in_hook(V0_10_11, "print(user.is)").prints(&["nil"]).warns(&["unknown-member"]);
+}

@@ -20,6 +20,7 @@ mod embedding;
 mod files;
 mod findings;
 mod fixes;
+mod generated;
 mod godot;
 mod init;
 mod install;

@@ -108,3 +108,8 @@ fn an_error_after_a_reload_is_traced_to_the_hook_that_sets_its_variable() {
     after_reload("function on_game_state_ready() local state = {} --[[ state = 1 ]] end")
         .says("check that it isn't nil");
 }
+
+#[test]
+fn a_list_with_a_hole_has_the_games_length_on_every_load() {
+    play(V0_10_11, "print(#{1, nil, 3})", "game.restart()").prints(&["1"]);
+}

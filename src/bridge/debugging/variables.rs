@@ -52,7 +52,7 @@ impl SandboxState {
     /// Loads `inspect.lua`, and hands it the debug library.
     pub(in crate::bridge) fn open_inspector(&self, stack: &mut Stack) -> Result<(), Exit> {
         static COMPILED: Compiled = Compiled::new();
-        let source = || include_bytes!("../../../lua/inspect.lua").to_vec();
+        let source = include_bytes!("../../../lua/inspect.lua");
         stack.load_cached(source, PRELUDE_NAME, &COMPILED).map_err(|message| Exit::Error(message.into()))?;
         let function = stack.top();
         stack.push_debug_library();

@@ -23,7 +23,7 @@ pub fn open(stack: &mut Stack, state: &SandboxState) -> Result<(), Exit> {
     }
     stack.set_natives(stack.push_field(globals, "math"), math::MATH);
 
-    let source = || include_bytes!("../../../lua/sandbox.lua").to_vec();
+    let source = include_bytes!("../../../lua/sandbox.lua");
     stack.load_cached(source, PRELUDE_NAME, &COMPILED).map_err(|message| Exit::Error(message.into()))?;
     let first = stack.top();
     let internals = stack.push_table(8);

@@ -72,7 +72,7 @@ fn load(stack: &mut Stack, state: &SandboxState, name: &str, path: &str, file: &
     truncation.into_iter().chain(wrong_case).for_each(|finding| state.report(finding, state.here(stack)));
     let loaded = match is_mod {
         true if file.is_utf16 => Err("it is saved as UTF-16".to_owned()),
-        true => stack.load_cached(|| source, &chunk, &file.compiled),
+        true => state.load_file(stack, &chunk, file, &source),
         false => stack.load_text(&source, &chunk),
     };
     let Err(problem) = loaded else { return Ok(1) };

@@ -20,7 +20,7 @@ impl Stack<'_> {
     /// Compiles source text and keeps its bytecode in `cache`, or loads what an earlier call kept there.
     pub fn load_cached(
         &mut self,
-        source: impl FnOnce() -> Vec<u8>,
+        source: &[u8],
         name: &str,
         cache: &crate::package::Compiled,
     ) -> Result<(), String> {
@@ -39,7 +39,7 @@ impl Stack<'_> {
         if let Some((_, bytecode)) = cache.get().filter(|(cached, _)| cached == name) {
             return self.load(bytecode, name);
         }
-        self.load_text(&source(), name)?;
+        self.load_text(source, name)?;
         let mut bytecode = Vec::new();
         // SAFETY: a Lua function is on top, and dumping it can only fail for want of memory.
         unsafe { ffi::lua_dump(self.thread, append, (&raw mut bytecode).cast(), 0) };

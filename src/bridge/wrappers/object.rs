@@ -65,6 +65,10 @@ fn look_up(stack: &Stack, state: &SandboxState, wrapper: Wrapper) -> Reply {
     let id = receiver(stack, state, wrapper)?;
     let class = state.shared.world.borrow().class(id);
     let Ok(name) = stack.text(1) else { return Ok(0) };
+    if name == "is" && state.game().has_object_is() {
+        stack.push_native(is, None);
+        return Ok(1);
+    }
     if is_banned_member(class, name.as_bytes()) {
         return Err(state.explained_error(
             stack,
@@ -85,6 +89,22 @@ fn look_up(stack: &Stack, state: &SandboxState, wrapper: Wrapper) -> Reply {
             Ok(0)
         }
     }
+}
+
+/// `object:is(name)`. It is the bridge's own function, so unlike a method it needs the colon.
+fn is(stack: &mut Stack, state: &SandboxState) -> Reply {
+    if !matches!(stack.get(0), Lua::Wrapper(_)) || stack.len() < 2 {
+        let finding = Finding::new(Code::BAD_CALL, "`is` is called without its object or a class, which raises an error")
+            .help("use a colon, as in user:is(\"User\")");
+        let message = match stack.get(0) {
+            Lua::Wrapper(_) => "bad argument #1 to 'is' (string expected, got no value)".into(),
+            other => format!("bad argument #1 to 'is' (GDObject expected, got {})", other.type_name()),
+        };
+        return Err(state.explained_error(stack, finding.about("is"), &message));
+    }
+    let (id, target) = (receiver(stack, state, Kind::Object.expect(stack, 0)?)?, state.to_variant(stack, 1)?);
+    stack.push_bool(state.act(stack, None, |world| world.is_of_class(id, &target))?);
+    Ok(1)
 }
 
 fn unknown(
@@ -135,12 +155,7 @@ fn new_index(stack: &mut Stack, state: &SandboxState) -> Reply {
         }
     };
     if name == b"script" {
-        let message =
-            "the game bans setting `script`: it abandons the hook with \"Banned property set: script\"";
-        return Err(state.fault(
-            Finding::new(Code::BANNED_ACCESS, message).help("a mod can't attach GDScript").about("script"),
-            state.here(stack),
-        ));
+        return Err(banned_write(stack, state));
     }
     state.bill(stack, Operation::Write);
     let value = state.to_variant(stack, 2)?;
@@ -149,6 +164,18 @@ fn new_index(stack: &mut Stack, state: &SandboxState) -> Reply {
         unknown(stack, state, class, &String::from_utf8_lossy(name), false, Access::Write);
     }
     Ok(0)
+}
+
+#[cold]
+fn banned_write(stack: &Stack, state: &SandboxState) -> Exit {
+    let finding = |outcome: &str| {
+        let message = format!("the game bans setting `script`: {outcome}");
+        Finding::new(Code::BANNED_ACCESS, message).help("a mod can't attach GDScript").about("script")
+    };
+    match state.game().has_object_is() {
+        true => state.explained_error(stack, finding("that raises an error"), "Banned property assignment: script"),
+        false => state.fault(finding("it abandons the hook with \"Banned property set: script\""), state.here(stack)),
+    }
 }
 
 fn to_string(stack: &mut Stack, state: &SandboxState) -> Reply {

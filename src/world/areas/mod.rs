@@ -18,6 +18,7 @@ pub mod real;
 mod saves;
 pub mod scene;
 mod screens;
+mod scripts;
 mod terminal;
 pub mod tower;
 pub mod ui;
@@ -38,6 +39,7 @@ pub fn register(behaviours: &mut super::behaviours::Behaviours) {
     racks::register(behaviours);
     scene::register(behaviours);
     screens::register(behaviours);
+    scripts::register(behaviours);
     terminal::register(behaviours);
     tower::register(behaviours);
     ui::register(behaviours);

@@ -63,7 +63,7 @@ fn types_cross_modules_and_the_games_own_members_come_first() {
     let [rate, engines] = ["daily_rate", "add_child"].map(|name| item(&items, name).unwrap());
     assert_eq!(rate["detail"], "User.daily_rate: int");
     assert!(rate["sortText"].as_str() < engines["sortText"].as_str());
-    assert_eq!(item(&items, "get_script"), None);
+    assert!(item(&items, "get_script").is_some());
 }
 
 #[test]
