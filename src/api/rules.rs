@@ -4,7 +4,8 @@ use super::{Class, Member};
 
 pub fn is_banned_member(class: &'static Class, name: &[u8]) -> bool {
     // Only the tables of the games that allow `get_script` list it.
-    (name == b"get_script" && class.member(name).is_none()) || (name == b"get_singleton" && class.name == "Engine")
+    (name == b"get_script" && class.member(name).is_none())
+        || (name == b"get_singleton" && class.name == "Engine")
 }
 
 pub fn is_banned_class(name: &str) -> bool {

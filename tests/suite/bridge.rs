@@ -448,8 +448,13 @@ fn the_newest_bridge_tells_classes_apart() {
     in_hook(V0_13_4, body).prints(&["true true true false false", "true true nil"]).warns(&[]);
     let body = "local script = user.get_script()
         print(user:is(script), user:is(script.resource_path), world:is(script), script.resource_path:match('^res://'))";
-    in_hook(V0_13_4, body).prints(&["true true false res://"]).warns(&[]).says("the paths of the game's scripts");
-    in_hook(V0_13_4, "print((pcall(function() return user.is('User') end)))").prints(&["false"]).warns(&["bad-call"]);
+    in_hook(V0_13_4, body)
+        .prints(&["true true false res://"])
+        .warns(&[])
+        .says("the paths of the game's scripts");
+    in_hook(V0_13_4, "print((pcall(function() return user.is('User') end)))")
+        .prints(&["false"])
+        .warns(&["bad-call"]);
     in_hook(V0_13_4, "print(pcall(function() user.script = nil end))")
         .prints(&["false entry.lua:1: Banned property assignment: script"])
         .warns(&["banned-access"]);

@@ -64,7 +64,8 @@ fn texts_in(folder: &str) -> Vec<String> {
 impl Vocabulary {
     fn read() -> Self {
         let area = |source: &String| {
-            let is_name = |word: &&str| !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || it == '_');
+            let is_name =
+                |word: &&str| !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || it == '_');
             let classes = source.split(".class(\"").skip(1).filter_map(|rest| rest.split('"').next());
             let words = source.split('"').filter(is_name);
             Area { classes: classes.map(Into::into).collect(), words: words.map(Into::into).collect() }
@@ -74,16 +75,19 @@ impl Vocabulary {
         let named: BTreeSet<&str> = areas.iter().flat_map(|area| &area.words).map(String::as_str).collect();
         let (mut bases, mut members) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
         for row in texts_in("src/api/data").iter().flat_map(|table| table.lines()) {
-            let (class, name, parameters, ty) = match row.trim_start_matches("+\t").split('\t').collect::<Vec<_>>()[..] {
-                ["class", class, base, _] if class != base => {
-                    bases.insert(class.to_owned(), base.to_owned());
-                    continue;
-                }
-                ["field", class, name, ty] => (class, name, None, ty),
-                ["method", class, name, parameters, ty] => (class, name, Some(parameters), ty),
-                _ => continue,
+            let (class, name, parameters, ty) =
+                match row.trim_start_matches("+\t").split('\t').collect::<Vec<_>>()[..] {
+                    ["class", class, base, _] if class != base => {
+                        bases.insert(class.to_owned(), base.to_owned());
+                        continue;
+                    }
+                    ["field", class, name, ty] => (class, name, None, ty),
+                    ["method", class, name, parameters, ty] => (class, name, Some(parameters), ty),
+                    _ => continue,
+                };
+            let types = |list: &str| {
+                list.split(',').filter_map(|it| Some(it.split_once(':')?.1.to_owned())).collect()
             };
-            let types = |list: &str| list.split(',').filter_map(|it| Some(it.split_once(':')?.1.to_owned())).collect();
             let member = Member { name: name.into(), parameters: parameters.map(types), ty: ty.into() };
             members.entry(class.to_owned()).or_default().extend(named.contains(name).then_some(member));
         }
@@ -101,7 +105,8 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(vocabulary: &'a Vocabulary, seed: u64) -> Self {
-        let mut writer = Self { vocabulary, random: ChaCha8Rng::seed_from_u64(seed), classes: vec![], words: vec![] };
+        let mut writer =
+            Self { vocabulary, random: ChaCha8Rng::seed_from_u64(seed), classes: vec![], words: vec![] };
         // Each area gets its turn, beside two others.
         let areas = &vocabulary.areas;
         for area in [&areas[seed as usize % areas.len()], writer.pick(areas), writer.pick(areas)] {
@@ -148,7 +153,8 @@ impl<'a> Writer<'a> {
             self.vocabulary.bases.get(*class).map(String::as_str)
         });
         let members = &self.vocabulary.members;
-        let lists: Vec<_> = lineage.filter_map(|class| members.get(class)).filter(|list| !list.is_empty()).collect();
+        let lists: Vec<_> =
+            lineage.filter_map(|class| members.get(class)).filter(|list| !list.is_empty()).collect();
         if lists.is_empty() || self.below(8) == 0 {
             let arguments: Vec<_> = (0..self.below(3)).map(|_| self.value("Object", depth)).collect();
             let receiver = self.word("array dict kept");
@@ -159,16 +165,22 @@ impl<'a> Writer<'a> {
         let target = format!("t[{}].{name}", index + 1);
         let Some(parameters) = parameters else {
             let value = self.value(ty, depth);
-            return if self.below(2) == 0 { format!("kept = {target}") } else { format!("{target} = {value}") };
+            return if self.below(2) == 0 {
+                format!("kept = {target}")
+            } else {
+                format!("{target} = {value}")
+            };
         };
         let required = parameters.iter().filter(|ty| !ty.ends_with('?')).count();
         let given = required + self.below(parameters.len() - required + 1);
-        let arguments: Vec<_> = parameters[..given].iter().map(|ty| self.value(ty.trim_end_matches('?'), depth)).collect();
+        let arguments: Vec<_> =
+            parameters[..given].iter().map(|ty| self.value(ty.trim_end_matches('?'), depth)).collect();
         format!("kept = {target}({})", arguments.join(", "))
     }
 
     fn entry(&mut self) -> String {
-        let steps: String = (0..OPERATIONS_IN_A_MOD).map(|_| format!("function() {} end,\n", self.operation(0))).collect();
+        let steps: String =
+            (0..OPERATIONS_IN_A_MOD).map(|_| format!("function() {} end,\n", self.operation(0))).collect();
         format!(
             "local t, at, array, dict, vec, kept = {{}}, 0
             local steps = {{\n{steps}}}
@@ -224,7 +236,9 @@ fn play(entry: &str, scenario: &str, game: Game) -> Result<i64, String> {
     // A reload forgets the mod's findings, so listen for them.
     let (sender, failures) = std::sync::mpsc::channel();
     let listen = move |event: &Event| match event {
-        Event::Finding(finding) if finding.message.contains("towerhost itself") => _ = sender.send(finding.message.clone()),
+        Event::Finding(finding) if finding.message.contains("towerhost itself") => {
+            _ = sender.send(finding.message.clone())
+        }
         _ => {}
     };
     let host = scratch.load(Host::builder().game(game).limits(limits).on_event(listen));
@@ -240,7 +254,9 @@ fn no_operation_on_what_is_simulated_crashes_the_host() {
     while done < wanted {
         let mut writer = Writer::new(&vocabulary, seed);
         let (entry, scenario, game) = (writer.entry(), writer.scenario(), *writer.pick(&games));
-        match catch_unwind(AssertUnwindSafe(|| play(&entry, &scenario, game))).unwrap_or(Err("a panic".into())) {
+        match catch_unwind(AssertUnwindSafe(|| play(&entry, &scenario, game)))
+            .unwrap_or(Err("a panic".into()))
+        {
             Ok(count @ 1..) => (seed, done) = (seed + 1, done + count),
             failure => panic!("{entry}\n\n{scenario}\n\nseed {seed}, game {game}: {failure:?}"),
         }

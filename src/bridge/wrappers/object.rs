@@ -94,8 +94,11 @@ fn look_up(stack: &Stack, state: &SandboxState, wrapper: Wrapper) -> Reply {
 /// `object:is(name)`. It is the bridge's own function, so unlike a method it needs the colon.
 fn is(stack: &mut Stack, state: &SandboxState) -> Reply {
     if !matches!(stack.get(0), Lua::Wrapper(_)) || stack.len() < 2 {
-        let finding = Finding::new(Code::BAD_CALL, "`is` is called without its object or a class, which raises an error")
-            .help("use a colon, as in user:is(\"User\")");
+        let finding = Finding::new(
+            Code::BAD_CALL,
+            "`is` is called without its object or a class, which raises an error",
+        )
+        .help("use a colon, as in user:is(\"User\")");
         let message = match stack.get(0) {
             Lua::Wrapper(_) => "bad argument #1 to 'is' (string expected, got no value)".into(),
             other => format!("bad argument #1 to 'is' (GDObject expected, got {})", other.type_name()),
@@ -173,8 +176,13 @@ fn banned_write(stack: &Stack, state: &SandboxState) -> Exit {
         Finding::new(Code::BANNED_ACCESS, message).help("a mod can't attach GDScript").about("script")
     };
     match state.game().has_object_is() {
-        true => state.explained_error(stack, finding("that raises an error"), "Banned property assignment: script"),
-        false => state.fault(finding("it abandons the hook with \"Banned property set: script\""), state.here(stack)),
+        true => state.explained_error(
+            stack,
+            finding("that raises an error"),
+            "Banned property assignment: script",
+        ),
+        false => state
+            .fault(finding("it abandons the hook with \"Banned property set: script\""), state.here(stack)),
     }
 }
 

@@ -14,7 +14,8 @@ fn path_of(class: &str) -> String {
 impl World {
     /// Whether an object is of a class, which `target` gives by its name, its script's path, or its Script.
     pub fn is_of_class(&mut self, id: Id, target: &Variant) -> bool {
-        let name = target.object().and_then(|script| self.loose(script, SCRIPT_CLASS)).unwrap_or(target.clone());
+        let name =
+            target.object().and_then(|script| self.loose(script, SCRIPT_CLASS)).unwrap_or(target.clone());
         let (class, name) = (self.class(id), name.text());
         if !name.starts_with("res://") {
             return name == self.engine_class_name(id) || (class.is_a(name) && name != "Unlisted");
