@@ -1,11 +1,16 @@
 //! What the host tells an author about a mod.
 
-use std::collections::BTreeMap;
+mod merge;
+mod parts;
+
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Deserializer, Serialize};
+
+pub(crate) use merge::{Identity, merge};
+pub use parts::{Edit, Fix, Related};
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -173,63 +178,8 @@ pub struct Finding {
     pub(crate) meant: Option<String>,
 }
 
-/// A second place that a finding points to.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Related {
-    /// The mod's id.
-    #[serde(rename = "mod")]
-    pub mod_id: Option<String>,
-    /// The file's name inside that mod.
-    pub file: String,
-    /// The line, counted from 1.
-    pub line: u32,
-    /// What happens there.
-    pub message: String,
-}
-
-/// Edits that mend a finding.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Fix {
-    /// What the edits do, as a menu would say it.
-    pub title: String,
-    /// Whether the edits are certain to be right, so that they may be applied unseen.
-    pub safe: bool,
-    /// They don't overlap.
-    pub edits: Vec<Edit>,
-}
-
-/// New text for a span of one of the mod's files. Lines and columns count as a finding's do.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Edit {
-    /// The file's name inside the mod.
-    pub file: String,
-    /// The line on which the span starts.
-    pub line: u32,
-    /// The column at which it starts.
-    pub column: u32,
-    /// The line on which it ends.
-    pub end_line: u32,
-    /// The column just past it.
-    pub end_column: u32,
-    /// What takes its place.
-    pub text: String,
-}
-
 fn lossy_path<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
     path.as_ref().map(|path| path.to_string_lossy()).serialize(serializer)
-}
-
-/// What makes two findings the same one.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Identity {
-    pub mod_id: Option<String>,
-    pub file: Option<String>,
-    pub line: Option<u32>,
-    pub code: Code,
-    pub subject: String,
 }
 
 impl Finding {
@@ -320,51 +270,4 @@ impl Finding {
         self.related.push(Related { mod_id: None, file: file.to_owned(), line, message: message.into() });
         self
     }
-
-    /// Whether the two could be about the same code, given that they start on one line.
-    fn overlaps(&self, other: &Self) -> bool {
-        let ends_before = |a: &Self, b: &Self| {
-            a.end_line == a.line && a.end_column.zip(b.column).is_some_and(|(end, start)| end <= start)
-        };
-        self.column == other.column || !(ends_before(self, other) || ends_before(other, self))
-    }
-
-    pub(crate) fn identity(&self) -> Identity {
-        // A mod needs one note of a module, however many files require it.
-        let has_place = self.code != Code::HOST_ONLY;
-        Identity {
-            mod_id: self.mod_id.clone(),
-            file: self.file.clone().filter(|_| has_place),
-            line: self.line.filter(|_| has_place),
-            code: self.code,
-            subject: self.subject.clone(),
-        }
-    }
-}
-
-/// Joins the findings that tell of one mistake, and sorts them by mod, file and line. The first of them gives the
-/// wording. The same mistake twice on a line stays two findings if their spans tell them apart.
-pub(crate) fn merge(findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
-    let mut merged = BTreeMap::<_, Vec<Finding>>::new();
-    for finding in sorted(findings) {
-        let identity = finding.identity();
-        let has_place = identity.line.is_some() || finding.line.is_none();
-        let alike = merged.entry((finding.path.clone().filter(|_| has_place), identity)).or_default();
-        let mut is_new = true;
-        for known in alike.iter_mut().filter(|known| !has_place || known.overlaps(&finding)) {
-            known.severity = known.severity.max(finding.severity);
-            known.scenario = known.scenario.take().or(finding.scenario.clone());
-            is_new = false;
-        }
-        alike.extend(is_new.then_some(finding));
-    }
-    sorted(merged.into_values().flatten())
-}
-
-fn sorted(findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
-    let mut findings = Vec::from_iter(findings);
-    findings.sort_by(|a, b| {
-        (&a.mod_id, &a.path, &a.file, a.line, a.code).cmp(&(&b.mod_id, &b.path, &b.file, b.line, b.code))
-    });
-    findings
 }

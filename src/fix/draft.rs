@@ -1,4 +1,4 @@
-//! The mods' Lua files in memory, where fixes are tried before anything is written.
+//! The mods' Lua files and parameters in memory, where fixes are tried before anything is written.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::Changed;
 use crate::error::refuse;
-use crate::package::{File, Sources};
+use crate::package::{File, Sources, metadata};
 use crate::{Edit, Finding, Result, check, writing};
 
 /// By path. Each check reads these in place of the disk, so a save meanwhile can't shift an edit.
@@ -23,7 +23,7 @@ impl Draft {
                     package.id
                 );
             }
-            files.extend(package.sources()?.into_iter().map(|file| (file.path.clone(), file)));
+            files.extend(package.sources()?.into_iter().chain(package.files.get(metadata::NAME)).map(|file| (file.path.clone(), file)));
         }
         Ok(Self(files))
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::refuse;
 use crate::host::Monitor;
-use crate::{Event, Finding, Result, Severity, check};
+use crate::{Code, Event, Finding, Result, Severity, check};
 use draft::Draft;
 
 /// A fix may uncover another, and of two that touch the same code one waits for the next round.
@@ -87,10 +87,10 @@ impl Fixer<'_> {
         };
         let after = self.check(before.draft.with_fixes(&[finding]).0)?;
         let broken = |checked: &Checked| {
-            checked.response.findings.iter().filter(|it| it.code == crate::Code::SYNTAX_ERROR).count()
+            checked.response.findings.iter().filter(|it| matches!(it.code, Code::SYNTAX_ERROR | Code::BAD_MANIFEST)).count()
         };
         if broken(&after) > broken(before) {
-            refuse!("the file wouldn't compile with this fix, so nothing was written");
+            refuse!("the file couldn't be read with this fix, so nothing was written");
         }
         self.mended.push(finding.clone());
         Ok(after)

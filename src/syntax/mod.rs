@@ -21,7 +21,7 @@ pub use depth::with_stack;
 pub use globals::Globals;
 pub use guards::{Guard, Guards};
 pub use literals::string_value;
-pub use purity::{block_only_prints, is_getter, only_prints};
+pub use purity::{is_getter, only_prints, printing_test};
 pub use span::{LineIndex, Span};
 pub use tree::*;
 

@@ -28,9 +28,10 @@ pub fn only_prints(chunk: &Function, name: &str) -> bool {
         .is_some_and(|first| is_harmless(&functions, &first.locals, &first.body))
 }
 
-/// Likewise for some statements of the file, which may change no local at all.
-pub fn block_only_prints(chunk: &Function, block: &[Statement]) -> bool {
-    is_harmless(&functions_of(chunk), &(0..0), block)
+/// A like test for any statement of the file, which may change no local at all.
+pub fn printing_test<'a>(chunk: &'a Function) -> impl Fn(&'a Statement) -> bool {
+    let functions = functions_of(chunk);
+    move |statement| is_harmless(&functions, &(0..0), std::slice::from_ref(statement))
 }
 
 /// Whether a game method of this name changes nothing, going by the name.

@@ -348,6 +348,7 @@ fn a_setting_that_changes_only_the_greeting_is_a_note() {
             (&with("double", "function on_mod_load() print(config.double) end"), &["config-unread@3?"]),
             (&with("double", "if config.double then Mod.set_name('x') end"), NOTHING),
             (&with("double", "function on_game_tick() if config.double then print('on') end end"), NOTHING),
+            (&with("double", "Mod.name = setmetatable({}, {__index = config}).double and 'a' or 'b'"), NOTHING),
             (&with("verbose", "if config.verbose then print('on') end"), NOTHING),
         ],
     );

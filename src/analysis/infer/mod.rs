@@ -39,7 +39,7 @@ pub struct Types {
 pub struct TableFacts {
     /// Every name that is ever set in them, sorted.
     pub fields: Vec<(String, Shape)>,
-    /// Whether a loop, or code that isn't followed, may read fields that no expression names.
+    /// Whether a loop, an heir, or code that isn't followed, may read fields that no expression names.
     pub is_read_whole: bool,
     /// Whether they may have other fields than `fields`.
     pub is_open: bool,

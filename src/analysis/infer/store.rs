@@ -36,6 +36,7 @@ pub struct Table<'a> {
     everything: Option<Shape>,
     pub metatable: Shape,
     pub has_computed_keys: bool,
+    /// A loop goes over it, or another table inherits from it.
     pub is_listed: bool,
     pub has_escaped: bool,
 }
@@ -273,6 +274,9 @@ impl<'a> Store<'a> {
                 Shape::Table(metatable) => self.read_own(metatable, Key::Name("__index")),
                 other => other,
             };
+            if let Shape::Table(inherited) = next {
+                self.table(inherited).is_listed = true;
+            }
         }
         if next == Shape::Unset { self.or_unknown(found) } else { self.join(found, Shape::Unknown) }
     }

@@ -4,8 +4,9 @@ use super::Analysis;
 use crate::package::Package;
 use crate::package::block::{Block, END, Entry, START, Setting};
 use crate::package::metadata::{self, Parameter, ParameterType};
-use crate::text::count;
-use crate::{Code, Finding};
+use crate::syntax::Span;
+use crate::text::{count, is_identifier};
+use crate::{Code, Edit, Finding};
 
 /// A script that replaces the parameters of metadata.yaml in the manager.
 const UI_SCRIPT: &str = "ui-config.ps1";
@@ -54,13 +55,9 @@ fn no_block(package: &Package, missing: &str) -> Option<Finding> {
 fn disagreements(package: &Package, block: &Block) -> Vec<Finding> {
     let mut findings = Vec::new();
     for parameter in package.parameters() {
-        let name = &parameter.name;
-        findings.extend(match block.entry(name) {
-            Some(entry) => disagreement(entry, parameter).map(|(message, help)| mismatch(message, help, name.clone()).at(&package.entry.name, entry.line)),
-            None => {
-                let message = format!("the parameter `{name}` isn't in the block, so the mod runs without the default that the manager shows");
-                Some(mismatch(message, format!("add `{name} = ...` to the block"), name.clone()).at(metadata::NAME, parameter.line))
-            }
+        findings.extend(match block.entry(&parameter.name) {
+            Some(entry) => disagreement(package, entry, parameter).map(|it| it.at(&package.entry.name, entry.line)),
+            None => Some(not_in_block(package, block, parameter)),
         });
     }
     if !package.parameters().is_empty() && package.files.get(UI_SCRIPT).is_none() {
@@ -77,7 +74,43 @@ fn disagreements(package: &Package, block: &Block) -> Vec<Finding> {
     findings
 }
 
-fn disagreement(entry: &Entry, parameter: &Parameter) -> Option<(String, &'static str)> {
+fn not_in_block(package: &Package, block: &Block, parameter: &Parameter) -> Finding {
+    let (name, file) = (&parameter.name, &package.entry);
+    let message =
+        format!("the parameter `{name}` isn't in the block, so the mod runs without the default that the manager shows");
+    let opening = file.line_span(block.line).filter(|line| file.text[line.range()].trim_end().ends_with('{'));
+    let edit = opening.zip(parameter.default.as_ref()).filter(|_| is_identifier(name)).map(|(line, default)| {
+        let literal = default.literal(parameter.ty == Some(ParameterType::Number));
+        file.insert(line.end, format!("{}    {name} = {literal},", file.line_ending()))
+    });
+    mismatch(message, format!("add `{name} = ...` to the block"), name.clone())
+        .at(metadata::NAME, parameter.line)
+        .offer("Add it to the block", edit)
+}
+
+/// The edit that makes `value` the parameter's Default, if that is a plain value on a line of its own.
+fn new_default(package: &Package, parameter: &Parameter, value: &Setting) -> Option<Edit> {
+    let file = package.files.get(metadata::NAME)?;
+    let indent = |line: &str| line.len() - line.trim_start().len();
+    let first = file.line(parameter.line).filter(|line| line.contains(&parameter.name))?;
+    let key_column = first.find(char::is_alphabetic)?;
+    let lines = (parameter.line + 1..).map_while(|number| Some((number, file.line(number)?)));
+    let mut own = lines.take_while(|(_, line)| line.trim().is_empty() || indent(line) >= key_column);
+    let (number, old) = own.find_map(|(number, line)| {
+        let (key, old) = line.split_once(':').filter(|_| indent(line) == key_column)?;
+        key.trim().eq_ignore_ascii_case("Default").then_some((number, old.trim_start()))
+    })?;
+    let start = file.line_span(number)?.end as usize - old.len();
+    let old = old.split(" #").next()?.trim_end();
+    let is_whole = old.trim_matches(['"', '\'']) == parameter.default.as_ref()?.to_string() || old.parse::<f64>().is_ok();
+    let new = match value {
+        Setting::Text(text) => serde_json::json!(text).to_string(),
+        other => other.literal(old.contains('.')),
+    };
+    is_whole.then(|| file.edit(Span::new(start, start + old.len()), new))
+}
+
+fn disagreement(package: &Package, entry: &Entry, parameter: &Parameter) -> Option<Finding> {
     let (key, written) = (&entry.key, &entry.written);
     let has_its_type = match (&entry.value, parameter.ty) {
         (Setting::Other(_), _) => return None,
@@ -92,7 +125,7 @@ fn disagreement(entry: &Entry, parameter: &Parameter) -> Option<(String, &'stati
         _ => false,
     };
     let default = parameter.default.as_ref().filter(|default| default.to_string() != entry.value.to_string());
-    Some(match default {
+    let (message, help) = match default {
         _ if !has_its_type => (
             format!("`{key}` is {written} in the block, which isn't of its parameter's Type"),
             "give both the same type",
@@ -101,12 +134,18 @@ fn disagreement(entry: &Entry, parameter: &Parameter) -> Option<(String, &'stati
             format!("`{key}` is {written} in the block, and its parameter allows {}", parameter.allowed()?),
             "change the value or the parameter",
         ),
-        Some(default) => (
-            format!("`{key}` is {written} in the block, and its default in {} is {default}", metadata::NAME),
-            "the block is what runs; make the two agree before a release, as `towerhost config --reset` does",
-        ),
+        Some(default) => {
+            let message = format!("`{key}` is {written} in the block, and its default in {} is {default}", metadata::NAME);
+            let help = format!(
+                "set its Default in {} to {written}, since the block is what runs; `towerhost config --reset` goes the other way",
+                metadata::NAME
+            );
+            let edit = new_default(package, parameter, &entry.value);
+            return Some(mismatch(message, help, key.clone()).offer(format!("Make {written} its default"), edit));
+        }
         None => return None,
-    })
+    };
+    Some(mismatch(message, help, key.clone()))
 }
 
 fn decimal_commas(package: &Package, block: &Block) -> Vec<Finding> {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Analysis, Source};
 use crate::analysis::shape::Shape;
 use crate::api::Hook;
-use crate::syntax::{Block, Expr, ExprKind, Id, Node, Operator, Statement, block_only_prints, with_stack};
+use crate::syntax::{Block, Expr, ExprKind, Id, Node, Operator, Statement, printing_test, with_stack};
 use crate::{Code, Finding};
 
 /// A key with one of these in its name is meant to change only what is printed.
@@ -82,20 +82,13 @@ fn greeting(entry: &Source) -> FxHashSet<Id> {
     let hooks = entry.assignments.iter().filter(|(target, _)| load_hooks.contains(&target.as_any_global()));
     let bodies = hooks.filter_map(|(_, value)| Some(&(*value)?.as_function()?.body));
     let statements = bodies.chain([&entry.syntax.chunk.body]).flatten();
-    let mut found = FxHashSet::default();
-    for statement in statements.filter(|it| is_only_calls(it)) {
-        let mut ids = Vec::new();
+    let (only_prints, mut found) = (printing_test(&entry.syntax.chunk), FxHashSet::default());
+    for statement in statements.filter(|it| is_only_calls(it) && only_prints(it)) {
         statement.walk(&mut |node| {
             if let Node::Expr(expr) = node {
-                ids.push(expr);
+                found.insert(expr.id);
             }
         });
-        let reads_a_field = ids
-            .iter()
-            .any(|it| it.as_member().is_some_and(|(table, _)| matches!(entry.shape(table), Shape::Table(_))));
-        if reads_a_field && block_only_prints(&entry.syntax.chunk, std::slice::from_ref(statement)) {
-            found.extend(ids.iter().map(|expr| expr.id));
-        }
     }
     found
 }

@@ -70,17 +70,15 @@ impl<'a> Judge<'a> {
     /// Reading a field that is never set is common and harmless, so only a slip of the keyboard is reported.
     fn of_table(&self, table: Site, name: &str) -> Option<Finding> {
         const SHORTEST_NAME: usize = 5;
+        const NEIGHBOURS: usize = 24;
         let Analysis { types, unread, package, .. } = self.analysis;
         let table = types.table(table).filter(|table| !table.is_open && unread.is_empty())?;
-        let is_set = table.fields.binary_search_by(|(field, _)| field.as_str().cmp(name)).is_ok();
-        if is_set
-            || name.len() < SHORTEST_NAME
-            || package.parameter(name).is_some()
-            || types.is_set_on_unknown(name)
-        {
+        let place = table.fields.binary_search_by(|(field, _)| field.as_str().cmp(name)).err()?;
+        if name.len() < SHORTEST_NAME || package.parameter(name).is_some() || types.is_set_on_unknown(name) {
             return None;
         }
-        let (meant, _) = table.fields.iter().find(|(field, _)| crate::text::is_slip(name, field))?;
+        let mut near = table.fields[place.saturating_sub(NEIGHBOURS)..].iter().take(2 * NEIGHBOURS);
+        let (meant, _) = near.find(|(field, _)| crate::text::is_slip(name, field))?;
         let message = format!("nothing sets `{name}` in this table, so it reads as nil");
         Some(Finding::new(Code::UNKNOWN_MEMBER, message).meaning(meant).about(name))
     }
