@@ -1,0 +1,86 @@
+-- A device without power runs off the switch that it is cabled to.
+-- The mod keeps no list of what it has moved, so it needs nothing special after F11 or in another save.
+
+-- ===== MOD CONFIGURATION START =====
+local config = {
+    budget_watts = 30,
+}
+-- ===== MOD CONFIGURATION END =====
+
+local NETWORK_SWITCH = 1
+-- The game gives a hook only some thousands of property reads, so a round looks at a few devices.
+local DEVICES_PER_ROUND = 10
+local SECONDS_PER_ROUND = 0.5
+
+local next_index, waited = 0, 0
+
+---Two wrappers of one object are never `==`.
+---@param a any
+---@param b any
+---@return boolean
+local function same(a, b)
+    return a.get_instance_id() == b.get_instance_id()
+end
+
+---The device at the other end of a port's cable. `opposite_socket` won't do: it is nil while an end has no power.
+---@param port any
+---@return any
+local function device_beyond(port)
+    local plug = port.connection
+    local far_plug = plug and plug.get_parent().get_other_end(plug)
+    local far_port = far_plug and far_plug.connection
+    return far_port and far_port.controller.get_parent()
+end
+
+---A cabled switch that runs on its own power, and has enough of its budget left for the load.
+---@param logic any
+---@return any supply
+---@return integer? most_watts
+local function find_supply(logic)
+    local load = logic.power
+    for _, port in logic.ports:iter() do
+        local switch = device_beyond(port)
+        local supply = switch and switch.get("device_hardware_class") == NETWORK_SWITCH and switch.power_controller
+        if supply and supply.can_supply_power then
+            local most = switch.logic_controller.power_load + config.budget_watts
+            if same(load.controller, supply) or supply.current_load + logic.power_load <= most then return supply, most end
+        end
+    end
+end
+
+---@param load any
+---@param supply any
+local function move(load, supply)
+    local old = load.controller
+    if same(old, supply) then return end
+    old.remove_local(load)
+    supply.add_local(load)
+    load.controller = supply
+    old.start_charge_timer()
+    supply.start_charge_timer()
+    -- A device doesn't boot or shut down until it is told.
+    if supply.can_supply_power then load.broadcast_restored() else load.broadcast_lost() end
+end
+
+---@param device any
+local function look_after(device)
+    local logic, home = device.logic_controller, device.power_controller
+    if not logic or not home then return end
+    if home.can_supply_power then return move(logic.power, home) end
+    local supply, most = find_supply(logic)
+    if supply then supply.charge_rate = math.max(supply.charge_rate, most) end
+    move(logic.power, supply or home)
+end
+
+---@param delta number
+function on_game_tick(delta)
+    waited = waited + delta
+    if waited < SECONDS_PER_ROUND then return end
+    waited = 0
+    local devices = ModApiV1.get_devices()
+    for _ = 1, math.min(DEVICES_PER_ROUND, #devices) do
+        next_index = next_index % #devices
+        look_after(devices[next_index])
+        next_index = next_index + 1
+    end
+end

@@ -1,0 +1,38 @@
+describe("the terminal", function()
+    local field
+
+    before_each(function()
+        field = game.find("TerminalInput")
+        field.grab_focus()
+    end)
+
+    after_each(function()
+        assert.are.same({}, game.findings())
+    end)
+
+    it("finds older and older lines with Ctrl+R, and runs one with Enter", function()
+        game.type("echo first\nping 10\necho second\nech")
+        game.press("ctrl+r")
+        assert.are.equal("echo second", field.text)
+        game.press("ctrl+r")
+        game.type("!\n")
+        assert.matches("> echo first!\nfirst!\n$", game.find("TextDisplay").get_parsed_text())
+    end)
+
+    it("erases a word with Ctrl+W, and more while the key is held", function()
+        game.type("ping café from 10")
+        game.press("ctrl+w")
+        assert.are.equal("ping café from ", field.text)
+        game.press("ctrl+w", { echoes = 1 })
+        game.type("@dns")
+        assert.are.equal("ping @dns", field.text)
+    end)
+
+    it("leaves other fields alone", function()
+        local notes = game.find("Notes")
+        notes.grab_focus()
+        game.type("two words")
+        game.press("ctrl+w")
+        assert.are.equal("two words", notes.text)
+    end)
+end)
