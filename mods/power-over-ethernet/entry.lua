@@ -56,8 +56,11 @@ local function move(load, supply)
     old.remove_local(load)
     supply.add_local(load)
     load.controller = supply
-    old.start_charge_timer()
-    supply.start_charge_timer()
+    -- Game 0.10.0 lacks it.
+    if supply.has_method("start_charge_timer") then
+        old.start_charge_timer()
+        supply.start_charge_timer()
+    end
     -- A device doesn't boot or shut down until it is told.
     if supply.can_supply_power then load.broadcast_restored() else load.broadcast_lost() end
 end

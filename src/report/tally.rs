@@ -112,15 +112,16 @@ impl Tally {
         self.print_note_line();
     }
 
+    /// Leaves out `host-only`, which says nothing about a run here. It matters to `check` and `pack`.
     pub fn print_note_line(&self) {
         let mut kinds = BTreeMap::<_, usize>::new();
         self.findings
             .iter()
-            .filter(|it| it.severity == Severity::Note)
+            .filter(|it| it.severity == Severity::Note && it.code != crate::Code::HOST_ONLY)
             .for_each(|note| *kinds.entry(note.code.name()).or_default() += 1);
         if !kinds.is_empty() {
+            let notes = count(kinds.values().sum(), "note");
             let kinds: Vec<String> = kinds.iter().map(|(code, times)| format!("{times} {code}")).collect();
-            let notes = count(self.count(Severity::Note), "note");
             out::line(paint(
                 FAINT,
                 format!("{notes} ({}); `towerhost check` or --format json lists them", kinds.join(", ")),

@@ -17,7 +17,8 @@ fn a_mod_for_each_area_does_its_job_with_no_stub_and_no_note() {
 
 #[test]
 fn a_moved_load_has_power_but_boots_only_when_told() {
-    let entry = "function on_game_tick() local ups, switch = ModApiV1.get_devices()[0], ModApiV1.get_devices()[1]
+    let entry =
+        "function on_game_tick() local ups, switch = ModApiV1.get_devices()[0], ModApiV1.get_devices()[1]
         local logic, supply = switch.logic_controller, ups.power_controller local load = logic.power
         print(supply.charge_rate, supply.charges, #supply.locals, load.is_powered, load.current_load)
         supply.add_local(load) print(load.is_powered)
@@ -50,7 +51,8 @@ fn ports_are_the_products_and_cables_need_two_free_ones() {
                 for index, port in ipairs(controller.ports) do list[index] = port.type end
                 return list
             end
-            assert.are.same({4, 4, 101, 101, 10}, types(server.logic_controller))
+            assert.are.same({4, 4, 10}, types(server.logic_controller))
+            assert.are.equal(2, #server.find_children("Slot*"))
             assert.are.same({3, 3, 2}, types(ups.power_controller))
             local switch = game.spawn_device{}
             local near, far = server.logic_controller.ports[1], switch.logic_controller.ports[3]
@@ -91,7 +93,9 @@ fn an_order_is_taken_whole_or_refused() {
 #[test]
 fn the_terminal_keeps_its_own_keys_and_offers_hints() {
     spec(
-        &Scratch::of_mod("function on_player_input(event) if event.is_pressed() then print(event.as_text()) end end"),
+        &Scratch::of_mod(
+            "function on_player_input(event) if event.is_pressed() then print(event.as_text()) end end",
+        ),
         r#"it("works", function()
             assert.error_matches(function() game.type("a") end, "no text field has the focus")
             local field = game.find("TextInput")
@@ -133,14 +137,53 @@ fn a_command_that_gives_no_answer_here_says_so() {
 
 #[test]
 fn find_passes_over_the_games_controls_for_an_engine_class() {
-    play(V0_10_11, "", "assert(game.find('TextEdit') == nil and game.find('TerminalInput') == game.find('TextInput'))");
+    play(
+        V0_10_11,
+        "",
+        "assert(game.find('TextEdit') == nil and game.find('TerminalInput') == game.find('TextInput'))",
+    );
 }
 
 #[test]
 fn a_member_that_the_table_may_lack_is_never_the_mods_mistake() {
     in_hook(V0_13_4, "print(user.get_tree().create_timer(2).time_left * 2)").prints(&["4"]).notes(&[]);
-    in_hook(V0_13_4, "local node = create_node('GPUParticles2D', 'p')\nlocal amount = node.amount\nprint(amount + 1)")
-        .warns(&[]);
+    in_hook(
+        V0_13_4,
+        "local node = create_node('GPUParticles2D', 'p')\nlocal amount = node.amount\nprint(amount + 1)",
+    )
+    .warns(&[]);
     in_hook(V0_13_4, "print(ModApiV1.get_base_ui().clipboard.page_count + 1)").warns(&[]);
     in_hook(V0_13_4, "print(user.page_count + 1)").warns(&["unknown-member", "lua-error"]);
+}
+
+#[test]
+fn a_run_of_the_first_example_ends_with_no_note() {
+    Scratch::of_bundled("floor-reward-scaling").run(&["run", "m"]).exits(0).hides("note");
+}
+
+/// Uses every member that `src/world` names, on all kinds of objects, with arguments that mostly fit and often make no
+/// sense. `RANDOM_FRAMES=25000` makes a million uses.
+#[test]
+fn random_use_of_the_simulated_members_never_panics() {
+    let mut names = std::collections::BTreeSet::new();
+    for folder in ["src/world/areas", "src/world/engine"] {
+        for file in project(folder).read_dir().unwrap() {
+            let source = std::fs::read_to_string(file.unwrap().path()).unwrap();
+            let is_name =
+                |word: &&str| word.len() > 1 && word.bytes().all(|it| it.is_ascii_lowercase() || it == b'_');
+            names.extend(source.split('"').filter(is_name).map(|name| format!("'{name}',")));
+        }
+    }
+    let scratch = Scratch::with(&[]);
+    scratch.copy(&project("tests/fixtures/areas/random-use"), "m");
+    scratch.write("m/names.lua", format!("return {{{}}}", String::from_iter(names)));
+    let frames: usize = std::env::var("RANDOM_FRAMES").map_or(200, |frames| frames.parse().unwrap());
+    let mut uses = 0;
+    for seed in 0..frames / 200 {
+        let host = scratch.load(towerhost::Host::builder().seed(seed as u64).quiet(seed % 2 == 1));
+        let used = host.run_scenario("random use", &scratch.read("m/scenario.lua")).unwrap();
+        uses += used[0].as_i64().unwrap() as usize;
+    }
+    println!("{uses} uses");
+    assert!(uses > frames * 30, "only {uses} uses");
 }

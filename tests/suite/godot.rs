@@ -109,6 +109,12 @@ fn a_node_is_still_whole_for_those_that_hear_it_go() {
 }
 
 #[test]
+fn a_queued_node_is_freed_after_the_deferred_calls() {
+    godot("local a = add('Node', 'a') hear(a, 'renamed') a.queue_free() a.call_deferred('set_name', 'b')")
+        .prints(&["a renamed"]);
+}
+
+#[test]
 fn the_games_own_spawns_are_heard_before_their_hook() {
     let body = "function on_game_state_ready() hear(ModApiV1.get_game_world().device_unit_nodes, 'child_entered_tree') end
         function on_device_spawned() print('hook') end";
@@ -139,7 +145,7 @@ fn many_children_keys_and_timers_take_linear_work() {
         "game.tick(1, 1)",
     )
     .prints(&["false false true nil 2"])
-    .warns(&[]);
+    .warns(&["game-timeout"]);
 }
 
 #[test]

@@ -24,6 +24,7 @@ fn socket_kind(kind: &str) -> (&'static str, &'static str) {
 }
 
 impl World {
+    /// Makes a controller's sockets, and gives those that take a cable. The rest are slots for drives and cards.
     fn make_ports(&mut self, controller: Id) -> Vec<Id> {
         let Some(device) = self.parent(controller).filter(|parent| self.is_a(*parent, "DeviceUnit")) else {
             return Vec::new();
@@ -42,7 +43,9 @@ impl World {
             self.init(socket, "port_num", number);
             socket
         };
-        each.enumerate().map(make).collect()
+        let mut sockets: Vec<Id> = each.enumerate().map(make).collect();
+        sockets.retain(|socket| !self.is_a(*socket, "PeripheralSocket"));
+        sockets
     }
 
     fn plug_in(&self, socket: Id) -> Option<Id> {
