@@ -18,6 +18,7 @@ files["tests/fixtures"] = { std = "+mod" }
 files["benches"] = { std = "+mod+script" }
 files["lua"] = { std = "+script" }
 files["lua/template"] = { std = "+mod" }
+files["lua/probe"] = { std = "+mod", globals = { "on_engine_load" } }
 files["**/*_spec.lua"] = { std = "+busted+script" }
 -- Declarations have no bodies, and they define what specs use as globals.
 files["lua/types"] = { unused_args = false, allow_defined_top = true, ignore = { "121", "131" } }

@@ -6,7 +6,7 @@ use super::Host;
 use crate::api::Hook;
 use crate::content::FloorPlan;
 use crate::error::refuse;
-use crate::world::{Id, Ledger, World};
+use crate::world::{FLOOR_EVERY, Id, Ledger, World};
 use crate::{Object, Result};
 
 /// How the simulated player plays.
@@ -28,7 +28,7 @@ impl Default for Pace {
 }
 
 impl Pace {
-    pub const DEFAULT: Self = Self { floor_every: 2, buys: 1, frames: 60 };
+    pub const DEFAULT: Self = Self { floor_every: FLOOR_EVERY, buys: 1, frames: 60 };
     pub const MOST_DAYS: u32 = 1000;
 
     pub fn check(self, days: u32) -> Result<()> {

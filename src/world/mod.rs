@@ -24,6 +24,7 @@ mod weight;
 
 use std::collections::VecDeque;
 
+pub use areas::building::FLOOR_EVERY;
 pub use areas::economy::Ledger;
 pub use areas::frames::FRAME;
 pub use areas::real::WorldKind;

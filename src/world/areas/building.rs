@@ -7,6 +7,8 @@ use crate::world::behaviours::Behaviours;
 use crate::world::{Effect, Id, Variant, World};
 use crate::{Code, Finding};
 
+/// The assumed number of days from one new floor to the next.
+pub const FLOOR_EVERY: u32 = 2;
 /// The sample world's floors, on which nobody lives.
 const SAMPLE_SCENES: [&str; 2] = ["res://floors/apartments.tscn", "res://floors/offices.tscn"];
 
@@ -112,7 +114,11 @@ pub fn register(behaviours: &mut Behaviours) {
     behaviours
         .class("GameWorld")
         .parts("floor_builders", |world, this| {
-            Variant::array(Some("FloorBuilder"), [world.create_child(this, "FloorBuilder", "FloorBuilder")])
+            let builder = world.create_child(this, "FloorBuilder", "FloorBuilder");
+            if world.is_real() {
+                world.init(builder, "build_interval", i64::from(FLOOR_EVERY));
+            }
+            Variant::array(Some("FloorBuilder"), [builder])
         })
         .method("add_location", |world, _, arguments| world.build_scene(arguments.value(0)));
     behaviours
