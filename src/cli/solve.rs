@@ -30,12 +30,12 @@ impl SolveFlags {
         let Some((key, wanted)) = self.solve.zip(self.to) else { refuse!("--solve needs --to") };
         let request = solve::Request { key, wanted, target };
         let monitor = exiting_when_stuck(report);
-        let watched = monitor.clone();
-        let progress = Progress::start(move || format!("solving: played {} towers", watched.progress().0));
+        let key = crate::escape::safe(&request.key).into_owned();
+        let progress = Progress::start(move || format!("solving for {key}"));
         let mut response = solve::run(&request, &monitor)?;
         drop(progress);
-        let tally = Tally::of(std::mem::take(&mut response.findings));
         report::solve::print(&request.target, &response, report);
+        let tally = Tally::of(std::mem::take(&mut response.findings));
         if self.write && response.reached {
             store(&request.target, &response, report)?;
         } else if self.write {

@@ -9,6 +9,11 @@ use crate::error::refuse;
 use crate::world::{FLOOR_EVERY, Id, Ledger, World};
 use crate::{Object, Result};
 
+/// In seconds. A timer with a shorter wait fires only this often.
+const SHORTEST_CUT: f64 = 1.0;
+/// Of one frame, however long a mod has made the day.
+const MOST_CUTS: f64 = 600.0;
+
 /// How the simulated player plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -107,10 +112,14 @@ impl Host {
         let frames = if self.hears_frames() { pace.frames.max(1) } else { 1 };
         let delta = self.with_world(World::day_seconds) / f64::from(frames);
         for _ in 0..frames {
-            if has_ended() {
-                break;
+            let mut left = delta;
+            // A timer fires at most once in a frame, so a long frame is cut short where one falls due.
+            while left > 0.0 && !has_ended() {
+                let due = self.with_world(|world| world.seconds_to_next_timer()).unwrap_or(left);
+                let seconds = due.max(SHORTEST_CUT).max(delta / MOST_CUTS).min(left);
+                self.tick(1, Some(seconds))?;
+                left -= seconds;
             }
-            self.tick(1, Some(delta))?;
         }
         if has_ended() { Ok(()) } else { self.end_day() }
     }

@@ -15,7 +15,7 @@ type Figure = fn(&Day) -> Option<(f64, (f64, f64))>;
 const PLOTS: [(&str, Figure); 4] = [
     ("daily income", |day| Some((day.income, (day.low, day.high)))),
     ("income over that with no mods", |day| day.ratio.zip(day.ratio_band)),
-    ("daily spending", |day| Some((day.spent, day.spent_band))),
+    ("spent so far", |day| Some((day.spent_so_far, day.spent_so_far_band))),
     ("cash", |day| Some((day.cash, day.cash_band))),
 ];
 
@@ -48,8 +48,6 @@ pub fn chart(response: &Response, previous: &[Series]) -> Chart {
         };
         Plot { y_label, lines: all.iter().map(line).collect(), starts_small: true }
     });
-    let remarks =
-        current.iter().flat_map(|it| it.remarks.iter().map(|remark| format!("{}: {remark}", it.name)));
     Chart {
         title: format!(
             "The median of {}, with a band of the middle 90%",
@@ -64,9 +62,20 @@ pub fn chart(response: &Response, previous: &[Series]) -> Chart {
         records: Records::of(current.clone(), |all, take| {
             all.iter().for_each(|it| it.days.iter().for_each(|day| take(record(it, day))))
         }),
-        remarks: remarks.chain([response.assumptions.clone()]).collect(),
+        remarks: [remarks(current.get(1..).unwrap_or_default()), vec![response.assumptions.clone()]].concat(),
         configuration: response.configuration.clone(),
     }
+}
+
+/// What holds for all of several series is said once, after the rest.
+fn remarks(with_mods: &[Series]) -> Vec<String> {
+    let is_common =
+        |remark: &String| with_mods.len() > 1 && with_mods.iter().all(|it| it.remarks.contains(remark));
+    let own = with_mods.iter().flat_map(|it| {
+        it.remarks.iter().filter(|remark| !is_common(remark)).map(|remark| format!("{}: {remark}", it.name))
+    });
+    let common = with_mods.iter().take(1).flat_map(|first| &first.remarks).filter(|remark| is_common(remark));
+    own.chain(common.map(|remark| format!("each: {remark}"))).collect()
 }
 
 /// The first day, round ones, and the last. Purchases fall on other days too, so spending is shown as a total.
@@ -84,7 +93,7 @@ fn rows(series: &[&Series]) -> Vec<Vec<String>> {
             number(day.floors),
             number(day.users),
             banded(day.income, (day.low, day.high)),
-            number(day.spent_so_far),
+            banded(day.spent_so_far, day.spent_so_far_band),
             banded(day.cash, day.cash_band),
             day.ratio
                 .map_or(String::new(), |it| if it < 1e9 { format!("{it:.2}") } else { format!("{it:.2e}") }),

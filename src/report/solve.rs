@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::style::{STRONG, WARNING, paint, safe};
 use super::{Report, Tally, out};
-use crate::solve::{Response, Target};
+use crate::solve::{Response, Target, has_failed};
 use crate::text::number;
 use crate::{Severity, Value};
 
@@ -38,6 +38,9 @@ pub fn print(target: &Target, solved: &Response, report: Report) {
         }
         _ if solved.got.is_nan() => {
             format!("{} the mod gives no number {place}", paint(WARNING, "Not solved:"))
+        }
+        _ if has_failed(&solved.findings) => {
+            format!("{} {setting} gives {got} {place}, but the mod has errors", paint(WARNING, "Not solved:"))
         }
         _ if !solved.has_effect => format!(
             "{} every {range} gives {got} {place}, so the mod doesn't use it there with its other settings",

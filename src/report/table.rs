@@ -1,24 +1,30 @@
-//! Plain aligned tables.
+//! Plain aligned tables. Each line is printed as it is made, since a curve's table may have a million cells.
 
-use comfy_table::{CellAlignment, Table, presets};
+use unicode_width::UnicodeWidthStr;
 
+use super::out;
 use super::style::{FAINT, paint, safe};
 
 /// Prints an indented table. A column whose cells all start like numbers is aligned to the right.
 pub fn print(header: &[impl AsRef<str>], rows: &[Vec<String>]) {
-    let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(header.iter().map(|cell| safe(cell.as_ref())));
-    table.add_rows(rows.iter().map(|row| row.iter().map(|cell| safe(cell))));
+    let header: Vec<String> = header.iter().map(|cell| cell.as_ref().to_owned()).collect();
     let is_number = |cell: &String| {
         cell.is_empty() || cell.starts_with(|first: char| first.is_ascii_digit() || first == '-')
     };
-    for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding((2, 0));
-        if rows.iter().filter_map(|row| row.get(index)).all(is_number) {
-            column.set_cell_alignment(CellAlignment::Right);
+    let column = |(index, name): (usize, &String)| {
+        let cells = rows.iter().filter_map(move |row| row.get(index));
+        let width = cells.clone().chain([name]).map(|cell| safe(cell).width()).max();
+        (width.unwrap_or(0), cells.clone().all(is_number))
+    };
+    let columns: Vec<(usize, bool)> = header.iter().enumerate().map(column).collect();
+    let line = |cells: &[String]| {
+        let mut line = String::new();
+        for (cell, (width, is_right)) in cells.iter().map(|cell| safe(cell)).zip(&columns) {
+            let padding = " ".repeat(width - cell.width());
+            line.extend(if *is_right { ["  ", &padding, &cell] } else { ["  ", &cell, &padding] });
         }
-    }
-    for (index, line) in table.lines().enumerate() {
-        super::out::line(if index == 0 { paint(FAINT, line.trim_end()) } else { line.trim_end().to_owned() });
-    }
+        line.trim_end().to_owned()
+    };
+    out::line(paint(FAINT, line(&header)));
+    rows.iter().for_each(|row| out::line(line(row)));
 }

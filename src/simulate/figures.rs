@@ -18,6 +18,7 @@ pub struct Day {
     pub spent: f64,
     pub spent_band: (f64, f64),
     pub spent_so_far: f64,
+    pub spent_so_far_band: (f64, f64),
     pub cash: f64,
     pub cash_band: (f64, f64),
     /// A run's income over that of the same tower with no mods. `None` if no such tower had any.
@@ -95,6 +96,7 @@ impl Runs {
                 spread(incomes.filter(|(_, plain)| *plain > 0.0).map(|(income, plain)| income / plain));
             let ((income, (low, high)), (spent, spent_band), (cash, cash_band)) =
                 (of(|it| it.income), of(|it| it.spent), of(|it| it.cash));
+            let (spent_so_far, spent_so_far_band) = of(|it| it.spent_so_far);
             Day {
                 day: index as u32 + 1,
                 floors: of(|it| it.floors.into()).0,
@@ -104,7 +106,8 @@ impl Runs {
                 high,
                 spent,
                 spent_band,
-                spent_so_far: of(|it| it.spent_so_far).0,
+                spent_so_far,
+                spent_so_far_band,
                 cash,
                 cash_band,
                 ratio: ratio.map(|(median, _)| median),

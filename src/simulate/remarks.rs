@@ -125,8 +125,8 @@ fn sources(effects: &Effects) -> Vec<String> {
     };
     vec![
         format!("{floors} {:.0}% of the {word} in daily rates", share * 100.0),
-        format!("the kinds of floor with most of it are {}", largest(gain_by_floor_kind)),
-        format!("the kinds of user with most of it are {}", largest(gain_by_profile)),
+        format!("the largest shares by kind of floor are {}", largest(gain_by_floor_kind)),
+        format!("the largest shares by kind of user are {}", largest(gain_by_profile)),
     ]
 }
 

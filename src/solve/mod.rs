@@ -113,7 +113,7 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
     })?;
     let (value, got) = tried.best;
     let findings = measured.into_iter().find(|(known, _)| *known == value).unwrap_or_default().1;
-    let fails = findings.iter().any(|finding| finding.severity == Severity::Error && finding.hook.is_some());
+    let fails = has_failed(&findings);
     Ok(Response {
         mod_id: package.id.clone(),
         name: named.key,
@@ -125,6 +125,11 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
         tried: tried.range,
         findings,
     })
+}
+
+/// Whether a mod's code met an error, which leaves its figures in doubt.
+pub fn has_failed(findings: &[Finding]) -> bool {
+    findings.iter().any(|finding| finding.severity == Severity::Error && finding.hook.is_some())
 }
 
 /// The one mod that has the key.

@@ -216,4 +216,17 @@ fn why_lists_each_mods_write_with_its_line_in_scenarios_and_specs() {
         ["a\tentry.lua\t2\ton_user_spawned\t400\t800", "m\tentry.lua\t4\ton_user_spawned\t800\t801"]
     );
     assert!(lines[2].starts_with("32\t0\t") && lines[2].contains("did you mean `daily_rate`"), "{lines:?}");
+    crate::support::spec(
+        &scratch,
+        "it('knows', function() assert.equal(4, game.why(game.spawn_user(), 'daily_rate')[1].line) end)",
+    );
+}
+
+#[test]
+fn a_built_floor_enters_the_tree_with_its_residents() {
+    let entry = r#"
+        function on_game_state_ready()
+            ModApiV1.get_game_world().connect("child_entered_tree", function(floor) print(floor.display_name, #floor.users) end)
+        end"#;
+    in_real_world(entry, "game.build_floor('core_banking')").prints(&["$$ Bank 1"]);
 }

@@ -125,3 +125,16 @@ fn bad_input_has_a_cause_and_leaves_the_output_whole() {
     assert_eq!(scratch.read("m/entry.lua"), "if");
     assert_eq!(scratch.read("kept.svg"), "old");
 }
+
+#[test]
+fn eight_series_have_distinct_marks_and_colours() {
+    let (scratch, expressions) = (Scratch::with(&[]), ["1", "2", "3", "4", "5", "6", "7", "8"]);
+    let flags: Vec<&str> = expressions.iter().flat_map(|it| ["--expr", it]).collect();
+    let ran = scratch.run(&[&["curve", "--svg", "a.svg"], &flags[..]].concat()).exits(0);
+    let legend = ran.out.lines().filter(|line| line.ends_with(", base 400"));
+    let marks: std::collections::HashSet<_> = legend.map(|line| line.trim().chars().next()).collect();
+    let svg = scratch.read("a.svg");
+    let colours: std::collections::HashSet<_> =
+        svg.split("height=\"4\" fill=\"").skip(1).map(|rest| &rest[..7]).collect();
+    assert_eq!((marks.len(), colours.len()), (8, 8));
+}

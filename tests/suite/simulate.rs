@@ -82,6 +82,13 @@ fn what_a_mod_pays_and_takes_is_counted_on_its_day() {
 }
 
 #[test]
+fn a_gift_at_the_start_counts_on_the_first_day() {
+    let entry =
+        "function on_game_state_ready() ModApiV1.get_game_world().modify_player_cash(500, 'gift', 1) end";
+    assert_eq!(added(&short(&Scratch::of_mod(entry), &[]), "income"), [500.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+}
+
+#[test]
 fn a_refund_of_each_device_shows_as_income() {
     let scratch = Scratch::of_mod(
         "function on_merchant_spawned(it) it.price_multiplier = 0 end
@@ -104,7 +111,7 @@ fn changes_to_real_devices_are_named() {
 
 #[test]
 fn timers_and_tick_hooks_get_the_whole_day() {
-    for seconds in [25, 60] {
+    for seconds in [1, 7, 60] {
         let scratch = Scratch::of_mod(&format!(
             "function on_game_state_ready()
                 local timer = create_node('Timer', 'pay') Mod.add_child(timer) timer.wait_time = {seconds}
@@ -184,7 +191,7 @@ fn compare_gives_a_series_for_each_value_in_every_format() {
     for file in ["a.svg", "a.html"] {
         let text = scratch.read(file);
         assert!(
-            ["drawn by towerhost", "daily income", "daily spending", "cash", "<polygon"]
+            ["drawn by towerhost", "daily income", "spent so far", "cash", "<polygon"]
                 .iter()
                 .all(|it| text.contains(it))
         );

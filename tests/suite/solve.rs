@@ -83,6 +83,9 @@ fn what_cannot_be_solved_is_refused() {
     scratch.copy(&scratch.path("m"), "other");
     rate(&scratch, "k", "800", &["other"]).refuses("several mods have `k`");
     assert_eq!(rate(&scratch, "other.k", "800", &["other"]).exits(0).column("solved", "mod"), ["other"]);
+    scratch.edit("m/entry.lua", "k) end", "k) error('late') end");
+    let flags = ["curve", "m", "--solve", "k", "--floors", "6", "--to", "800", "--write"];
+    scratch.run(&flags).exits(1).shows("but the mod has errors").shows("Nothing was stored");
     scratch.edit("m/entry.lua", "function on", "function function on");
     assert_eq!(rate(&scratch, "k", "800", &["--write"]).exits(1).problems().len(), 1);
 }

@@ -207,6 +207,7 @@ pub fn short(value: f64) -> String {
         1e9.. => rounded(value / 1e9) + "G",
         1e6.. => rounded(value / 1e6) + "M",
         1e5.. => rounded((value / 1e3).round()) + "k",
+        1e4.. if value % 1e3 == 0.0 => rounded(value / 1e3) + "k",
         100.0.. => rounded(value.round()),
         _ => rounded(value),
     }

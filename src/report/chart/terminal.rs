@@ -30,16 +30,22 @@ pub fn render(plot: &Plot, x_label: &str) -> String {
     let scale = |y: f64| if bounds.log { y.ln() } else { y };
     let (bottom, top) = (scale(bounds.y.0), scale(bounds.y.1));
     let row = |y: f64| ((top - scale(y)) / (top - bottom) * (HEIGHT - 1) as f64).round() as usize;
-    // Stretching 60 days over 61 columns would leave a gap in the middle.
+    // A slightly narrower plot gives each day or floor the same number of columns, and so leaves no odd gap.
     let span = bounds.x.1 - bounds.x.0;
-    let width = if (45.0..WIDTH as f64).contains(&span) { span as usize + 1 } else { WIDTH };
+    let width = Some(((WIDTH - 1) as f64 / span).floor() * span)
+        .filter(|even| *even >= 54.0)
+        .map_or(WIDTH, |even| even as usize + 1);
     let column = |x: f64| ((x - bounds.x.0) / span * (width - 1) as f64).round() as usize;
 
+    // Bands that overlap would all be one colon here.
+    let has_bands = !plot.starts_small || plot.lines.len() <= 2;
     // Each cell is a line's index, and whether it is only that line's band. The first line ends up on top.
     let mut cells = [[None; WIDTH]; HEIGHT];
     for (index, line) in plot.lines.iter().enumerate().rev() {
         for dot in &line.points {
-            for band in dot.band.into_iter().flat_map(|(low, high)| row(high)..=row(low)) {
+            for band in
+                dot.band.filter(|_| has_bands).into_iter().flat_map(|(low, high)| row(high)..=row(low))
+            {
                 cells[band.min(HEIGHT - 1)][column(dot.x)].get_or_insert((index, true));
             }
             cells[row(dot.y).min(HEIGHT - 1)][column(dot.x)] = Some((index, false));

@@ -48,25 +48,34 @@ impl World {
         if plan.limit.is_some() {
             self.tower.building.limited.push((plan, self.actor.is_some()));
         }
-        let floor = self.build_empty_floor(content::resource(plan.scene).into());
+        let (floor, mut users) = (self.add_next_floor(content::resource(plan.scene).into()), Vec::new());
         self.furnish_from(floor, &plan.row);
         for layouts in &plan.rooms {
             for profile in &layouts[self.draw_for_building(layouts.len())] {
                 let user = self.add_user(floor);
                 self.furnish(user, &self.profile_properties(profile));
-                self.effects.push(Effect::Hook(Hook::USER_SPAWNED, user.into()));
+                users.push(user);
             }
         }
+        self.open_floor(floor, &users);
         floor
     }
 
-    fn build_empty_floor(&mut self, scene: Variant) -> Id {
+    fn add_next_floor(&mut self, scene: Variant) -> Id {
         let number = self.top_floor().map_or(0, |top| top.saturating_add(1));
         let (floor, _) = self.floor(number);
         self.init(floor, "scene_file_path", scene);
         self.announce(floor, "floor_num", Variant::Nil, number.into());
-        self.effects.push(Effect::Hook(Hook::LOCATION_SPAWNED, floor.into()));
         floor
+    }
+
+    /// Queues the tree's signals for a finished floor, then its hook, then its residents' hooks.
+    fn open_floor(&mut self, floor: Id, users: &[Id]) {
+        if self.has_listeners() {
+            self.announce_entry(floor);
+        }
+        self.effects.push(Effect::Hook(Hook::LOCATION_SPAWNED, floor.into()));
+        self.effects.extend(users.iter().map(|user| Effect::Hook(Hook::USER_SPAWNED, (*user).into())));
     }
 
     fn build_scene(&mut self, scene: Variant) {
@@ -78,7 +87,8 @@ impl World {
         if self.is_real() {
             self.report(unknown_scene(scene.text()));
         }
-        self.build_empty_floor(scene);
+        let floor = self.add_next_floor(scene);
+        self.open_floor(floor, &[]);
     }
 
     fn build_random_option(&mut self, builder: Id, is_forced: bool) {

@@ -108,10 +108,10 @@ impl World {
         }
     }
 
-    /// Starts a played day, and gives the totals that it starts from.
+    /// Starts a played day, and gives the totals that it starts from. What came before the first day counts as its own.
     pub fn open_day(&mut self) -> Ledger {
         self.tower.accounts.is_played = true;
-        self.ledger()
+        Some(self.ledger()).filter(|ledger| ledger.days > 0).unwrap_or_default()
     }
 
     /// The seconds of frames that a day takes at the present time scale.

@@ -140,6 +140,9 @@ impl World {
         self.transact(self.game_node(), price.saturating_neg(), product.name.into(), CAPEX);
         let device = self.deliver(product, floor, warranty);
         self.init(device, "obtained_from", offer.merchant.name);
+        if self.has_listeners() {
+            self.announce_entry(device);
+        }
         Some(device)
     }
 

@@ -1,7 +1,7 @@
 //! Behaviours, in a file for each area of the game. `docs/fidelity.md` grades them.
 
-mod camera;
 pub mod building;
+mod camera;
 mod census;
 mod devices;
 pub mod economy;

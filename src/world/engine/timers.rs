@@ -67,6 +67,12 @@ impl World {
         due.into_iter().for_each(|id| self.then(move |world| world.time_out(id)));
     }
 
+    /// The seconds until the next timer that is running falls due.
+    pub fn seconds_to_next_timer(&self) -> Option<f64> {
+        let running = self.timers.iter().filter(|(id, it)| self.ignores_time_scale(**id, **it).is_some());
+        running.map(|(_, countdown)| countdown.seconds_left).min_by(f64::total_cmp)
+    }
+
     fn time_out(&mut self, id: Id) {
         let Some(countdown) = self.timers.get(&id).copied() else { return };
         if countdown.seconds_left > ROUNDING || self.is_freed(id) {
