@@ -46,6 +46,11 @@ pub fn devices() -> Vec<Step> {
     std::iter::once(Step::lua(DEVICE)).chain(kinds).collect()
 }
 
+/// A device that is racked, cabled to another, and pointed at.
+pub fn equipment() -> Step {
+    Step::lua(format!("local it = {DEVICE} game.mount(it, game.spawn_rack{{}}) game.plug(it, {DEVICE}) game.hover(it)"))
+}
+
 pub fn every_product() -> Vec<Step> {
     Product::all().iter().map(|product| device(product, 0)).collect()
 }

@@ -38,6 +38,19 @@ impl Host {
         buttons.map(|(button, text)| Button { text, is_visible: world.is_visible_in_tree(button) }).collect()
     }
 
+    /// The names of the mods' own text fields that a player could see.
+    pub(crate) fn text_fields(&self) -> Vec<String> {
+        let (mut world, mut names) = (self.inner.shared.world.borrow_mut(), Vec::new());
+        let root = world.roots.root;
+        world.search(root, |world, node| {
+            if world.is_mod_made(node) && world.is_field(node) && world.is_visible_in_tree(node) {
+                names.push(world.name(node).text().to_owned());
+            }
+            false
+        });
+        names
+    }
+
     /// Grows whenever a mod prints, changes a property or calls one of the game's own methods.
     pub(crate) fn activity(&self) -> u64 {
         self.inner.shared.journal.activity.get() + self.inner.shared.world.borrow().script_calls

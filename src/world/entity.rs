@@ -133,7 +133,7 @@ impl World {
         self.created.iter().find(|(creator, _)| *creator == owner).map_or(0, |(_, count)| *count)
     }
 
-    pub(super) fn is_mod_made(&self, id: Id) -> bool {
+    pub fn is_mod_made(&self, id: Id) -> bool {
         self.extra(id).is_some_and(|extra| extra.creator.is_some())
     }
 

@@ -251,3 +251,23 @@ fn the_callbacks_of_a_required_extension_are_played() {
     let entry = "require('towerhost.drops') function on_creature_destroyed() error('x') end";
     assert!(scenario(&Scratch::of_mod(entry), "lua-error").contains("destroy"));
 }
+
+#[test]
+fn a_key_whose_work_waits_for_the_next_frame_repeats_too() {
+    let entry = |guard: &str| format!("{}\nfunction on_game_tick() if due then due = false {PAY} end end", on_key(guard, "\ndue = true\n"));
+    let scratch = Scratch::of_mod(&entry("e.is_pressed() and"));
+    let scenario = finding(&scratch, "key-repeat")["scenario"].as_str().unwrap().to_owned();
+    assert_eq!(scratch.json(&["run", "-e", &scenario]).column("change", "to"), ["11000", "12000"]);
+    assert_eq!(problems(&entry("e.is_pressed() and not e.is_echo() and")), [""; 0]);
+}
+
+#[test]
+fn text_fields_are_typed_into_and_a_device_is_racked() {
+    let errors = |entry: &str| Scratch::of_mod(entry).json(&["check"]);
+    let field = "local f = create_node('LineEdit', 'Amount') Mod.add_child(f) \
+                 f.connect('text_submitted', function(text) print(tonumber(text) + 1) end)";
+    assert_eq!(errors(field).shows("word").problems(), ["lua-error@1"]);
+    assert_eq!(errors(&field.replace("tonumber(text)", "(tonumber(text) or 0)")).problems(), [""; 0]);
+    let racked = "function on_game_host_eod() for _, d in ModApiV1.get_devices():iter() do assert(not d.base_mounted_area) end end";
+    assert_eq!(errors(racked).shows("spawn_rack").problems(), ["lua-error@1"]);
+}

@@ -57,7 +57,7 @@ fn first_game(player: &mut Player, clues: &Clues) -> Plan {
     let mut a_while = tower::a_while();
     let is_required = |module: &str| clues.place_of(Literal::Text(module)).is_some();
     a_while.extend(tower::of_extensions(is_required));
-    player.play(&[tower::users(), tower::devices(), a_while.clone()].concat());
+    player.play(&[tower::users(), tower::devices(), vec![tower::equipment()], a_while.clone()].concat());
 
     let found = inputs::discover(player, clues);
     let commands = player.session.host.commands_of(&player.package.id).into_iter().map(|name| {

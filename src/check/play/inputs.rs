@@ -1,4 +1,4 @@
-//! Finding the keys, commands and buttons that a mod answers.
+//! Finding the keys, commands, text fields and buttons that a mod answers.
 
 use std::collections::HashSet;
 
@@ -7,6 +7,7 @@ use super::player::{Outcome, Player};
 use crate::api::{Hook, keys};
 use crate::check::session::Place;
 use crate::check::step::{Action, Step};
+use crate::text::lua_string;
 
 const MODIFIERS: [&str; 8] =
     ["", "shift+", "ctrl+", "alt+", "ctrl+shift+", "ctrl+alt+", "alt+shift+", "meta+"];
@@ -21,6 +22,8 @@ const MOST_SHORTCUTS: usize = 40;
 const PAUSE: u32 = 30;
 /// Enough presses to reach the end of a list of presets.
 const MANY_PRESSES: u32 = 8;
+/// What is entered in each text field.
+const TYPED: [&str; 2] = ["word\n", "12\n"];
 
 /// A key with its modifiers, at which the mod printed or changed something.
 #[derive(Clone)]
@@ -29,6 +32,8 @@ pub struct Shortcut {
     pub code: i64,
     pub place: Place,
     pub changes_something: bool,
+    /// The key only sets a flag, and the next frame does the work.
+    pub is_deferred: bool,
 }
 
 #[derive(Default)]
@@ -78,21 +83,24 @@ impl Inputs {
             }
             for (name, code, _) in keys.iter().filter(|(.., is_named)| *is_named || index < USUAL_MODIFIERS) {
                 let chord = format!("{held}{name}");
-                let Some(outcome) = player.try_key(&chord, |it, activity| it.is_new || activity != idle.0)
+                let Some(mut outcome) = player.try_key(&chord, |it, activity| it.is_new || activity != idle.0)
                 else {
                     continue;
                 };
                 let press = Step::call("press", &chord);
+                let mut is_deferred = false;
                 // A mod that ignores the modifiers answers the key again with each.
                 if outcome.is_new || (!answered.contains(code) && answered.len() < MOST_SHORTCUTS) {
                     answered.insert(*code);
-                    player.play(&[Action::Frame.times(PAUSE), press.clone(), Action::Frame.times(PAUSE)]);
+                    let later = press_again(player, &press).filter(|_| effects(&outcome) <= idle.1);
+                    is_deferred = later.is_some();
+                    outcome = later.unwrap_or(outcome);
                     self.steps.push(press);
                 }
-                if effects(&outcome) > idle.1 {
-                    let (place, changes_something) =
-                        (place_of(*code, &outcome, player, clues), !outcome.changes.is_empty());
-                    self.shortcuts.push(Shortcut { chord, code: *code, place, changes_something });
+                if is_deferred || effects(&outcome) > idle.1 {
+                    let (code, place) = (*code, place_of(*code, &outcome, player, clues));
+                    let changes_something = !outcome.changes.is_empty();
+                    self.shortcuts.push(Shortcut { chord, code, place, changes_something, is_deferred });
                 }
             }
         }
@@ -124,7 +132,7 @@ impl Inputs {
         }
     }
 
-    /// Uses each command and button twice. A click may build more buttons.
+    /// Uses each command, text field and button twice. A click may build more of them.
     fn try_controls(&mut self, player: &mut Player) {
         let mut tried = HashSet::new();
         while tried.len() < MOST_CONTROLS
@@ -149,6 +157,15 @@ impl Inputs {
     }
 }
 
+/// Presses a key a second time. Gives what the next frame did, if a frame did something after each press and only then.
+fn press_again(player: &mut Player, press: &Step) -> Option<Outcome> {
+    let (frame, pause) = (Action::Frame.times(1), Action::Frame.times(PAUSE));
+    let (first, between) = (player.step(&frame), player.step(&pause));
+    player.step(press);
+    let (second, after) = (player.step(&frame), player.step(&pause));
+    ([&first, &between, &second, &after].map(|it| effects(it) > 0) == [true, false, true, false]).then_some(first)
+}
+
 fn place_of(code: i64, outcome: &Outcome, player: &Player, clues: &Clues) -> Place {
     let entry = &player.package.entry;
     let hook = entry.syntax().ok().and_then(|syntax| syntax.globals.assigned.get(Hook::INPUT.name).copied());
@@ -160,7 +177,13 @@ fn place_of(code: i64, outcome: &Outcome, player: &Player, clues: &Clues) -> Pla
 fn controls(player: &Player) -> Vec<Step> {
     let host = &player.session.host;
     let commands = host.commands().into_iter().map(|name| Step::call("command", &name));
-    commands.chain(host.buttons().iter().map(|button| Step::call("click", &button.text))).collect()
+    let clicks = host.buttons().into_iter().map(|button| Step::call("click", &button.text));
+    let typing = host.text_fields().into_iter().flat_map(|name| {
+        let field = format!("local field = game.find({})", lua_string(&name));
+        let enter = |text| format!("{field} field.text = \"\" field.grab_focus() game.type({})", lua_string(text));
+        TYPED.map(|text| Step::lua(enter(text)))
+    });
+    commands.chain(typing).chain(clicks).collect()
 }
 
 /// Whether the step clicks a button that a player could see.

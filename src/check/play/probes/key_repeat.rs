@@ -13,6 +13,10 @@ use crate::check::tower;
 use crate::text::lua_string;
 use crate::{Change, Code, Finding, Value};
 
+const DOWN: &str = "pressed = true";
+const ECHO: &str = "pressed = true, echo = true";
+const UP: &str = "pressed = false";
+
 /// A change that a key's press made, and on which other events it came again.
 struct Repeat {
     change: Change,
@@ -34,33 +38,43 @@ pub fn check(player: &mut Player, clues: &Clues) -> Vec<Shown> {
     let show = |(shortcut, repeat): (&Shortcut, Repeat)| {
         let place = repeat.change.place().filter(|place| lines.insert(place.clone()))?;
         let mut steps = opening_for(player, &opening, |player| hold(player, shortcut, clues).is_some());
-        let echoes = if repeat.on_echo { ", {echoes = 2}" } else { "" };
-        steps.push(Step::lua(format!("game.press({}{echoes})", lua_string(&shortcut.chord))));
+        steps.extend(scenario(shortcut, &repeat));
         Some((place.of(finding(&shortcut.chord, &repeat)), steps))
     };
     repeats.into_iter().filter_map(show).collect()
 }
 
+/// One event of the key, and the frame that acts on it if the mod waits for one.
+fn event(shortcut: &Shortcut, state: &str) -> Vec<Step> {
+    let held = keys::parse(&shortcut.chord).map(|chord| chord.held).unwrap_or_default();
+    let held: String = held.iter().map(|modifier| format!(", {modifier} = true")).collect();
+    let codes = format!("keycode = {0}, physical_keycode = {0}", shortcut.code);
+    let event = Step::lua(format!("game.input{{class = \"InputEventKey\", {codes}, {state}{held}}}"));
+    std::iter::once(event).chain(shortcut.is_deferred.then(|| Action::Frame.times(1))).collect()
+}
+
+fn scenario(shortcut: &Shortcut, repeat: &Repeat) -> Vec<Step> {
+    let (again, echoes) = if repeat.on_echo { (ECHO, ", {echoes = 2}") } else { (UP, "") };
+    match shortcut.is_deferred {
+        true => [event(shortcut, DOWN), event(shortcut, again)].concat(),
+        false => vec![Step::lua(format!("game.press({}{echoes})", lua_string(&shortcut.chord)))],
+    }
+}
+
 fn hold(player: &mut Player, shortcut: &Shortcut, clues: &Clues) -> Option<Repeat> {
-    let (game, code) = (player.session.host.game(), shortcut.code);
-    let held: String =
-        keys::parse(&shortcut.chord).ok()?.held.iter().map(|it| format!(", {it} = true")).collect();
-    let send = |player: &mut Player, state: &str| {
-        let codes = format!("keycode = {code}, physical_keycode = {code}, key_label = {code}");
-        player
-            .step(&Step::lua(format!("game.input{{class = \"InputEventKey\", {codes}, {state}{held}}}")))
-            .changes
-    };
+    let game = player.session.host.game();
+    let send = |player: &mut Player, state: &str| player.play(&event(shortcut, state)).changes;
+    // Let a cooldown from the last key run out.
     player.step(&Action::Second.times(1));
-    let down = send(player, "pressed = true");
+    let down = send(player, DOWN);
     player.session.host.take_coverage();
-    let echo = send(player, "pressed = true, echo = true");
+    let echo = send(player, ECHO);
     // A handler that asks about the echo and then goes on means to repeat.
     let run = player.lines_run();
     let mut tests = ["is_echo", "echo"].into_iter().flat_map(|name| clues.places_of_member(name));
     let is_meant = tests.any(|place| run.get(&place.file).is_some_and(|lines| lines.contains(&place.line)));
     // A release that only undoes the press does nothing the second time.
-    let releases = [(); 2].map(|()| send(player, "pressed = false"));
+    let releases = [(); 2].map(|()| send(player, UP));
     // A key may well move a panel or the camera for as long as it is held. It doesn't mean to make a switch flicker.
     let matters = |change: &Change| change.is_to_the_game(game) || matches!(change.to, Value::Bool(_));
     let judge = |change: Change| {
