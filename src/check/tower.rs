@@ -48,7 +48,14 @@ pub fn devices() -> Vec<Step> {
 
 /// A device that is racked, cabled to another, and pointed at.
 pub fn equipment() -> Step {
-    Step::lua(format!("local it = {DEVICE} game.mount(it, game.spawn_rack{{}}) game.plug(it, {DEVICE}) game.hover(it)"))
+    Step::lua(format!(
+        "local it = {DEVICE} game.mount(it, game.spawn_rack{{}}) game.plug(it, {DEVICE}) game.hover(it)"
+    ))
+}
+
+/// About the users of 30 floors, and the devices to serve them.
+pub fn grown() -> Vec<Step> {
+    vec![Step::lua(USER).times(100), Step::lua(DEVICE).times(200)]
 }
 
 pub fn every_product() -> Vec<Step> {

@@ -131,6 +131,7 @@ impl Builder {
             mods: RefCell::default(),
             states: RefCell::default(),
             next_owner: Cell::new(0),
+            judges_hooks: Cell::new(true),
         });
         inner.restart(&Restart::default())?;
         Ok(Host { inner })

@@ -13,6 +13,11 @@ impl Host {
         self.inner.mods().iter().any(|running| running.sandbox.global_function(hook.name).is_some())
     }
 
+    /// Later restarts and reloads report no dead hooks, and are quicker for it.
+    pub(crate) fn stop_judging_hooks(&self) {
+        self.inner.judges_hooks.set(false);
+    }
+
     /// The names of the console commands that the mods have registered.
     pub(crate) fn commands(&self) -> Vec<String> {
         let world = self.inner.shared.world.borrow();

@@ -127,7 +127,9 @@ impl HostInner {
         {
             running.sandbox.hook(&hook.name.into(), Payload::Plain(&[]));
         }
-        running.sandbox.report_dead_hooks();
+        if self.judges_hooks.get() {
+            running.sandbox.report_dead_hooks();
+        }
         let (context, files) = (Context::new(self, &running.sandbox), &running.package.files);
         let mut accepted = true;
         for extension in self.extensions.iter().filter(|_| !self.setup.as_game) {

@@ -53,6 +53,8 @@ struct HostInner {
     /// Every live state, including one that is still loading.
     states: RefCell<Vec<Weak<Sandbox>>>,
     next_owner: Cell<u32>,
+    /// Whether loading a mod looks for its dead hooks, which takes parsing it.
+    judges_hooks: Cell<bool>,
 }
 
 #[derive(Clone)]

@@ -254,7 +254,12 @@ fn the_callbacks_of_a_required_extension_are_played() {
 
 #[test]
 fn a_key_whose_work_waits_for_the_next_frame_repeats_too() {
-    let entry = |guard: &str| format!("{}\nfunction on_game_tick() if due then due = false {PAY} end end", on_key(guard, "\ndue = true\n"));
+    let entry = |guard: &str| {
+        format!(
+            "{}\nfunction on_game_tick() if due then due = false {PAY} end end",
+            on_key(guard, "\ndue = true\n")
+        )
+    };
     let scratch = Scratch::of_mod(&entry("e.is_pressed() and"));
     let scenario = finding(&scratch, "key-repeat")["scenario"].as_str().unwrap().to_owned();
     assert_eq!(scratch.json(&["run", "-e", &scenario]).column("change", "to"), ["11000", "12000"]);
@@ -270,4 +275,16 @@ fn text_fields_are_typed_into_and_a_device_is_racked() {
     assert_eq!(errors(&field.replace("tonumber(text)", "(tonumber(text) or 0)")).problems(), [""; 0]);
     let racked = "function on_game_host_eod() for _, d in ModApiV1.get_devices():iter() do assert(not d.base_mounted_area) end end";
     assert_eq!(errors(racked).shows("spawn_rack").problems(), ["lua-error@1"]);
+}
+
+#[test]
+fn a_hook_that_walks_the_tower_is_tried_on_a_grown_one() {
+    let walk = |inner: &str| {
+        format!(
+            "function on_game_host_eod() local all = ModApiV1.get_devices() for _, a in all:iter() do {inner} end end"
+        )
+    };
+    let pairs = Scratch::of_mod(&walk("for _, b in all:iter() do local _ = a.price + b.price end"));
+    assert_eq!(scenario(&pairs, "game-timeout").lines().count(), 2);
+    assert_eq!(problems(&walk("local _ = a.price")), [""; 0]);
 }

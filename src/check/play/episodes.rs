@@ -13,6 +13,9 @@ use crate::check::tower;
 /// How often the first game goes on for another stretch, if each reaches new lines.
 const MOST_ROUNDS: usize = 10;
 const MOST_SINGLE_SWITCHES: usize = 12;
+/// The members that a mod walks a whole tower by, so that its cost grows with the tower.
+const WAYS_TO_WALK: [&str; 6] =
+    ["get_devices", "get_users", "users", "get_children", "find_children", "device_unit_nodes"];
 
 /// The steps that suit one mod.
 struct Plan {
@@ -27,6 +30,7 @@ struct Plan {
 
 pub fn play(player: &mut Player, clues: &Clues) -> Suspicions {
     let acts_at_start = player.restart(&[]).is_some_and(|outcome| !outcome.changes.is_empty());
+    player.session.host.stop_judging_hooks();
     let plan = first_game(player, clues);
     let Plan { few, spawns, a_while, session } = &plan;
 
@@ -43,10 +47,11 @@ pub fn play(player: &mut Player, clues: &Clues) -> Suspicions {
     }
     other_settings(player, &plan);
 
-    // A button may hide itself for good, so each is clicked only once in a Lua state.
-    let without_clicks: Vec<Step> = session.iter().filter(|step| !step.is_click()).cloned().collect();
     let long_runs = long_runs(player, clues);
-    player.episode(&[], &[few, &without_clicks, &[Step::lua(tower::NEW_WORLD)], few, session, &long_runs]);
+    player.episode(
+        &[],
+        &[few, &without_clicks(session), &[Step::lua(tower::NEW_WORLD)], few, session, &long_runs],
+    );
     // A finding keeps the first steps that show it, and a basement makes it a note. So this comes last.
     player.play(&[&tower::basement()[..], a_while].concat());
     Suspicions { acts_at_start, acts_on_reload }
@@ -89,7 +94,15 @@ fn first_game(player: &mut Player, clues: &Clues) -> Plan {
         guesses::spawns(clues, player.session.host.game()),
     ];
     let session = [&a_while[..], &inputs::paced(&found.steps)].concat();
+    if WAYS_TO_WALK.iter().any(|name| clues.members.contains_key(name)) && player.can_afford_more() {
+        player.play(&[tower::grown(), without_clicks(&session)].concat());
+    }
     Plan { few: tower::few(), spawns: spawns.concat(), a_while, session }
+}
+
+/// A button may hide itself for good, so a second session in one Lua state can't have the clicks too.
+fn without_clicks(session: &[Step]) -> Vec<Step> {
+    session.iter().filter(|step| !step.is_click()).cloned().collect()
 }
 
 /// The steps that bring each of the mod's counters past the numbers that it compares against.

@@ -72,6 +72,8 @@ impl Inputs {
     fn try_keys(&mut self, player: &mut Player, clues: &Clues) {
         let keys = all_keys(clues);
         let mut answered = HashSet::new();
+        // A mistake that any key shows reads best with an ordinary key in its scenario.
+        player.try_key("z", |outcome, _| outcome.is_new);
         for (index, held) in MODIFIERS.iter().enumerate() {
             let mut idle = (0, 0);
             // The first press may do what only a first does.
@@ -83,7 +85,8 @@ impl Inputs {
             }
             for (name, code, _) in keys.iter().filter(|(.., is_named)| *is_named || index < USUAL_MODIFIERS) {
                 let chord = format!("{held}{name}");
-                let Some(mut outcome) = player.try_key(&chord, |it, activity| it.is_new || activity != idle.0)
+                let Some(mut outcome) =
+                    player.try_key(&chord, |it, activity| it.is_new || activity != idle.0)
                 else {
                     continue;
                 };
@@ -163,7 +166,8 @@ fn press_again(player: &mut Player, press: &Step) -> Option<Outcome> {
     let (first, between) = (player.step(&frame), player.step(&pause));
     player.step(press);
     let (second, after) = (player.step(&frame), player.step(&pause));
-    ([&first, &between, &second, &after].map(|it| effects(it) > 0) == [true, false, true, false]).then_some(first)
+    ([&first, &between, &second, &after].map(|it| effects(it) > 0) == [true, false, true, false])
+        .then_some(first)
 }
 
 fn place_of(code: i64, outcome: &Outcome, player: &Player, clues: &Clues) -> Place {
@@ -180,7 +184,8 @@ fn controls(player: &Player) -> Vec<Step> {
     let clicks = host.buttons().into_iter().map(|button| Step::call("click", &button.text));
     let typing = host.text_fields().into_iter().flat_map(|name| {
         let field = format!("local field = game.find({})", lua_string(&name));
-        let enter = |text| format!("{field} field.text = \"\" field.grab_focus() game.type({})", lua_string(text));
+        let enter =
+            |text| format!("{field} field.text = \"\" field.grab_focus() game.type({})", lua_string(text));
         TYPED.map(|text| Step::lua(enter(text)))
     });
     commands.chain(typing).chain(clicks).collect()
