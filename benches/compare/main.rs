@@ -8,6 +8,7 @@ mod measure;
 mod page;
 mod reloads;
 mod simulate;
+mod specs;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,7 +21,7 @@ type Benchmark = fn(&Path);
 
 const BENCHMARKS: [(&str, Benchmark); 10] = [
     ("spawns", spawns),
-    ("specs", specs),
+    ("specs", specs::run),
     ("scale", scale),
     ("curve", curve),
     ("check", check::run),
@@ -82,37 +83,6 @@ fn spawns(_: &Path) {
     );
     assert!(ours.output.contains(theirs.output.trim()), "the two computed different totals");
     row("200,000 users, against the mock", &ours, &theirs);
-}
-
-fn specs(scratch: &Path) {
-    for (label, tests) in [("one spec, against busted", 1), ("1,000 isolated specs, against busted", 1_000)] {
-        let spec = |prologue: &str, spawn: &str| {
-            format!(
-                "{prologue}\nfor i = 1, {tests} do it('scales user ' .. i, function() {spawn} assert.are.equal(2646, user.daily_rate) end) end"
-            )
-        };
-        // Ours loads the bundled mod with its manifests and native module; busted can load only the plain one.
-        for name in ["entry.lua", "mod.jsonc", "metadata.yaml"] {
-            write(scratch.join("ours").join(name), &read(&format!("mods/floor-reward-scaling/{name}")));
-        }
-        write(
-            scratch.join("ours/spec/rate_spec.lua"),
-            &spec("", "local user = game.spawn_user{floor = 5, daily_rate = 400}"),
-        );
-        let prologue = format!(
-            "local mock = dofile('benches/mock.lua') _G.print = function() end dofile('{MOD}/entry.lua')"
-        );
-        let theirs = write(
-            scratch.join("theirs_spec.lua"),
-            &spec(&prologue, "local user = mock.user(mock.floor(5)) on_user_spawned(user)"),
-        );
-        let ours = scratch.join("ours");
-        let [ours, theirs] = interleave(
-            21,
-            [towerhost(&["test", &ours.to_string_lossy()]), command("luajit", &["/usr/bin/busted", &theirs])],
-        );
-        row(label, &ours, &theirs);
-    }
 }
 
 fn scale(_: &Path) {
