@@ -254,26 +254,6 @@ impl fmt::Display for Value {
     }
 }
 
-/// Text with Lua literals in it, as if each [`Value::Bytes`] had been made UTF-8 before it was shown.
-pub(crate) fn replace_escaped_bytes(shown: &str) -> String {
-    let (mut bytes, mut rest) = (Vec::new(), shown);
-    while let Some((before, after)) = rest.split_once('\\') {
-        bytes.extend(before.bytes());
-        rest = match after.get(..3).and_then(|digits| digits.parse::<u8>().ok()) {
-            Some(byte @ 128..) => {
-                bytes.push(byte);
-                &after[3..]
-            }
-            _ => {
-                let (escaped, after) = after.split_at(usize::from(after.starts_with('\\')));
-                bytes.extend([b"\\", escaped.as_bytes()].concat());
-                after
-            }
-        };
-    }
-    String::from_utf8_lossy(&bytes).into_owned() + rest
-}
-
 macro_rules! conversions {
     ($($source:ty => $variant:ident),*) => {
         $(impl From<$source> for Value {

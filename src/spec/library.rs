@@ -126,7 +126,7 @@ impl Library {
             Some(Block {
                 number: number.as_i64()?,
                 kind: serde_json::from_value(kind.as_str()?.into()).ok()?,
-                name: name.as_str().map_or_else(|| name.to_string(), Into::into),
+                name: text_of(name)?,
                 line: u32::try_from(line.as_i64()?).ok().filter(|line| *line > 0),
             })
         };
@@ -149,6 +149,10 @@ impl Library {
     }
 }
 
+fn text_of(name: &Value) -> Option<String> {
+    name.as_bytes().map(|bytes| String::from_utf8_lossy(bytes).into_owned())
+}
+
 /// The functions through which the spec library calls the runner.
 fn callbacks(host: &Host, recording: &Rc<RefCell<Recording>>, snapshots: &Rc<RefCell<Snapshots>>) -> Value {
     type Body = Box<dyn Fn(&mut Recording, &[Value]) -> Result<Value>>;
@@ -163,15 +167,12 @@ fn callbacks(host: &Host, recording: &Rc<RefCell<Recording>>, snapshots: &Rc<Ref
         if recording.snapshot_key.is_empty() {
             refuse!("assert.snapshot works only inside a test that has a name");
         }
-        let name = arguments.get(1).and_then(Value::as_str).map_or_else(
-            || {
-                recording.snapshots_taken += 1;
-                recording.snapshots_taken.to_string()
-            },
-            Into::into,
-        );
-        let shown = host.show(arguments.first().unwrap_or(&Value::Nil));
-        Ok(snapshots.borrow_mut().check(&format!("{}: {name}", recording.snapshot_key), shown)?.into())
+        let name = arguments.get(1).and_then(text_of).unwrap_or_else(|| {
+            recording.snapshots_taken += 1;
+            recording.snapshots_taken.to_string()
+        });
+        let (key, value) = (format!("{}: {name}", recording.snapshot_key), arguments.first());
+        Ok(snapshots.borrow_mut().check(&key, &host, value.unwrap_or(&Value::Nil))?.into())
     };
     let skip = |recording: &mut Recording, _: &[Value]| {
         recording.called_pending = true;

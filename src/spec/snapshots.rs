@@ -8,7 +8,7 @@ use super::jobs::Job;
 use crate::error::refuse;
 use crate::escape::safe;
 use crate::package::File;
-use crate::{Error, Result, writing};
+use crate::{Error, Host, Result, Value, writing};
 
 const HEADER: &str = "towerhost snapshots, format 1";
 const MOST_SHOWN: usize = 20;
@@ -53,6 +53,21 @@ fn unreadable(path: &Path, cause: &str) -> Error {
     Error::Request(format!("{} can't be read: {cause}", path.display()))
 }
 
+/// The value as release 0.1.0 stored it, with U+FFFD for bytes that aren't UTF-8. Such a snapshot holds until an update.
+fn as_utf8(value: &Value) -> Value {
+    match value {
+        Value::Bytes(bytes) => String::from_utf8_lossy(bytes).into_owned().into(),
+        Value::List(items) => Value::List(items.iter().map(as_utf8).collect()),
+        Value::Map(entries) => {
+            let mut entries: Vec<_> = entries.iter().map(|(key, item)| (as_utf8(key), as_utf8(item))).collect();
+            // String keys come last, and their order can change with their bytes.
+            entries.sort_by(|(a, _), (b, _)| a.as_str().cmp(&b.as_str()));
+            Value::Map(entries)
+        }
+        other => other.clone(),
+    }
+}
+
 /// A short diff: line by line if both have as many lines, and else all between their common start and end.
 fn difference(stored: &str, actual: &str) -> String {
     let (old, new): (Vec<&str>, Vec<&str>) = (stored.lines().collect(), actual.lines().collect());
@@ -90,16 +105,19 @@ impl Snapshots {
         Self { path: files.root.join(name), mode, stored, used: BTreeSet::new(), written: BTreeSet::new() }
     }
 
-    /// Compares `actual` with the stored value, or stores it. Returns a message if the two differ.
-    pub fn check(&mut self, key: &str, actual: String) -> Result<Option<String>> {
+    /// Compares a value with the stored one, or stores it. Returns a message if the two differ.
+    pub fn check(&mut self, key: &str, host: &Host, value: &Value) -> Result<Option<String>> {
+        // A true U+FFFD is spelled in bytes, so that one in a file always comes from `as_utf8`.
+        let actual = host.show(value).replace(char::REPLACEMENT_CHARACTER, r"\239\191\189");
         let stored = self.stored.as_mut().map_err(|cause| unreadable(&self.path, cause))?;
         let key = safe(key).trim().to_owned();
         // Under --game all each version checks the same key. Only the first may update it; the others must agree.
         let is_first_use = self.used.insert(key.clone());
         match (stored.get(&key), self.mode) {
             (Some(known), _) if *known == actual => return Ok(None),
-            // Version 0.1.0 stored U+FFFD for bytes that aren't UTF-8.
-            (Some(known), _) if *known == crate::value::replace_escaped_bytes(&actual) => return Ok(None),
+            (Some(known), mode) if mode != SnapshotMode::Update && *known == host.show(&as_utf8(value)) => {
+                return Ok(None);
+            }
             (Some(known), mode) if mode != SnapshotMode::Update || !is_first_use => {
                 return Ok(Some(format!(
                     "the value differs from its snapshot (-); if the new one (+) is right, run with --update\n{}",

@@ -328,3 +328,25 @@ fn a_report_replaces_no_source_snapshot_or_other_report() {
     }
     scratch.run(&["test", "--junit", "x", "--lcov", "./x"]).refuses("two outputs");
 }
+
+#[test]
+fn a_snapshot_tells_odd_bytes_apart_and_one_stored_without_them_holds_until_an_update() {
+    const FILE: &str = "m/spec/__snapshots__/a_spec.snap";
+    let scratch = with_spec("");
+    let run = |value: &str, flags: &[&str]| {
+        scratch.write("m/spec/a_spec.lua", format!("it('a\\255', function() assert.snapshot({value}) end)"));
+        Ran::of(scratch.command(&["test"]).args(flags).env("CI", "true"))
+    };
+    for stored in [r"'\254'", r"'\239\191\189'", r"'\\255'"] {
+        run(stored, &["--update"]).exits(0);
+        run(stored, &[]).exits(0);
+        run(r"'\255'", &[]).exits(1).shows(r#"+ "\255""#);
+    }
+    // As escapes these bytes are too wide for one line, and the keys sort the other way.
+    let value = r"{['\128'] = ('\254'):rep(18), ['\195\169'] = 1}";
+    let lossy = format!("{{[\"\u{e9}\"] = 1, [\"\u{fffd}\"] = \"{}\"}}", "\u{fffd}".repeat(18));
+    scratch.write(FILE, format!("towerhost snapshots, format 1\n\n## a\u{fffd}: 1\n  {lossy}\n"));
+    run(value, &[]).exits(0);
+    run(value, &["--update"]).exits(0).shows("1 snapshot written");
+    run(&value.replace("254", "253"), &[]).exits(1);
+}
