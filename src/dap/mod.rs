@@ -9,6 +9,7 @@ mod debuggee;
 mod inspect;
 mod launch;
 mod source;
+mod statements;
 mod stops;
 mod wire;
 

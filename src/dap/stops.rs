@@ -14,6 +14,7 @@ use super::console::Console;
 use super::debuggee::{Order, Reply};
 use super::inspect::{Evaluator, Exception, Inspector};
 use super::source::identity;
+use super::statements::{Arrival, Statements};
 use super::wire::THREAD;
 use crate::bridge::{Observer, Paused, Variable};
 use crate::package::File;
@@ -42,8 +43,7 @@ struct Progress {
     stops_on_entry: bool,
     /// The step under way, and the depth that it started from.
     step: Option<(Step, usize)>,
-    /// The depth and number of each line that was stopped at or logged and hasn't ended, outermost first.
-    lines_under_way: Vec<(usize, u32)>,
+    statements: Statements,
     /// The [`identity`] of each file, which costs a system call to find.
     identities: HashMap<PathBuf, PathBuf>,
     /// The silent failures that were stopped at. A hook may repeat one in every frame.
@@ -58,7 +58,7 @@ impl Stops {
             orders,
             stops_on_entry,
             step: None,
-            lines_under_way: Vec::new(),
+            statements: Statements::default(),
             identities: HashMap::new(),
             failures_seen: HashSet::new(),
             sources: Vec::new(),
@@ -141,28 +141,11 @@ impl Stops {
 }
 
 impl Progress {
-    /// Whether Lua is only going on with a line that was dealt with, after a call on that line has returned.
-    fn is_resuming_a_line(&mut self, at: &Paused) -> bool {
-        if self.lines_under_way.is_empty() {
-            return false;
-        }
-        let here = (at.depth(), at.line());
-        self.lines_under_way.retain(|&line| line.0 < here.0 || line == here && !at.begins_a_call());
-        self.lines_under_way.last() == Some(&here)
-    }
-
-    fn note_line(&mut self, at: &Paused) {
-        let here = (at.depth(), at.line());
-        if self.lines_under_way.last() != Some(&here) {
-            self.lines_under_way.push(here);
-        }
-    }
-
-    fn has_finished_step(&self, at: &Paused, is_resuming: bool) -> bool {
+    fn has_finished_step(&self, at: &Paused, arrival: Arrival) -> bool {
         self.step.is_some_and(|(step, start)| match (step, at.depth()) {
             (_, depth) if depth < start => true,
-            (Step::In, _) => !is_resuming,
-            (Step::Over, depth) => depth == start && !is_resuming,
+            (Step::In, _) => arrival == Arrival::NewStatement,
+            (Step::Over, depth) => depth == start && arrival == Arrival::NewStatement,
             (Step::Out, _) => false,
         })
     }
@@ -174,10 +157,10 @@ impl Observer for Stops {
             return;
         }
         let progress = &mut *locked(&self.progress);
-        let is_resuming = progress.is_resuming_a_line(at);
-        let mut hits = if is_resuming { Vec::new() } else { self.breakpoints_here(progress, at) };
+        let arrival = progress.statements.arrive(at);
+        let mut hits = if arrival == Arrival::SameLine { Vec::new() } else { self.breakpoints_here(progress, at) };
         if !hits.is_empty() {
-            progress.note_line(at);
+            progress.statements.note(at);
         }
         hits.retain(|breakpoint| self.hit(breakpoint, at));
         let wants_pause = self.wants_pause.swap(false, Relaxed);
@@ -187,12 +170,12 @@ impl Observer for Stops {
             json!({"reason": "breakpoint", "hitBreakpointIds": hits.iter().map(|hit| hit.id).collect::<Vec<_>>()})
         } else if wants_pause {
             json!({"reason": "pause"})
-        } else if progress.has_finished_step(at, is_resuming) {
+        } else if progress.has_finished_step(at, arrival) {
             json!({"reason": "step"})
         } else {
             return;
         };
-        progress.note_line(at);
+        progress.statements.note(at);
         self.stop(progress, at, event, None);
     }
 
@@ -218,7 +201,7 @@ impl Observer for Stops {
             finding.subject.clone(),
         )) {
             let help = finding.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
-            let exception = Exception { code: finding.code, text: format!("{}{help}", finding.message) };
+            let exception = Exception { code: finding.code, text: format!("{}:{}: {}{help}", at.file().name, at.line(), finding.message) };
             self.stop_for(progress, at, "Paused on a silent failure", exception);
         }
     }

@@ -272,3 +272,27 @@ end)
         "FAIL pays double\n  spec/a_spec.lua:6: expected 11, got 10\n0 passed, 1 failed, 1 skipped",
     );
 }
+
+#[test]
+fn a_statement_of_several_lines_is_one_step_and_one_hit() {
+    let entry = "local function id(...) return ... end
+for round = 1, 2 do
+    print(id(
+        id(round),
+        id('b')
+    ))
+    pcall(function()
+        local inside = round
+    end)
+end
+";
+    let scratch = Scratch::with(&[("m/entry.lua", entry), ("play.lua", "print('over')")]);
+    let mut client = stopped_at(&scratch, "m/entry.lua", 3);
+    assert_eq!(client.go("next"), "step entry.lua:7");
+    assert_eq!(client.go("stepIn"), "step entry.lua:8");
+    client.set_breakpoints("m/entry.lua", json!([{"line": 3}, {"line": 5}, {"line": 7}]));
+    for line in [3, 5, 7] {
+        assert_eq!(client.go("continue"), format!("breakpoint entry.lua:{line}"));
+    }
+    assert_eq!(client.run_to_end(), 0);
+}
