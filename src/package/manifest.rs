@@ -118,7 +118,10 @@ impl Manifest {
 
 /// A range in node's syntax. The library skips words that it can't read, which would hide a typo.
 pub fn range(text: &str) -> Option<Range> {
+    static PARSED: super::Memo<String, Option<Range>> = super::Memo::new();
     let is_operator = |word: &str| word.chars().all(|character| "<>=~^|-".contains(character));
-    let readable = text.split_whitespace().all(|word| is_operator(word) || Range::parse(word).is_ok());
-    Range::parse(text).ok().filter(|_| readable)
+    PARSED.get_or(text.to_owned(), || {
+        let readable = text.split_whitespace().all(|word| is_operator(word) || Range::parse(word).is_ok());
+        Range::parse(text).ok().filter(|_| readable)
+    })
 }

@@ -8,6 +8,7 @@ mod file;
 mod files;
 mod manager;
 pub mod manifest;
+mod memo;
 pub mod metadata;
 mod order;
 mod reports;
@@ -21,14 +22,20 @@ pub use discover::{BRIDGE_ID, Collection, discover, overlooked};
 pub use file::{Compiled, File};
 pub use files::{Files, is_editor_file};
 use manifest::Manifest;
+use memo::Memo;
 use metadata::Metadata;
 pub use order::load_order;
 pub use reports::{PLOT_MARK, is_report};
 pub use sources::{Sources, Unsaved};
 
-use crate::{Code, Finding, Severity};
+use crate::{Code, Finding, Game, Severity};
 
 pub const ENTRY: &str = "entry.lua";
+
+/// The `dead-hook` of a function, by the game, the function's name and the names of the files that were loaded.
+type DeadHooks = Memo<(Game, String, Vec<String>), Option<Finding>>;
+/// The entry file with one more override, by its bytes before, the key and the value. `None` if that is refused.
+type ConfiguredEntries = Memo<(Vec<u8>, String, String), Option<Arc<File>>>;
 
 /// One version of one mod. Each file is read once, so it stays that version whatever is saved later.
 #[derive(Clone)]
@@ -44,6 +51,8 @@ pub struct Package {
     pub problems: Vec<Finding>,
     /// False when the game would skip it.
     pub loadable: bool,
+    pub dead_hooks: Arc<DeadHooks>,
+    configured_entries: Arc<ConfiguredEntries>,
 }
 
 impl Package {
@@ -65,6 +74,8 @@ impl Package {
             metadata: metadata.map(Arc::new),
             problems,
             loadable,
+            dead_hooks: Arc::new(Memo::new()),
+            configured_entries: Arc::new(Memo::new()),
         })
     }
 

@@ -73,8 +73,7 @@ pub fn apply(packages: &[Package], overrides: &[Override]) -> Result<Vec<Package
             }
         }
         for package in meant {
-            let source = package.edit(&package.entry.bytes, key, text, true)?;
-            package.entry = Arc::new(File::new(&package.entry.name, &package.entry.path, source));
+            package.entry = package.entry_with(key, text)?;
         }
     }
     Ok(packages)
@@ -88,6 +87,14 @@ fn unknown_key(key: &str, keys: &[String]) -> Error {
 }
 
 impl Package {
+    /// The same file each time, so that it is compiled once however often a test restarts with this value.
+    fn entry_with(&self, key: &str, text: &str) -> Result<Arc<File>> {
+        let File { name, path, bytes, .. } = &*self.entry;
+        let edited = || Ok(Arc::new(File::new(name, path, self.edit(bytes, key, text, true)?)));
+        let known = self.configured_entries.get_or((bytes.clone(), key.into(), text.into()), || edited().ok());
+        known.map_or_else(edited, Ok)
+    }
+
     pub fn block(&self) -> Result<Block> {
         self.block_in(&self.entry.bytes)
     }

@@ -51,12 +51,13 @@ impl Sandbox {
         let state = self.state();
         let (Some(package), Some(host)) = (state.package(), state.shared.dispatch.upgrade()) else { return };
         for name in self.global_function_names("on_").iter().filter(|name| !host.has_extension_hook(name)) {
+            let (game, loaded) = (state.game(), state.loaded_files());
+            let key = (game, name.clone(), loaded.iter().map(|file| file.name.clone()).collect());
+            let judge = |files: &[_]| diagnosis::dead_hook(game, name, package, files);
             // A module that a hook requires later may call it.
-            let judge = |files: &[_]| diagnosis::dead_hook(state.game(), name, package, files);
-            judge(&state.loaded_files())
-                .and_then(|_| judge(&[state.loaded_files(), package.modules_naming(name)].concat()))
-                .into_iter()
-                .for_each(|it| state.report(it, None));
+            let with_modules = |_| judge(&[loaded.clone(), package.modules_naming(name)].concat());
+            let finding = package.dead_hooks.get_or(key, || judge(&loaded).and_then(with_modules));
+            finding.into_iter().for_each(|it| state.report(it, None));
         }
     }
 }
