@@ -32,7 +32,7 @@ async function explainMissing(chosen: string): Promise<void> {
     : "The towerhost program isn't on PATH.";
   const help =
     `Unzip ${FILE_NAME} from the release that this extension came with, ` +
-    "or run `cargo install --locked --path .` in towerhost's source. Then set its path.";
+    "or build it from source as its README says. Then set its path.";
   if (await window.showErrorMessage(`${cause} ${help}`, "Set the Path")) {
     await commands.executeCommand("workbench.action.openSettings", "towerhost.path");
   }

@@ -5,7 +5,7 @@ import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { WITH_TYPO, scratch } from "../../test/support.mjs";
+import { WITH_TYPO, located, scratch } from "../../test/support.mjs";
 import { Workbench } from "./workbench.mjs";
 
 const SPEC = `it("doubles", function()
@@ -17,7 +17,8 @@ end)
 test("the extension in VS Code", async (steps) => {
   const folder = scratch({ "entry.lua": WITH_TYPO, "spec/rate_spec.lua": SPEC });
   // This stands in for the program, and notes how it is started.
-  const program = join(scratch({ towerhost: '#!/bin/sh\necho "$@" >> "$0.log"\nexec towerhost "$@"\n' }), "towerhost");
+  const script = `#!/bin/sh\necho "$@" >> "$0.log"\nexec "${located("towerhost")}" "$@"\n`;
+  const program = join(scratch({ towerhost: script }), "towerhost");
   chmodSync(program, 0o755);
   const starts = () => readFileSync(`${program}.log`, "utf8").trim().split("\n");
 

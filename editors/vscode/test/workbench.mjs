@@ -10,6 +10,9 @@ import { chromium } from "playwright-core";
 
 import { located, project, scratch } from "../../test/support.mjs";
 
+/** In a browser, a program's path is a setting of the server's machine. */
+const MACHINE = "data/Machine/settings.json";
+
 const QUIET = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -25,7 +28,8 @@ export class Workbench {
   static async open(folder, settings = {}) {
     const workbench = new Workbench();
     // conda-forge's launcher splits its arguments at spaces, and needs the Node.js that stands beside it.
-    workbench.home = scratch({ "config.yaml": "auth: none\n", "data/User/settings.json": "{}" }, "code-server-");
+    const files = { "config.yaml": "auth: none\n", "data/User/settings.json": JSON.stringify(QUIET), [MACHINE]: "" };
+    workbench.home = scratch(files, "code-server-");
     workbench.configure(settings);
     const launcher = located("code-server");
     const env = { ...process.env, PATH: dirname(launcher) + delimiter + process.env.PATH, EXTENSIONS_GALLERY: "{}" };
@@ -34,7 +38,7 @@ export class Workbench {
     execFileSync(launcher, [...flags, "--install-extension", "towerhost.vsix"], { env, cwd: project("editors/vscode") });
 
     flags.push("--bind-addr=127.0.0.1:0", "--disable-telemetry", "--disable-update-check", "--disable-proxy");
-    const server = spawn(launcher, flags, { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
+    const server = spawn(launcher, flags, { env, detached: true, stdio: ["ignore", "pipe", "ignore"] });
     workbench.stopServer = () => process.kill(-server.pid, "SIGKILL");
     try {
       await workbench.#browse(`${await addressOf(server)}?folder=${encodeURIComponent(folder)}`);
@@ -48,13 +52,13 @@ export class Workbench {
   async #browse(address) {
     this.browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
     this.page = await this.browser.newPage({ viewport: { width: 1280, height: 800 } });
-    this.page.setDefaultTimeout(120_000);
+    this.page.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
     await this.page.route((url) => url.protocol.startsWith("http") && url.hostname !== "127.0.0.1", (it) => it.abort());
     await this.page.goto(address);
   }
 
   configure(settings) {
-    writeFileSync(join(this.home, "data/User/settings.json"), JSON.stringify({ ...QUIET, ...settings }));
+    writeFileSync(join(this.home, MACHINE), JSON.stringify(settings));
   }
 
   /** Waits until something shows, and returns it. */
