@@ -47,9 +47,23 @@ jobs:
           name: towerhost-${{ runner.os }}
           path: towerhost-*.zip
 
+  extension:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm ci && npm run package
+        working-directory: editors/vscode
+      - uses: actions/upload-artifact@v4
+        with:
+          name: towerhost-vscode
+          path: editors/vscode/towerhost.vsix
+
   release:
     if: startsWith(github.ref, 'refs/tags/')
-    needs: [lint, build]
+    needs: [lint, build, extension]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -57,6 +71,6 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes towerhost-*.zip
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes towerhost-*.zip towerhost.vsix
         env:
           GH_TOKEN: ${{ github.token }}
