@@ -97,10 +97,11 @@ export class Workbench {
   }
 
   async trust() {
-    await this.command("Workspaces: Manage Workspace Trust");
+    await (await this.see(".statusbar-item a", "Restricted Mode")).click();
     await (await this.see(".workspace-trust-editor .monaco-button", /^Trust$/)).click();
     await this.see(".workspace-trust-editor.trusted");
-    await this.command("View: Close Editor");
+    await (await this.see(".monaco-modal-editor-block .modal-editor-header .codicon-close")).click();
+    await this.gone(".workspace-trust-editor");
   }
 
   async screenshot(name) {
