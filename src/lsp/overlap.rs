@@ -57,8 +57,12 @@ impl<'a> Overlap<'a> {
             let file = beside.package.files.get(finding.file.as_ref()?).filter(|file| !file.is_utf16)?;
             let start = || Some(file.offset(finding.line?, finding.column?)? as usize);
             Some(match finding.code {
-                // Without its settings it takes the syntax of Lua 5.4, and only such findings have a help of their own.
-                Code::SYNTAX_ERROR => beside.has_settings || finding.help.as_deref() == Some(NOTHING_RUNS),
+                // That server knows none of LuaJIT's limits, such as 60 upvalues, and lets some foreign operators
+                // pass. Those get a help of their own, all but `~`.
+                Code::SYNTAX_ERROR => {
+                    let has_tilde = file.line(finding.line?)?.replace("~=", "").contains('~');
+                    file.syntax().is_err() && finding.help.as_deref() == Some(NOTHING_RUNS) && !has_tilde
+                }
                 Code::UNDEFINED_GLOBAL if beside.has_settings => {
                     let (name, text) =
                         (crate::text::words(&file.text[start()?..]).next()?, &file.text[..start()?]);
@@ -94,7 +98,7 @@ impl Beside<'_> {
         match &expr.kind {
             ExprKind::Global(name) => Shape::global(self.game, name),
             ExprKind::Local(id) => match &syntax.local(*id).annotation {
-                Some(annotation) => Shape::annotated(self.game, annotation),
+                Some(annotation) => Shape::annotated(self.game, annotation.trim_end_matches("|any")),
                 None if syntax.local(*id).writes.is_empty() => inner(first_value(syntax, *id)?),
                 None => None,
             },

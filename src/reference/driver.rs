@@ -38,7 +38,7 @@ fn parse(field: &'static str) -> Option<Entry> {
     let (name, rest) = field.split_once(' ')?;
     let end = outermost(rest, ' ').find(|at| !rest[..*at].ends_with([':', ','])).unwrap_or(rest.len());
     let class = OBJECTS.iter().find(|(known, _)| *known == name).map_or("Object", |(_, class)| class);
-    let ty = rest[..end].replace(ANY_OBJECT, class).replace("towerhost.", "");
+    let ty = rest[..end].replace(ANY_OBJECT, class);
     let entry = match ty.strip_prefix("fun(") {
         Some(call) => {
             let (list, returns) = call.split_at(outermost(call, ')').next()?);

@@ -48,7 +48,7 @@ fn item(entry: &Entry) -> CompletionItem {
 }
 
 fn members(place: &Place, cursor: &Cursor) -> Option<Vec<CompletionItem>> {
-    let Known { it: owner, to_luals } = place.owner(cursor)?;
+    let Known { it: owner, to_luals: false } = place.owner(cursor)? else { return None };
     let has_colon = cursor.before(1) == ":";
     // A mod must call an Array's methods with a colon, and an object's with a dot.
     let right_sign = match owner {
@@ -56,9 +56,6 @@ fn members(place: &Place, cursor: &Cursor) -> Option<Vec<CompletionItem>> {
         Owner::Object(_) | Owner::Driver(_) if has_colon => Some("."),
         _ => None,
     };
-    if to_luals {
-        return None;
-    }
     if let Owner::Config = owner {
         return config_keys(place).filter(|_| !has_colon);
     }

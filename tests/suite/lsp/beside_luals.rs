@@ -1,6 +1,6 @@
 //! With `--beside-luals`, what lua-language-server says is left out, and nothing else.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::editor::Editor;
 use crate::support::Scratch;
@@ -15,7 +15,6 @@ function on_device_spawned(device) print(device.pirce) end
 ";
 
 #[test]
-#[ignore = "findings have no fixes yet"]
 fn with_the_editor_types_only_what_that_server_cant_know_is_underlined() {
     let scratch = Scratch::of_mod(MISTAKES);
     let mut editor = Editor::start(&scratch, &["--no-play", "--beside-luals"]);
@@ -28,6 +27,10 @@ fn with_the_editor_types_only_what_that_server_cant_know_is_underlined() {
     editor.fix(ENTRY, "floor_num");
     editor.set(ENTRY, "if then");
     assert_eq!(editor.underlined(ENTRY), [""; 0]);
+    for passes_there in [&"local one_of_too_many\n".repeat(201), "x = 1 & 2", "x = !y", "x = ~1"] {
+        editor.set(ENTRY, passes_there);
+        assert_eq!(editor.diagnostics(ENTRY)[0]["code"], "syntax-error", "{passes_there}");
+    }
 }
 
 #[test]
@@ -41,6 +44,10 @@ fn completion_and_signatures_come_from_one_server_and_hover_adds_only_facts() {
     assert_eq!(editor.ask("completion", "m/spec/entry_spec.lua", "game.spawn_user{}.|"), Json::Null);
     assert_eq!(editor.ask("signatureHelp", ENTRY, "Mod.connect(|"), Json::Null);
     assert!(editor.hover(ENTRY, "ModApiV1.get_us|ers()").starts_with("In game"));
+    let loose = "---@param event InputEvent|any\nfunction on_player_input(event) event. end";
+    editor.set(ENTRY, loose);
+    let after_dot = editor.place(ENTRY, json!({"line": 1, "character": 38}));
+    assert_eq!(editor.request("textDocument/completion", after_dot), Json::Null);
     let snippet = editor.offers(ENTRY, "on_|", "on_player_input");
     assert!(snippet["insertText"].as_str().unwrap().starts_with("---@param event InputEvent|any\n"));
 }

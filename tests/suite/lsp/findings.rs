@@ -9,7 +9,6 @@ const ENTRY: &str = "m/entry.lua";
 const NONE: [&str; 0] = [];
 
 #[test]
-#[ignore = "findings have no fixes yet"]
 fn a_typo_in_unsaved_text_is_underlined_and_mended_whatever_stands_before_it() {
     let line = "function on_user_spawned(user) print('é😀\t') user.dialy_rate = 1";
     for (start, newline) in [("", "\n"), ("\u{feff}", "\r\n"), ("\u{feff}-- 塔\r\n", "\r\n")] {
