@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::options::chosen_game;
 use crate::error::refuse;
 use crate::report::{self, Format, Report};
 use crate::{Game, Result, reference};
@@ -28,9 +29,10 @@ pub struct Api {
 impl Api {
     pub fn execute(self) -> Result<bool> {
         let report = Report { format: self.format.unwrap_or(Format::Human), deny_warnings: false };
+        let game = |version: Option<&str>| chosen_game(version, self.typings.as_deref());
         let Some(range) = &self.changes else {
             let request =
-                reference::Request { name: self.words.join(" "), game: self.game(self.game.as_deref())? };
+                reference::Request { name: self.words.join(" "), game: game(self.game.as_deref())? };
             report::api::answer(&reference::run(&request)?, report);
             return Ok(false);
         };
@@ -38,16 +40,9 @@ impl Api {
             refuse!("write --changes as FROM..TO, such as 0.10.11..0.13.4");
         };
         let from = Game::named(from)?;
-        let to = self.game(Some(to.trim()).filter(|to| !to.is_empty()))?;
+        let to = game(Some(to.trim()).filter(|to| !to.is_empty()))?;
         let to = to.or(Game::known().next_back()).expect("some versions are built in");
         report::api::changes(from, to, &reference::changes(from, to), report);
         Ok(false)
-    }
-
-    fn game(&self, version: Option<&str>) -> Result<Option<Game>> {
-        match &self.typings {
-            Some(folder) => Game::from_typings(folder, version).map(Some),
-            None => version.map(Game::named).transpose(),
-        }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::options::Output;
+use super::options::{Output, chosen_game};
+use crate::Result;
 use crate::scaffold::{self, Scaffolded};
-use crate::{Game, Result};
 
 #[derive(clap::Args)]
 pub struct Init {
@@ -23,10 +23,7 @@ pub struct Init {
 
 impl Init {
     pub fn execute(self) -> Result<bool> {
-        let game = match &self.typings {
-            Some(folder) => Some(Game::from_typings(folder, self.game.as_deref())?),
-            None => self.game.as_deref().map(Game::named).transpose()?,
-        };
+        let game = chosen_game(self.game.as_deref(), self.typings.as_deref())?;
         let report = self.output.report();
         for Scaffolded { id, game, added, kept } in scaffold::init(&self.path, game)? {
             if !added.is_empty() {

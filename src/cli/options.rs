@@ -148,12 +148,17 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds, 0.1 or more")
 }
 
+/// What `--game` and `--typings` ask for, if either is given.
+pub fn chosen_game(version: Option<&str>, typings: Option<&std::path::Path>) -> Result<Option<Game>> {
+    match typings {
+        Some(folder) => Game::from_typings(folder, version).map(Some),
+        None => version.map(Game::named).transpose(),
+    }
+}
+
 impl Simulation {
     pub fn setup(&self) -> Result<Setup> {
-        let game = match (&self.typings, self.game.as_deref()) {
-            (Some(folder), version) => Some(Game::from_typings(folder, version)?),
-            (None, version) => version.map(Game::named).transpose()?,
-        };
+        let game = chosen_game(self.game.as_deref(), self.typings.as_deref())?;
         let (flags, bytes) =
             (&self.limits, |size: u64| usize::try_from(size).unwrap_or(usize::MAX).min(isize::MAX as usize));
         let limits = Limits {
