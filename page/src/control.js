@@ -9,8 +9,8 @@ const SLIDER_STEPS = 100;
 
 /** @param {Setting} setting */
 function stepOf({ step, kind, min, max }) {
+  if (kind === "integer") return Math.max(1, Math.round(step ?? 1));
   if (step && step > 0) return step;
-  if (kind === "integer") return 1;
   return min === null || max === null ? "any" : 10 ** Math.floor(Math.log10((max - min) / SLIDER_STEPS));
 }
 
@@ -43,6 +43,10 @@ export class Control {
    */
   #waiting;
   #isSending = false;
+  /** The session's edition that has the last value sent. Older sessions are still on their way. */
+  #sentIn = 0;
+  /** The session's value when it was last drawn. */
+  #drawn = "";
   #difference = h("p", { class: "difference" });
   #refusal = h("p", { class: "refusal", role: "alert" });
 
@@ -82,7 +86,12 @@ export class Control {
       ?.settings.find((it) => it.name === this.name);
     if (!setting) return;
     const { saved, draft, label } = setting;
-    if (!this.#isSending) this.#fill(draft ?? saved ?? "", (input) => !isBeingTyped(input));
+    const [value, edition] = [draft ?? saved ?? "", latest.session?.edition ?? 0];
+    if (!this.#isSending && edition >= this.#sentIn) {
+      const isFromElsewhere = edition > this.#sentIn && value !== this.#drawn;
+      this.#drawn = value;
+      this.#fill(value, (input) => isFromElsewhere || !isBeingTyped(input));
+    }
     if (!this.inputs.some((input) => input === document.activeElement)) redraw(this.#refusal);
     this.element.classList.toggle("changed", draft !== null);
     const inFile = saved === null ? "Not in the file" : ["In the file: ", h("b", {}, saved || '""')];
@@ -132,7 +141,10 @@ export class Control {
       const fields = { mod: this.mod, name: this.name, value: this.#waiting };
       this.#waiting = undefined;
       await act("set", fields).then(
-        () => redraw(this.#refusal),
+        (edition) => {
+          this.#sentIn = edition;
+          redraw(this.#refusal);
+        },
         (error) => redraw(this.#refusal, message(reason(error).replace(/^\S+=.*?: /, ""))),
       );
     }

@@ -15,6 +15,9 @@ const remarks = h("div", { class: "remarks" });
 const table = h("div");
 const values = h("details", { toggle: drawTable }, h("summary", {}, "Values by floor"), table);
 
+/** @type {Curves | undefined} */
+let drawn;
+
 /** @type {Panel} */
 export const curve = {
   title: "Curve",
@@ -37,7 +40,8 @@ export const curve = {
   draw() {
     for (const field of fields) field.draw();
     const result = latest.curve?.result;
-    if (!result) return;
+    if (!result || result === drawn) return;
+    drawn = result;
     let pins = 0;
     const lines = result.lines.map(({ role, name, points }) => ({
       name,

@@ -8,6 +8,9 @@ import { findingCard, modSwitch } from "./widgets.js";
 
 const SEVERITIES = ["error", "warning", "note"];
 
+/** @type {unknown[]} */
+let drawn = [];
+
 /** @type {Panel} */
 export const findings = {
   title: "Findings",
@@ -15,7 +18,9 @@ export const findings = {
   element: h("div", { class: "findings" }),
   draw(session) {
     const { revision = 0, result } = latest.findings ?? {};
-    if (!result) return;
+    const inputs = [result, ...session.mods.map((mod) => mod.on)];
+    if (!result || inputs.every((input, index) => input === drawn[index])) return;
+    drawn = inputs;
     const cards = (/** @type {string} */ severity) =>
       result.findings.flatMap((finding, index) =>
         finding.severity === severity ? [findingCard(finding, fixButton(finding, revision, index))] : [],

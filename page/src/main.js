@@ -34,7 +34,7 @@ function changed(topic) {
     return;
   }
   if (!workspace.isConnected) redraw(screen, workspace);
-  drawTabs(session, topic);
+  drawTabs(session);
 }
 
 /** @param {boolean} isConnected */

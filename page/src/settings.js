@@ -49,8 +49,14 @@ function controlsOf(mod) {
   if (!mod.settings.length) {
     const marker = (/** @type {string} */ end) => `-- ===== MOD CONFIGURATION ${end} =====`;
     const example = `${marker("START")}\nlocal config = {\n    factor = 2.0,\n}\n${marker("END")}`;
+    const unusable =
+      mod.declared > 0 && `metadata.yaml lists ${count(mod.declared, "parameter")}, with nowhere to keep them. `;
     return [
-      empty("No settings", "Values in a block like this in entry.lua get controls here, and in the mod manager."),
+      empty(
+        "No settings",
+        unusable,
+        "Values in a block like this in entry.lua get controls here, and in the mod manager.",
+      ),
       h("pre", { class: "example" }, example),
     ];
   }

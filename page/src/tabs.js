@@ -92,20 +92,21 @@ function troubleOf(part) {
   const { failure, errors = [] } = part ?? {};
   if (!failure && !errors.length) return null;
   const unshown = errors.length - MOST_ERRORS_SHOWN;
-  const title = part?.is_last_good ? "Below is the last good result." : "The mods ran into an error.";
+  const title = part?.is_last_good ? "Below is the last good result." : "Something went wrong.";
+  const isConsoleLine = shown?.part === "tower" && errors.length === 1 && errors[0].mod === null;
+  const advice = isConsoleLine
+    ? "That line was stopped, so go on with another."
+    : "Fix this and save, and the page will follow.";
   return [
-    h("p", {}, h("b", {}, title), " Fix this and save, and the page will follow."),
+    h("p", {}, h("b", {}, title), " ", advice),
     failure && h("p", { class: "refusal" }, message(failure)),
     errors.slice(0, MOST_ERRORS_SHOWN).map((error) => findingCard(error)),
     unshown > 0 && h("a", { href: hashOf(findings) }, `${unshown} more in Findings`),
   ];
 }
 
-/**
- * @param {Session} session
- * @param {keyof Topics} [topic] What has changed, if it is one topic.
- */
-export function drawTabs(session, topic) {
+/** @param {Session} session */
+export function drawTabs(session) {
   const panel = chosenPanel(session);
   const part = latest[panel.part];
   const isNewPanel = panel !== shown;
@@ -123,12 +124,10 @@ export function drawTabs(session, topic) {
 
   // The server keeps the curve current without being asked.
   for (const wanted of new Set([panel.part, findings.part])) if (wanted !== "curve") keepCurrent(session, wanted);
-  if (!isNewPanel && part === drawnPart && topic !== "session") return;
   if (isNewPanel || part !== drawnPart) redraw(trouble, troubleOf(part));
   const element = part?.result ? panel.element : !trouble.hasChildNodes() && waiting;
   if (content.firstChild !== element) redraw(content, element);
-  // The tower can be large, and nothing of the session shows in it.
-  if (isNewPanel || part !== drawnPart || panel.part !== "tower") panel.draw(session);
+  panel.draw(session);
   drawnPart = part;
   if (isNewPanel) view.scrollTop = scrolled.get(panel) ?? 0;
 }

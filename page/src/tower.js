@@ -14,7 +14,8 @@ const MOST_ECHOED = 4;
 const step = (lua) => attempt("step", { lua });
 
 const key = h("input", { type: "text", required: true, size: 7, placeholder: "shift+m", "aria-label": "Key" });
-const onlyChanged = h("input", { type: "checkbox", change: draw });
+const onlyChanged = h("input", { type: "checkbox", change: () => drawFloors() });
+const changedCount = h("small");
 const startOver = button("Start over", () => attempt("start_over", {}), { class: "quiet" });
 const [figures, offered, echo, floors] = ["figures", "offered", "log echo", "floors"].map((name) =>
   h("div", { class: name }),
@@ -22,6 +23,8 @@ const [figures, offered, echo, floors] = ["figures", "offered", "log echo", "flo
 
 /** The property whose writes are shown, as its object and name. */
 let explained = "";
+/** @type {Tower | undefined} */
+let drawn;
 
 /** @type {Panel} */
 export const tower = {
@@ -42,7 +45,12 @@ export const tower = {
     ),
     offered,
     echo,
-    h("div", { class: "summary" }, figures, h("label", { class: "field" }, onlyChanged, "Only what changed")),
+    h(
+      "div",
+      { class: "summary" },
+      figures,
+      h("label", { class: "field" }, onlyChanged, "Only what changed", changedCount),
+    ),
     floors,
   ),
   draw,
@@ -51,17 +59,37 @@ export const tower = {
 /** @returns {void} */
 function draw() {
   const now = latest.tower?.result;
-  if (!now) return;
+  if (!now) {
+    drawn = undefined;
+    return;
+  }
+  redraw(
+    offered,
+    offers("Keys", "press", latest.findings?.result?.shortcuts ?? []),
+    offers("Buttons", "click", now.buttons),
+    offers("Commands", "command", now.commands),
+  );
+  if (now === drawn) return;
+  // A few changes among many things would be hard to find.
+  const housed = now.floors.flatMap((floor) => floor.things);
+  if (!drawn) onlyChanged.checked = housed.some(isChanged) && housed.filter(isChanged).length < housed.length / 2;
+  drawn = now;
   startOver.disabled = !now.steps;
+  const unmodded = now.income === now.income_without_mods ? "as" : number(now.income_without_mods);
   redraw(
     figures,
     figure("Days ended", now.day),
     figure("Cash", number(now.cash)),
-    figure("Users pay a day", number(now.income), `${number(now.income_without_mods)} with no mod`),
+    figure("Users pay a day", number(now.income), `${unmodded} with no mod`),
   );
-  redraw(offered, offers("Buttons", "click", now.buttons), offers("Commands", "command", now.commands));
-  const lastInput = now.log.findLastIndex((line) => line.kind === "input");
-  const output = now.steps ? now.log.slice(Math.max(0, lastInput)) : [];
+  drawEcho(now);
+  drawFloors();
+}
+
+/** @param {Tower} now */
+function drawEcho({ log, steps }) {
+  const lastInput = log.findLastIndex((line) => line.kind === "input");
+  const output = steps || lastInput >= 0 ? log.slice(Math.max(0, lastInput)) : [];
   const unshown = output.length - MOST_ECHOED;
   redraw(
     echo,
@@ -69,16 +97,37 @@ function draw() {
     output.length === 1 && h("p", { class: "about" }, "The mods printed and changed nothing."),
     unshown > 0 && h("a", { href: "#console" }, `${count(unshown, "more line")} in the console`),
   );
-  const things = [...now.elsewhere, ...now.floors.flatMap((floor) => floor.things)];
-  const next = now.takes_keys ? "They listen for keys: type one above and press it." : "Try a step above.";
+}
+
+/** @returns {void} */
+function drawFloors() {
+  if (!drawn) return;
+  const { elsewhere, takes_keys, unlisted_things } = drawn;
+  const things = [...elsewhere, ...drawn.floors.flatMap((floor) => floor.things)];
+  const changed = things.filter(isChanged).length;
+  const next = takes_keys ? "They listen for keys: press one above." : "Try a step above, or read Findings.";
+  const [controls, others] = [true, false].map((wanted) =>
+    elsewhere.filter((it) => (it.kind === "control") === wanted),
+  );
+  redraw(changedCount, `${changed} of ${things.length}`);
   redraw(
     floors,
-    !things.some(isChanged) && empty("The mods haven't changed anything yet", next),
-    now.unlisted_things > 0 &&
-      h("p", { class: "about" }, `The newest ${count(now.unlisted_things, "object")} are left out.`),
-    section("Game", now.elsewhere),
-    now.floors.toReversed().map((floor) => section(`Floor ${floor.number}`, floor.things)),
+    !changed && empty("The mods haven't changed anything yet", next),
+    unlisted_things > 0 && h("p", { class: "about" }, `Left out: the newest ${count(unlisted_things, "object")}.`),
+    others.length > 0 && section("Game", others),
+    drawn.floors.toReversed().map((floor) => section(`Floor ${floor.number}`, floor.things)),
+    controls.length > 0 && section("Screen", controls),
   );
+}
+
+/**
+ * A long decimal in four digits. Its writes show it whole.
+ * @param {string} value
+ */
+function brief(value) {
+  return /^-?\d+\.\d{5,}$/.test(value)
+    ? `≈${Number(Number(value).toPrecision(Math.max(4, value.indexOf("."))))}`
+    : value;
 }
 
 /** @param {Thing} thing */
@@ -103,7 +152,7 @@ function offers(title, call, texts) {
  */
 function section(title, things) {
   const shown = onlyChanged.checked ? things.filter(isChanged) : things;
-  if (!shown.length && (onlyChanged.checked || title === "Game")) return null;
+  if (!shown.length && onlyChanged.checked) return null;
   const rows = shown.length ? shown.map(row) : h("p", { class: "about" }, "Empty");
   return h("section", { class: "floor", "aria-label": title }, h("h3", {}, title), h("div", {}, rows));
 }
@@ -114,7 +163,13 @@ function row({ kind, name, values }) {
   return h(
     "div",
     { class: "thing" },
-    h("div", { class: "who" }, h("span", {}, name), " ", h("small", {}, kind !== "other" && kind)),
+    h(
+      "div",
+      { class: "who" },
+      h("span", {}, name),
+      " ",
+      h("small", {}, kind !== "other" && kind !== "control" && kind),
+    ),
     h("div", { class: "values" }, values.map(chip)),
     open && why(open),
   );
@@ -131,10 +186,12 @@ function chip(value) {
   const isOpen = keyOf(value) === explained;
   const click = () => {
     explained = isOpen ? "" : keyOf(value);
-    draw();
+    drawFloors();
   };
   const attributes = { type: "button", "aria-expanded": String(isOpen), "data-key": keyOf(value), click };
-  const change = writes.length ? [h("span", {}, before), " → ", h("b", {}, after)] : h("span", {}, after);
+  const change = writes.length
+    ? [h("span", {}, brief(before)), " → ", h("b", {}, brief(after))]
+    : h("span", {}, brief(after));
   return h(
     "button",
     { class: writes.length ? "chip changed" : "chip", ...attributes },

@@ -17,6 +17,8 @@ interface Session {
   game: string | null;
   default_game: string;
   range: Ranges;
+  /** Grows with each change that a mod could notice. `set` answers with it. */
+  edition: number;
   /** A part is up to date when its own revision is the one given here. */
   revisions: Record<PartName, number>;
 }
@@ -34,6 +36,8 @@ interface Mod {
   version: string | null;
   path: string;
   on: boolean;
+  /** How many parameters its metadata.yaml lists. */
+  declared: number;
   settings: Setting[];
 }
 
@@ -108,7 +112,7 @@ interface Tower {
 }
 
 interface Thing {
-  kind: "floor" | "resident" | "device" | "other";
+  kind: "floor" | "resident" | "device" | "control" | "other";
   name: string;
   values: Property[];
 }
@@ -139,6 +143,7 @@ interface LogLine {
 }
 
 interface Checked {
+  shortcuts: string[];
   findings: Finding[];
   verdicts: { mod: string; game: string; errors: number; warnings: number }[];
 }
@@ -188,7 +193,7 @@ interface Actions {
   places: [object, Places];
   open: [{ paths: string[] }, null];
   create: [{ parent: string; name: string }, null];
-  set: [{ mod: string; name: string; value: string | null }, null];
+  set: [{ mod: string; name: string; value: string | null }, number];
   save: [object, null];
   revert: [object, null];
   solve: [{ mod: string; name: string; target: Target }, Solved];
@@ -207,7 +212,7 @@ interface Actions {
 type Child = Node | string | false | null | undefined | Child[];
 type Attributes = Record<string, string | number | boolean | null | undefined | ((event: never) => unknown)>;
 
-/** A tab's content. `draw` is called whenever the session or the part has changed while it is shown. */
+/** A tab's content. `draw` is called when it is shown, and then whenever a topic has changed. */
 interface Panel {
   title: string;
   part: PartName;

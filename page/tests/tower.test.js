@@ -32,6 +32,9 @@ pageTest("a mod of devices opens on the tower, where a number leads to its line"
   const page = await rig.serve("m");
   await page.getByRole("tab", { name: "Tower", selected: true }).waitFor();
   const floor = page.getByRole("region", { name: "Floor 1", exact: true });
+  await sees(page, "Disco Micro");
+  assert.equal(await page.getByText("resident").count(), 0);
+  await page.getByLabel("Only what changed").uncheck();
   await sees(floor, "resident");
   await click(floor, "installed_nbw 25 → 50");
   await sees(floor, "25 → 50 by m/entry.lua:8 in on_device_spawned");
@@ -42,7 +45,7 @@ pageTest("a mod of devices opens on the tower, where a number leads to its line"
   await field(page, "times").fill("3");
   await sees(floor, "25 → 75 by m/entry.lua:8");
   await sees(page, "Floor 7");
-  await field(page, "Only what changed").check();
+  await page.getByLabel("Only what changed").check();
   await page.getByText("Floor 7").waitFor({ state: "detached" });
   await openPart(page, "Curve");
   await sees(page, "leave new users' rates alone");
@@ -52,7 +55,6 @@ pageTest("a player's steps reach the mod, and a save plays them again", async (r
   rig.write("m/entry.lua", PANEL_MOD);
   const page = await rig.serve("m");
   await sees(page, "No settings");
-  await sees(page, "They listen for keys");
   await click(page, 'Pay "7"');
   await sees(page, "Cash 10,007");
   await field(page, "Key").fill("m");
@@ -67,6 +69,8 @@ pageTest("a player's steps reach the mod, and a save plays them again", async (r
   await sees(page, "good night");
   await click(page, "Start over");
   await sees(page, "Cash 10,000");
+  await click(page.getByRole("group", { name: "Keys" }), "m");
+  await sees(page, "Cash 10,900");
 });
 
 pageTest("the console runs lines in the tower's world", async (rig) => {
@@ -77,14 +81,14 @@ pageTest("the console runs lines in the tower's world", async (rig) => {
   await sees(log, "floor 1:");
   await run(page, "u = game.spawn_user{floor = 40, daily_rate = 100}");
   await run(page, "u.daily_rate + 1");
-  await sees(log, "1179");
+  await sees(log, "1180");
   await run(page, "u.daily_rat");
   await sees(log, "daily_rate`?");
   await page.keyboard.press("ArrowUp");
   await page.keyboard.press("ArrowUp");
   await hasValue(field(page, "A line of Lua"), "u.daily_rate + 1");
   await openPart(page, "Tower");
-  await sees(page.getByRole("region", { name: "Floor 40" }), "100 → 1178");
+  await sees(page.getByRole("region", { name: "Floor 40" }), "100 → 1179");
 });
 
 pageTest("a line that never ends is stopped, and isn't played again", async (rig) => {

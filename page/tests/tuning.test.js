@@ -21,7 +21,7 @@ pageTest("a drag redraws the curve before it ends, and only Save writes the file
   await click(page, "Revert");
   await hasValue(field(page, "Steepness"), "2");
   await field(page, "Steepness").fill("1.5");
-  await field(page, "Curve").first().selectOption("Linear");
+  await page.getByRole("combobox", { name: "Curve" }).selectOption("Linear");
   await sees(page, "2 unsaved changes");
   await click(page, "Undo Curve");
   await sees(page, "1 unsaved change");

@@ -29,6 +29,8 @@ pub struct Checked {
     pub lines: Option<Lines>,
     /// What it changed in its newest version with its settings as they are: a few examples for each line.
     pub writes: Vec<Write>,
+    /// The keys that it answers, as `game.press` takes them.
+    pub shortcuts: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -97,6 +99,7 @@ fn checked(trials: &[Trial]) -> Checked {
         verdicts: trials.iter().map(verdict).collect(),
         lines: (!plays.is_empty()).then(lines),
         writes: plays.last().map(|play| play.writes.clone()).unwrap_or_default(),
+        shortcuts: plays.last().iter().flat_map(|it| &it.footprint.shortcuts).map(|it| it.chord.clone()).collect(),
     }
 }
 

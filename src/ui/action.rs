@@ -92,9 +92,7 @@ impl Action {
             Self::Install { r#mod } => return install_mod(app, &r#mod),
             Self::Open { paths } => open(app, &paths)?,
             Self::Create { parent, name } => create(app, &parent, name.trim())?,
-            Self::Set { r#mod, name, value } => {
-                app.change(|workspace| workspace.draft(&workspace.mod_at(&r#mod)?, &name, value.as_deref()))?
-            }
+            Self::Set { r#mod, name, value } => return set(app, &r#mod, &name, value.as_deref()),
             Self::Save => save(app)?,
             Self::Revert => app.change(Workspace::drop_drafts),
             Self::Switch { r#mod, on } => {
@@ -144,6 +142,14 @@ fn create(app: &Arc<App>, parent: &str, name: &str) -> Result<()> {
     }
     scaffold::new(&folder)?;
     app.open(vec![folder])
+}
+
+/// Answers with the edition that has the value, so that a tab can tell older sessions from newer ones.
+fn set(app: &App, path: &str, name: &str, value: Option<&str>) -> Result<Json> {
+    app.change(|workspace| {
+        workspace.draft(&workspace.mod_at(path)?, name, value)?;
+        Ok(workspace.edition.into())
+    })
 }
 
 fn save(app: &App) -> Result<()> {

@@ -19,6 +19,7 @@ pub fn session(workspace: &Workspace) -> Json {
         "game": workspace.setup.game.map(Game::version),
         "default_game": choose_game(None, &running).0.version(),
         "range": workspace.range,
+        "edition": workspace.edition,
         "revisions": workspace.revisions,
     })
 }
@@ -29,6 +30,7 @@ fn open_mod(workspace: &Workspace, open: &OpenMod) -> Json {
         "id": open.package.id,
         "version": open.package.version(),
         "path": open.root().to_string_lossy(),
+        "declared": open.package.parameters().len(),
         "on": workspace.is_on(open),
         "settings": open.keys.iter().map(|key| setting(key, draft(key))).collect::<Vec<_>>(),
     })

@@ -45,6 +45,8 @@ enum Kind {
     Floor,
     Resident,
     Device,
+    /// A piece of the screen, such as a label of a mod's panel.
+    Control,
     Other,
 }
 
@@ -149,6 +151,7 @@ fn describe(
         () if world.is_a(id, "User") => (Kind::Resident, Some("daily_rate")),
         () if world.is_a(id, "DeviceUnit") => (Kind::Device, Some("price")),
         () if world.is_a(id, "Location") => (Kind::Floor, None),
+        () if world.is_a(id, "Control") => (Kind::Control, None),
         () => (Kind::Other, None),
     };
     let profile = world.inspect(id, "user_profile_name").ok();

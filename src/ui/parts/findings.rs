@@ -1,5 +1,7 @@
 //! Findings: the request of `towerhost check`, and its fixes.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::{Computed, Part, Run, Slot};
@@ -15,6 +17,8 @@ use crate::{Finding, Result};
 pub struct Checked {
     findings: Vec<Finding>,
     verdicts: Vec<Verdict>,
+    /// The keys that the mods were seen to answer, which the Tower offers.
+    shortcuts: BTreeSet<String>,
 }
 
 fn request(workspace: &Workspace) -> check::Request {
@@ -35,8 +39,9 @@ impl Part for Checked {
 
     fn compute(Run { workspace, worker, .. }: Run<Self>) -> Result<Computed<Self>, Failure> {
         let response = worker.run(&request(workspace), &Monitor::default(), drop)?;
+        let shortcuts = response.mods.iter().flat_map(|checked| checked.shortcuts.clone()).collect();
         let verdicts = response.mods.into_iter().flat_map(|checked| checked.verdicts).collect();
-        let result = Self { findings: response.findings, verdicts };
+        let result = Self { findings: response.findings, verdicts, shortcuts };
         Ok(Computed { result: Some(result), errors: Vec::new() })
     }
 }
