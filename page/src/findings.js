@@ -61,9 +61,14 @@ function tally(errors, warnings) {
  */
 function fixButton({ fix, file }, revision, index) {
   if (!fix) return null;
-  const apply = () => attempt("fix", { revision, index }, `Changed \`${file}\`.`);
+  const apply = async () => {
+    Object.assign(applier, { disabled: true, textContent: "Applying…" });
+    if (await attempt("fix", { revision, index }, `Changed \`${file}\`.`)) return;
+    Object.assign(applier, { disabled: false, textContent: "Apply fix" });
+  };
+  const applier = button("Apply fix", apply);
   const caution = !fix.safe && h("small", {}, " This changes what the mod does, so read the result.");
-  return h("p", { class: "fix" }, button("Apply fix", apply), h("span", {}, message(fix.title), ".", caution));
+  return h("p", { class: "fix" }, applier, h("span", {}, message(fix.title), ".", caution));
 }
 
 /**

@@ -89,6 +89,7 @@ fn has_own_console() -> bool {
 
 /// A console of our own closes with the process, and would take the message with it.
 pub fn wait_until_read() {
-    out::problem("press Enter to close this window");
+    out::line("Press Enter to close this window.");
+    out::flush();
     _ = std::io::stdin().read_line(&mut String::new());
 }

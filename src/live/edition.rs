@@ -1,10 +1,12 @@
 //! Noticing that mods were saved, without running them.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
 
 use crate::Result;
-use crate::host::{Saves, Wake};
+use crate::host::{Saves, Wake, is_source};
 use crate::package::{Package, discover};
 
 /// The mods under some paths, as they are at one moment.
@@ -22,8 +24,9 @@ impl Edition {
         for package in &packages {
             let root = &package.files.root;
             (root, &package.entry.bytes).hash(&mut hasher);
-            for name in package.shipped_files().unwrap_or_default() {
-                (size_and_time(&root.join(&name)), name).hash(&mut hasher);
+            let files = package.shipped_files().unwrap_or_default().into_iter().map(|name| root.join(name));
+            for path in files.filter(|path| !is_our_output(path)) {
+                (size_and_time(&path), path).hash(&mut hasher);
             }
         }
         paths.iter().filter(|path| path.is_file()).for_each(|zip| size_and_time(zip).hash(&mut hasher));
@@ -54,6 +57,12 @@ impl Edition {
         saves.follow(watched);
         Ok(saves)
     }
+}
+
+/// If output is sent to a file in the mod, telling of one save mustn't count as the next.
+fn is_our_output(path: &Path) -> bool {
+    let is_output = |file: Handle| Handle::stdout().is_ok_and(|output| output == file);
+    !is_source(path) && path.is_file() && Handle::from_path(path).is_ok_and(is_output)
 }
 
 /// The path that gives this mod alone: its folder, or the zip that holds it.

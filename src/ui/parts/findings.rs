@@ -11,7 +11,7 @@ use crate::host::Monitor;
 use crate::ui::app::{App, locked};
 use crate::ui::workspace::{Revisions, Workspace};
 use crate::worker::{Failure, Worker};
-use crate::{Finding, Result};
+use crate::{Finding, Result, fix};
 
 #[derive(Serialize)]
 pub struct Checked {
@@ -55,7 +55,9 @@ impl Slot<Checked> {
         let Some(finding) = checked.and_then(|checked| checked.findings.get(index).cloned()) else {
             refuse!("the findings have changed; choose the fix again")
         };
+        let mending = fix::Request { check: request(&app.workspace()), only: Some(finding), write: true };
+        Worker::default().run(&mending, &Monitor::default(), drop)?;
         app.read_again();
-        refuse!("the fix for {} can't be applied from here yet", finding.code)
+        Ok(())
     }
 }
