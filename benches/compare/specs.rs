@@ -31,7 +31,10 @@ fn compare(scratch: &Path, label: &str, our_mod: &str, their_mod: &str) {
                 "for i = 1, {tests} do it('scales user ' .. i, function() {test} assert.are.equal(2646, user.daily_rate) end) end"
             )
         };
-        write(ours.join("spec/rate_spec.lua"), &spec("local user = game.spawn_user{floor = 5, daily_rate = 400}"));
+        write(
+            ours.join("spec/rate_spec.lua"),
+            &spec("local user = game.spawn_user{floor = 5, daily_rate = 400}"),
+        );
         let theirs = write(scratch.join("theirs_spec.lua"), &spec(&their_test));
         let [ours, theirs] = interleave(
             21,

@@ -11,7 +11,9 @@ impl SandboxState {
     pub fn naming(&self, stack: &Stack, name: &str) -> Option<Place> {
         let here = self.here(stack)?;
         let in_helper = |syntax: &crate::syntax::Syntax| syntax.accessors().cover(here.line);
-        if !self.file_at(here).syntax().is_ok_and(in_helper) {
+        let file = self.file_at(here);
+        // A comment in the helper allows the finding for every caller.
+        if !file.syntax().is_ok_and(in_helper) || file.allows(crate::Code::UNKNOWN_MEMBER, here.line) {
             return Some(here);
         }
         let frames = (0..MOST_FRAMES).map_while(|level| stack.frame(level, false));

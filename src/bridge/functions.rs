@@ -40,6 +40,11 @@ impl SandboxState {
         functions.last_key
     }
 
+    /// How many of the state's functions something outside it holds.
+    pub(super) fn functions_on_loan(&self) -> usize {
+        Rc::strong_count(&self.functions.borrow().returned) - 1
+    }
+
     /// Lets the collector have the functions that nothing outside the state holds any more.
     pub(super) fn release_functions(&self, stack: &mut Stack) {
         let lent = stack.len();
@@ -92,7 +97,7 @@ impl SandboxState {
                 stack.truncate(borrowed + 1);
                 is_alive
             });
-            functions.next_sweep = functions.borrowed.len() * 2 + 256;
+            functions.next_sweep = functions.borrowed.len() * 9 / 8 + 256;
         }
         functions.borrowed.insert(key, function.clone());
         stack.push_number(key as f64);

@@ -8,6 +8,9 @@ use crate::{Code, Finding};
 /// The Lua heap that the game is reported to allow a mod.
 pub(super) const GAME_HEAP: usize = 1800 << 10;
 
+/// A script that holds this many of a mod's functions keeps memory alive that the game wouldn't, so the heap isn't judged.
+const MANY_LOANS: usize = 256;
+
 impl SandboxState {
     /// From here to [`end_holding`](Self::end_holding), what the world's values grow by is this mod's.
     #[inline]
@@ -90,7 +93,8 @@ impl Sandbox {
         } else {
             GAME_HEAP.max(heap + GAME_HEAP / 8)
         });
-        let Some(package) = state.package().filter(|_| heap > GAME_HEAP) else { return };
+        let is_over = heap > GAME_HEAP && state.functions_on_loan() < MANY_LOANS;
+        let Some(package) = state.package().filter(|_| is_over) else { return };
         let label = state.label.borrow().to_string();
         let (what, help) = match is_collecting {
             true => ("live heap", "keep less: let go of old log lines, objects and caches"),

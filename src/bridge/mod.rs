@@ -29,7 +29,7 @@ mod wrappers;
 
 #[cfg(feature = "cli")]
 pub use compile::{check_syntax, lines_with_code};
-pub use debugging::{Observer, Paused, Scope, StackFrame, Variable};
+pub use debugging::{Observer, Paused, Scope, Variable};
 pub use lines::Coverage;
 pub use measure::Profile;
 pub use raw::{Exit, Lua, Native, Reply, Slot, Stack, Wrapper};

@@ -99,7 +99,12 @@ fn checked(trials: &[Trial]) -> Checked {
         verdicts: trials.iter().map(verdict).collect(),
         lines: (!plays.is_empty()).then(lines),
         writes: plays.last().map(|play| play.writes.clone()).unwrap_or_default(),
-        shortcuts: plays.last().iter().flat_map(|it| &it.footprint.shortcuts).map(|it| it.chord.clone()).collect(),
+        shortcuts: plays
+            .last()
+            .iter()
+            .flat_map(|it| &it.footprint.shortcuts)
+            .map(|it| it.chord.clone())
+            .collect(),
     }
 }
 

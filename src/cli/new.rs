@@ -19,7 +19,7 @@ impl New {
         let id = scaffold::new(&self.folder)?.id;
         let folder = crate::report::tests::quote(&self.folder.to_string_lossy());
         self.output.report().notice(&format!(
-            "Started the mod {id}. Next: towerhost watch {folder}, then test, check and pack."
+            "Started the mod {id}. Next: towerhost ui {folder} to tune it by eye, or towerhost run {folder}."
         ));
         Ok(false)
     }

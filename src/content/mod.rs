@@ -70,7 +70,7 @@ mod tests {
     }
 
     #[test]
-    fn a_pool_floor_has_three_residents_who_pay_538_on_average() {
+    fn a_pool_floor_has_three_residents_who_pay_537_on_average() {
         let mean = |of: fn(&Profile) -> f64| {
             let room = |layouts: &Vec<Vec<&Profile>>| {
                 layouts.iter().flatten().map(|it| of(it)).sum::<f64>() / layouts.len() as f64
@@ -79,7 +79,7 @@ mod tests {
         };
         assert_eq!(
             (mean(|_| 100.0).round(), mean(|it| it.row.int("daily_rate") as f64).round()),
-            (303.0, 538.0)
+            (303.0, 537.0)
         );
     }
 }

@@ -40,7 +40,8 @@ impl Statements {
             return Arrival::NewStatement;
         }
         let here = self.position(at);
-        let goes_on = |it: &Position| (it.depth, it.statement) == (here.depth, here.statement) && !at.begins_a_call();
+        let goes_on =
+            |it: &Position| (it.depth, it.statement) == (here.depth, here.statement) && !at.begins_a_call();
         self.under_way.retain(|it| it.depth < here.depth || goes_on(it));
         match self.under_way.last().filter(|it| it.depth == here.depth) {
             Some(_) if self.under_way.contains(&here) => Arrival::SameLine,
@@ -75,7 +76,9 @@ fn first_lines(file: &File) -> HashMap<u32, u32> {
             Node::Statement(Statement::Assign { span, .. }) => vec![*span],
             Node::Statement(Statement::Call(call)) => vec![call.span],
             Node::Statement(Statement::Return(values)) => Vec::from_iter(all_of(values)),
-            Node::Statement(Statement::If { arms, .. }) => arms.iter().map(|arm| arm.condition.span).collect(),
+            Node::Statement(Statement::If { arms, .. }) => {
+                arms.iter().map(|arm| arm.condition.span).collect()
+            }
             // The body of a function isn't part of the statement that makes it.
             Node::Expr(Expr { kind: ExprKind::Function(function), .. }) => {
                 let (first, last) = lines(function.span);

@@ -158,7 +158,8 @@ impl Observer for Stops {
         }
         let progress = &mut *locked(&self.progress);
         let arrival = progress.statements.arrive(at);
-        let mut hits = if arrival == Arrival::SameLine { Vec::new() } else { self.breakpoints_here(progress, at) };
+        let mut hits =
+            if arrival == Arrival::SameLine { Vec::new() } else { self.breakpoints_here(progress, at) };
         if !hits.is_empty() {
             progress.statements.note(at);
         }
@@ -201,7 +202,10 @@ impl Observer for Stops {
             finding.subject.clone(),
         )) {
             let help = finding.help.as_ref().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
-            let exception = Exception { code: finding.code, text: format!("{}:{}: {}{help}", at.file().name, at.line(), finding.message) };
+            let exception = Exception {
+                code: finding.code,
+                text: format!("{}:{}: {}{help}", at.file().name, at.line(), finding.message),
+            };
             self.stop_for(progress, at, "Paused on a silent failure", exception);
         }
     }

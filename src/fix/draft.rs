@@ -23,7 +23,13 @@ impl Draft {
                     package.id
                 );
             }
-            files.extend(package.sources()?.into_iter().chain(package.files.get(metadata::NAME)).map(|file| (file.path.clone(), file)));
+            files.extend(
+                package
+                    .sources()?
+                    .into_iter()
+                    .chain(package.files.get(metadata::NAME))
+                    .map(|file| (file.path.clone(), file)),
+            );
         }
         Ok(Self(files))
     }

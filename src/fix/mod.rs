@@ -87,7 +87,12 @@ impl Fixer<'_> {
         };
         let after = self.check(before.draft.with_fixes(&[finding]).0)?;
         let broken = |checked: &Checked| {
-            checked.response.findings.iter().filter(|it| matches!(it.code, Code::SYNTAX_ERROR | Code::BAD_MANIFEST)).count()
+            checked
+                .response
+                .findings
+                .iter()
+                .filter(|it| matches!(it.code, Code::SYNTAX_ERROR | Code::BAD_MANIFEST))
+                .count()
         };
         if broken(&after) > broken(before) {
             refuse!("the file couldn't be read with this fix, so nothing was written");

@@ -202,18 +202,23 @@ impl File {
         self.text.lines().position(matches).map_or(1, |index| index as u32 + 1)
     }
 
-    /// Adds this file's path, and the finding's line and span. `None` if `towerhost: allow(CODE)` stands on or above it.
+    /// Whether `towerhost: allow(CODE)` stands on that line, or in a comment line above it.
+    pub fn allows(&self, code: Code, line: u32) -> bool {
+        let is_comment =
+            |line: &&str| ["--", "//", "#"].iter().any(|mark| line.trim_start().starts_with(mark));
+        let above = self.line(line.saturating_sub(1)).filter(is_comment);
+        self.line(line).into_iter().chain(above).any(|line| allows(line, code))
+    }
+
+    /// Adds this file's path, and the finding's line and span. `None` if a comment there allows it.
     pub fn locate_unless_allowed(&self, mut finding: Finding) -> Option<Finding> {
         const LONGEST_QUOTE: usize = 400;
         finding.path = Some(self.path.clone());
         let Some(number) = finding.line else { return Some(finding) };
-        let line = self.line(number);
-        let is_comment =
-            |line: &&str| ["--", "//", "#"].iter().any(|mark| line.trim_start().starts_with(mark));
-        let above = self.line(number.saturating_sub(1)).filter(is_comment);
-        if line.into_iter().chain(above).any(|line| allows(line, finding.code)) {
+        if self.allows(finding.code, number) {
             return None;
         }
+        let line = self.line(number);
         finding.source_line = line.map(|line| crate::text::excerpt(line, LONGEST_QUOTE));
         if finding.end_column.is_none()
             && let Some(span) = self.span_on_line(&finding, number)

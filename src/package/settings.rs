@@ -91,7 +91,8 @@ impl Package {
     fn entry_with(&self, key: &str, text: &str) -> Result<Arc<File>> {
         let File { name, path, bytes, .. } = &*self.entry;
         let edited = || Ok(Arc::new(File::new(name, path, self.edit(bytes, key, text, true)?)));
-        let known = self.configured_entries.get_or((bytes.clone(), key.into(), text.into()), || edited().ok());
+        let known =
+            self.configured_entries.get_or((bytes.clone(), key.into(), text.into()), || edited().ok());
         known.map_or_else(edited, Ok)
     }
 

@@ -59,7 +59,8 @@ fn as_utf8(value: &Value) -> Value {
         Value::Bytes(bytes) => String::from_utf8_lossy(bytes).into_owned().into(),
         Value::List(items) => Value::List(items.iter().map(as_utf8).collect()),
         Value::Map(entries) => {
-            let mut entries: Vec<_> = entries.iter().map(|(key, item)| (as_utf8(key), as_utf8(item))).collect();
+            let mut entries: Vec<_> =
+                entries.iter().map(|(key, item)| (as_utf8(key), as_utf8(item))).collect();
             // String keys come last, and their order can change with their bytes.
             entries.sort_by(|(a, _), (b, _)| a.as_str().cmp(&b.as_str()));
             Value::Map(entries)

@@ -101,7 +101,7 @@ pub struct Expr {
 
 pub enum ExprKind {
     Nil,
-    Bool(bool),
+    Bool,
     Number(f64),
     String(String),
     Vararg,

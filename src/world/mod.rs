@@ -40,7 +40,7 @@ pub use properties::Found;
 pub use variant::{Array, Callable, Dictionary, Variant};
 pub use weight::held_bytes;
 
-use crate::api::{Class, Hook, Member};
+use crate::api::{Hook, Member};
 use crate::random::Stream;
 use crate::{Code, Finding, Game};
 

@@ -90,14 +90,19 @@ fn a_rename_never_replaces_another_hook_or_drops_a_version() {
 #[test]
 fn the_block_and_its_parameters_can_be_made_to_agree() {
     let entry = |added: &str| {
-        format!("{BLOCK_START}\nlocal config = {{{added}\n    bonus = 3,\n}}\n{BLOCK_END}\nfunction on_game_tick() next(config) end")
+        format!(
+            "{BLOCK_START}\nlocal config = {{{added}\n    bonus = 3,\n}}\n{BLOCK_END}\nfunction on_game_tick() next(config) end"
+        )
     };
     let metadata = |bonus: &str| {
-        format!("Parameters:\n  - Name: mode\n    Default: fast\n  - Name: bonus\n    Type: number\n    Default: {bonus} # each\n")
+        format!(
+            "Parameters:\n  - Name: mode\n    Default: fast\n  - Name: bonus\n    Type: number\n    Default: {bonus} # each\n"
+        )
     };
     let scratch = Scratch::with(&[("m/entry.lua", &entry("")), ("m/metadata.yaml", &metadata("2.5"))]);
     let found = scratch.json(&["check", "--no-play"]).records("finding");
-    let fix_in = |file: &str| &found.iter().find(|it| it["fix"]["edits"][0]["file"] == file).expect(file)["fix"];
+    let fix_in =
+        |file: &str| &found.iter().find(|it| it["fix"]["edits"][0]["file"] == file).expect(file)["fix"];
     assert_eq!(edited(&metadata("2.5"), fix_in("metadata.yaml")), metadata("3.0"));
     assert_eq!(edited(&entry(""), fix_in("entry.lua")), entry("\n    mode = \"fast\","));
 }

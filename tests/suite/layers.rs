@@ -102,9 +102,10 @@ fn no_module_imports_from_a_higher_layer() {
 #[test]
 fn lower_layers_neither_print_nor_exit_nor_know_lua() {
     let (layers, modules, mut wrong) = (layers(), modules(), Vec::new());
-    for (first_layer, words) in
-        [("requests", &["println!", "stdout()", "stderr()", "process::exit"][..]), ("game", &["mlua"])]
-    {
+    for (first_layer, words) in [
+        ("requests", &["println!", "io::stdout", "io::stderr", "anstream", "process::exit"][..]),
+        ("game", &["mlua"]),
+    ] {
         let rows = &layers[layers.iter().position(|(name, _)| name == first_layer).unwrap()..];
         // The one error type has a conversion from Lua's errors.
         for module in rows.iter().flat_map(|(_, modules)| modules).filter(|module| *module != "error") {

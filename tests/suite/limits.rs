@@ -124,11 +124,14 @@ fn the_record_of_calls_is_not_the_mods_memory() {
 
 #[test]
 fn functions_that_cross_between_states_are_let_go() {
-    let entry = "function f(callback) local ballast = ('x'):rep(200) .. callback() return function() return ballast end end";
+    let entry = "function f(callback) local ballast = ('x'):rep(200) .. callback() return function() return ballast end end
+        function heap() collectgarbage() return collectgarbage('count') end";
     let scenario = "local mod, kept = game.mod()
         for i = 1, 12000 do local ballast = {} local made = mod.call('f', function() return #ballast + i end) kept = kept or made end
         collectgarbage() collectgarbage()
-        assert(#kept() == 201 and collectgarbage('count') < 1200, collectgarbage('count'))";
+        assert(#kept() == 201 and collectgarbage('count') < 1200, collectgarbage('count'))
+        for _ = 1, 1000 do mod.call('f', function() return 1 end) collectgarbage() end
+        assert(mod.call('heap') < 800, mod.call('heap'))";
     play(V0_13_4, entry, scenario).warns(&[]);
 }
 

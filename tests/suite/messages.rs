@@ -133,8 +133,9 @@ fn a_change_is_shown_with_its_line_and_a_quiet_banner_once() {
 
 #[test]
 fn a_backtick_outside_a_string_is_a_syntax_error() {
-    let scratch = Scratch::of_mod(&format!("{BLOCK_START}\nlocal config = {{ a = 1, b = `x` }}\n{BLOCK_END}"));
-    assert_eq!(scratch.json(&["check", "m"]).problems(), ["syntax-error@2"]);
+    let scratch =
+        Scratch::of_mod(&format!("{BLOCK_START}\nlocal config = {{ a = 1, b = `x` }}\n{BLOCK_END}"));
+    assert_eq!(scratch.json(&["check", "m"]).problems(), ["config-mismatch@2", "syntax-error@2"]);
     assert_eq!(scratch.json(&["run", "m", "--set", "a=2"]).problems(), ["syntax-error@2"]);
     scratch.run(&["config", "m"]).exits(0).shows("a = 1");
 }

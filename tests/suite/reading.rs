@@ -348,7 +348,10 @@ fn a_setting_that_changes_only_the_greeting_is_a_note() {
             (&with("double", "function on_mod_load() print(config.double) end"), &["config-unread@3?"]),
             (&with("double", "if config.double then Mod.set_name('x') end"), NOTHING),
             (&with("double", "function on_game_tick() if config.double then print('on') end end"), NOTHING),
-            (&with("double", "Mod.name = setmetatable({}, {__index = config}).double and 'a' or 'b'"), NOTHING),
+            (
+                &with("double", "Mod.name = setmetatable({}, {__index = config}).double and 'a' or 'b'"),
+                NOTHING,
+            ),
             (&with("verbose", "if config.verbose then print('on') end"), NOTHING),
         ],
     );
@@ -362,6 +365,8 @@ fn a_name_that_a_helper_is_given_is_reported_at_each_caller() {
     for command in [&["check", "--no-play"][..], &["check"], &["run", "-e", "game.spawn_user{}"]] {
         assert_eq!(scratch.json(command).problems(), ["unknown-member@3", "unknown-member@6"], "{command:?}");
     }
+    scratch.edit("m/entry.lua", "= v end", "= v end -- towerhost: allow(unknown-member)");
+    assert_eq!(scratch.json(&["check"]).problems(), NOTHING);
     let tries = "function on_user_spawned(u) for _, k in ipairs{'label', 'username'} do if u[k] then print(u[k]) end end end";
     assert_eq!(Scratch::of_mod(tries).json(&["check"]).problems(), NOTHING);
 }

@@ -233,7 +233,7 @@ fn limits_are_refused_at_once() {
 #[test]
 fn watch_plays_again_after_a_save() {
     let scratch = rate_mod("base * 2");
-    let mut watch = Watch::spawn(&scratch, &[&SHORT[..], &["--watch"]].concat());
+    let watch = Watch::spawn(&scratch, &[&SHORT[..], &["--watch"]].concat());
     assert!(watch.next("remark")["text"].as_str().unwrap().contains("x2.00"));
     watch.next("notice");
     scratch.edit("m/entry.lua", "base * 2", "base * 30");

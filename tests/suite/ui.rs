@@ -161,7 +161,7 @@ fn it_serves_each_file_of_the_page_and_no_other() {
             names.map(|name| format!("{folder}/{}", name.display())).filter(|it| !it.ends_with(".d.ts"))
         {
             let text = std::fs::read_to_string(project("page").join(&name)).unwrap();
-            assert!(server.fetch(&name, "").ends_with(&text), "{name} isn't listed in src/ui/assets.rs");
+            assert!(server.fetch(&name, "").ends_with(&text), "{name} isn't served");
         }
     }
     for name in ["m/entry.lua", "../m/entry.lua", "package.json"] {

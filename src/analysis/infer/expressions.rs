@@ -14,7 +14,7 @@ impl<'a> Solver<'a> {
     pub(super) fn expr(&mut self, expr: &'a Expr) -> Shape {
         let shape = match &expr.kind {
             ExprKind::Nil => Shape::Unset,
-            ExprKind::Bool(_) => Shape::Plain(Type::Bool),
+            ExprKind::Bool => Shape::Plain(Type::Bool),
             ExprKind::Number(_) => Shape::NUMBER,
             ExprKind::String(_) => Shape::Plain(Type::String),
             ExprKind::Vararg => Shape::Unknown,

@@ -29,7 +29,6 @@ const MOST_PASSES: usize = 40;
 pub struct Types {
     /// For each file, by id.
     expressions: Vec<Vec<Shape>>,
-    locals: Vec<Vec<Shape>>,
     tables: FxHashMap<Site, TableFacts>,
     stray_names: FxHashSet<String>,
     modules: Modules,
@@ -102,11 +101,6 @@ impl Types {
         self.expressions.get(file).map_or(Shape::Unknown, |shapes| shapes[expr.id as usize])
     }
 
-    /// The join of all that a local ever holds.
-    pub fn local(&self, file: usize, local: LocalId) -> Shape {
-        self.locals.get(file).map_or(Shape::Unknown, |shapes| shapes[local as usize])
-    }
-
     pub fn table(&self, table: Site) -> Option<&TableFacts> {
         self.tables.get(&table)
     }
@@ -159,7 +153,6 @@ impl<'a> Solver<'a> {
             tables: self.store.tables.iter().map(|(site, table)| (*site, facts(table))).collect(),
             stray_names: self.store.strays.keys().map(|name| name.to_string()).collect(),
             expressions: self.expressions,
-            locals: self.store.locals,
             modules: self.modules,
         }
     }

@@ -56,7 +56,9 @@ fn disagreements(package: &Package, block: &Block) -> Vec<Finding> {
     let mut findings = Vec::new();
     for parameter in package.parameters() {
         findings.extend(match block.entry(&parameter.name) {
-            Some(entry) => disagreement(package, entry, parameter).map(|it| it.at(&package.entry.name, entry.line)),
+            Some(entry) => {
+                disagreement(package, entry, parameter).map(|it| it.at(&package.entry.name, entry.line))
+            }
             None => Some(not_in_block(package, block, parameter)),
         });
     }
@@ -76,13 +78,15 @@ fn disagreements(package: &Package, block: &Block) -> Vec<Finding> {
 
 fn not_in_block(package: &Package, block: &Block, parameter: &Parameter) -> Finding {
     let (name, file) = (&parameter.name, &package.entry);
-    let message =
-        format!("the parameter `{name}` isn't in the block, so the mod runs without the default that the manager shows");
+    let message = format!(
+        "the parameter `{name}` isn't in the block, so the mod runs without the default that the manager shows"
+    );
     let opening = file.line_span(block.line).filter(|line| file.text[line.range()].trim_end().ends_with('{'));
-    let edit = opening.zip(parameter.default.as_ref()).filter(|_| is_identifier(name)).map(|(line, default)| {
-        let literal = default.literal(parameter.ty == Some(ParameterType::Number));
-        file.insert(line.end, format!("{}    {name} = {literal},", file.line_ending()))
-    });
+    let edit =
+        opening.zip(parameter.default.as_ref()).filter(|_| is_identifier(name)).map(|(line, default)| {
+            let literal = default.literal(parameter.ty == Some(ParameterType::Number));
+            file.insert(line.end, format!("{}    {name} = {literal},", file.line_ending()))
+        });
     mismatch(message, format!("add `{name} = ...` to the block"), name.clone())
         .at(metadata::NAME, parameter.line)
         .offer("Add it to the block", edit)
@@ -102,7 +106,8 @@ fn new_default(package: &Package, parameter: &Parameter, value: &Setting) -> Opt
     })?;
     let start = file.line_span(number)?.end as usize - old.len();
     let old = old.split(" #").next()?.trim_end();
-    let is_whole = old.trim_matches(['"', '\'']) == parameter.default.as_ref()?.to_string() || old.parse::<f64>().is_ok();
+    let is_whole = old.trim_matches(['"', '\'']) == parameter.default.as_ref()?.to_string()
+        || old.parse::<f64>().is_ok();
     let new = match value {
         Setting::Text(text) => serde_json::json!(text).to_string(),
         other => other.literal(old.contains('.')),
@@ -135,13 +140,18 @@ fn disagreement(package: &Package, entry: &Entry, parameter: &Parameter) -> Opti
             "change the value or the parameter",
         ),
         Some(default) => {
-            let message = format!("`{key}` is {written} in the block, and its default in {} is {default}", metadata::NAME);
+            let message = format!(
+                "`{key}` is {written} in the block, and its default in {} is {default}",
+                metadata::NAME
+            );
             let help = format!(
                 "set its Default in {} to {written}, since the block is what runs; `towerhost config --reset` goes the other way",
                 metadata::NAME
             );
             let edit = new_default(package, parameter, &entry.value);
-            return Some(mismatch(message, help, key.clone()).offer(format!("Make {written} its default"), edit));
+            return Some(
+                mismatch(message, help, key.clone()).offer(format!("Make {written} its default"), edit),
+            );
         }
         None => return None,
     };

@@ -103,6 +103,9 @@ impl<'a> Judge<'a> {
         let (object, key) = (argument(accessor.object?)?, argument(accessor.key)?);
         let Shape::Object(class) = source.shape(object) else { return None };
         let inside = &self.analysis.sources[helper.0];
+        if accessor.lines.clone().any(|line| inside.file.allows(Code::UNKNOWN_MEMBER, line)) {
+            return None;
+        }
         let is_probe =
             accessors.iter().any(|it| inside.syntax.guards().tests_computed_key(*it.lines.start()));
         let access = match (is_probe, accessor.writes) {

@@ -90,7 +90,6 @@ pub struct StackFrame {
     pub name: String,
     pub file: Arc<File>,
     pub line: u32,
-    pub mod_id: Option<Arc<str>>,
     sandbox: Rc<Sandbox>,
     level: usize,
     /// Whether `level` counts on the thread that is paused, or else on the main thread of its state.
@@ -192,7 +191,6 @@ impl Paused<'_, '_> {
                         .unwrap_or_default(),
                     file: state.file_at(place),
                     line: place.line,
-                    mod_id: state.mod_id.clone(),
                     sandbox: state.sandbox(),
                     level,
                     is_on_paused_thread,

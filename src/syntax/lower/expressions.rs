@@ -201,8 +201,7 @@ impl Lowering {
             Expression::String(token) => self.string(token),
             Expression::Symbol(token) => match token.token_type() {
                 TokenType::Symbol { symbol: Symbol::Nil } => self.at(token, ExprKind::Nil),
-                TokenType::Symbol { symbol: Symbol::True } => self.at(token, ExprKind::Bool(true)),
-                TokenType::Symbol { symbol: Symbol::False } => self.at(token, ExprKind::Bool(false)),
+                TokenType::Symbol { symbol: Symbol::True | Symbol::False } => self.at(token, ExprKind::Bool),
                 _ => self.at(token, ExprKind::Vararg),
             },
             Expression::Var(var) => self.var(var),
