@@ -1,10 +1,16 @@
-//! Spreading independent jobs over the cores.
+//! Spreading independent jobs over the cores, and locking what threads share.
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A mod's nested calls may take `Limits::nesting` of it, which a flag can raise.
 const STACK: usize = 256 << 20;
+
+/// Locks a mutex even if a thread panicked while holding it.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// The results, in the order of `jobs`. The largest jobs start first, so that no core is left alone with one at the end.
 pub fn map_largest_first<T: Sync, R: Send>(

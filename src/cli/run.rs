@@ -1,11 +1,12 @@
 //! `towerhost run`.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::options::{Mods, Output, Script, Simulation};
 use crate::host::Setup;
 use crate::host::driver::Scenario;
 use crate::report::{Progress, RunReport, out};
+use crate::threads::locked;
 use crate::{Event, Result};
 
 #[derive(clap::Args)]
@@ -27,11 +28,9 @@ impl Run {
     pub fn execute(self) -> Result<bool> {
         let scenario = self.script.source().map_or_else(|| Ok(Scenario::sample_tower()), |it| it.read())?;
         let shared = Arc::new(Mutex::new(RunReport::new(self.output.report(), self.output.quiet)));
-        let with_report = move |act: &mut dyn FnMut(&mut RunReport)| {
-            act(&mut shared.lock().unwrap_or_else(PoisonError::into_inner))
-        };
+        let with_report = move |act: &mut dyn FnMut(&mut RunReport)| act(&mut locked(&shared));
         let (when_stuck, on_event) = (with_report.clone(), with_report.clone());
-        // The history of writes would slow a long quiet run, so that keeps it only for a scenario that may ask.
+        // Keeping the history of writes is slow, so a quiet run keeps it only if the scenario may call `game.why`.
         let history = scenario.file.text.contains("why");
         let host =
             Setup { quiet: self.output.quiet, history, profile: self.profile, ..self.simulation.setup()? }

@@ -13,7 +13,8 @@ use crate::escape::safe;
 use crate::finding::Identity;
 use crate::spec::{Outcome, Status};
 use crate::text::excerpt;
-use crate::worker::{Replier, locked};
+use crate::threads::locked;
+use crate::worker::Replier;
 use crate::{Event, Finding, Severity};
 
 const LONGEST_VALUE: usize = 200;

@@ -12,7 +12,7 @@ use crate::bridge::{Paused, Scope, Variable};
 use crate::error::refuse;
 use crate::package::File;
 use crate::text::is_identifier;
-use crate::worker::locked;
+use crate::threads::locked;
 use crate::{Code, Error, Result};
 
 const SCOPES: [(Scope, &str); 3] =

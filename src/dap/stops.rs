@@ -18,7 +18,7 @@ use super::statements::{Arrival, Statements};
 use super::wire::THREAD;
 use crate::bridge::{Observer, Paused, Variable};
 use crate::package::File;
-use crate::worker::locked;
+use crate::threads::locked;
 use crate::{Code, Finding, Severity};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

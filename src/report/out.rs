@@ -2,12 +2,13 @@
 
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock};
 
 use serde::Serialize;
 
 use super::style::{ERROR, WARNING, paint, safe};
 use crate::escape::without_workflow_commands;
+use crate::threads::locked;
 
 const FLUSH_AT: usize = 16 << 10;
 
@@ -20,7 +21,7 @@ static OUTLASTS_READER: AtomicBool = AtomicBool::new(false);
 type Receiver = Box<dyn Fn(String) + Send + Sync>;
 
 fn pending() -> MutexGuard<'static, String> {
-    PENDING.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&PENDING)
 }
 
 /// From now on, hands each line to `receive` at once, in place of printing it.

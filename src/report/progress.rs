@@ -2,13 +2,14 @@
 
 use std::io::IsTerminal;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::host::Monitor;
 use crate::text::count;
+use crate::threads::locked;
 
 const SHOW_AFTER: Duration = Duration::from_millis(600);
 const REDRAW_EVERY: Duration = Duration::from_millis(100);
@@ -16,7 +17,7 @@ const REDRAW_EVERY: Duration = Duration::from_millis(100);
 static SHOWN: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
 fn shown() -> MutexGuard<'static, Option<ProgressBar>> {
-    SHOWN.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&SHOWN)
 }
 
 /// Shows progress until it is dropped.

@@ -2,13 +2,14 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 
 use super::coverage::Hits;
 use super::file::{self, Follower, Totals};
 use super::jobs::Job;
 use super::{FileCoverage, Outcome, Request, Status};
 use crate::host::Monitor;
+use crate::threads::locked;
 use crate::{Code, Finding};
 
 const STACK: usize = 32 << 20;
@@ -35,7 +36,7 @@ struct Link {
 
 impl Follower for Link {
     fn begin(&self, outcome: &Outcome) {
-        self.running.lock().unwrap_or_else(PoisonError::into_inner).clone_from(outcome);
+        locked(&self.running).clone_from(outcome);
     }
 
     fn report(&self, outcome: Outcome) {
@@ -57,7 +58,7 @@ impl Link {
 
     /// Fails the running test and gives up on its file.
     fn abandon(&self, failure: Finding) {
-        let mut outcome = self.running.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let mut outcome = locked(&self.running).clone();
         outcome.fail(failure);
         self.report(outcome);
         self.send(Message::Finished(Totals::default()));

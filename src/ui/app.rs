@@ -1,7 +1,7 @@
 //! The state that all requests and threads share.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use tokio::sync::watch;
 
@@ -11,6 +11,7 @@ use super::{Plan, view};
 use crate::Result;
 use crate::host::Saves;
 use crate::live::Edition;
+use crate::threads::locked;
 
 /// The newest JSON of one kind, which each tab follows.
 pub type Topic = watch::Sender<Arc<str>>;
@@ -25,10 +26,6 @@ pub struct App {
     pub mods_folder: Option<PathBuf>,
     poll: bool,
     saves: Mutex<Option<Saves>>,
-}
-
-pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl App {

@@ -1,14 +1,15 @@
 //! Ctrl-C stops the line that is running. With none, or a second time, it leaves.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::report::out;
+use crate::threads::locked;
 use crate::worker::Live;
 
 /// The world in which a line is running.
 fn busy() -> MutexGuard<'static, Option<Arc<Live>>> {
     static BUSY: Mutex<Option<Arc<Live>>> = Mutex::new(None);
-    BUSY.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&BUSY)
 }
 
 pub fn handle() {

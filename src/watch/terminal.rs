@@ -1,7 +1,7 @@
 //! Reading the console's lines from a terminal, with editing, completion and F11.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
@@ -13,6 +13,7 @@ use rustyline::{
 use super::run_line;
 use crate::live::{Answer, Request};
 use crate::report::{Report, out};
+use crate::threads::locked;
 use crate::worker::Live;
 use crate::{Error, Result};
 
@@ -27,7 +28,7 @@ pub fn interact(start: impl FnOnce() -> Result<Live>, report: Report, history: O
         Editor::<Console, FileHistory>::with_config(config.map_err(failed)?.build()).map_err(failed)?;
     // This printer draws the half-typed line again below what it prints. A dumb terminal has none.
     if let Ok(printer) = editor.create_external_printer().map(Mutex::new) {
-        out::divert(move |text| _ = printer.lock().unwrap_or_else(PoisonError::into_inner).print(text));
+        out::divert(move |text| _ = locked(&printer).print(text));
     }
     let live = Arc::new(start()?);
     report.notice(

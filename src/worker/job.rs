@@ -7,8 +7,9 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Process, Replier, Replies, Service, locked};
+use super::{Process, Replier, Replies, Service};
 use crate::host::Monitor;
+use crate::threads::locked;
 use crate::{Error, Finding, Result};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);

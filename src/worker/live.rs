@@ -6,11 +6,12 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Process, Replier, Replies, Service, locked};
+use super::{Failure, Process, Replier, Replies, Service};
 use crate::error::refuse;
 use crate::host::driver::Scenario;
 use crate::host::{Monitor, Saves, Wake};
 use crate::live::{Answer, Hold, Plan, Request, Session, Update};
+use crate::threads::locked;
 use crate::{Event, Finding, Result};
 
 #[derive(Serialize, Deserialize)]

@@ -16,7 +16,3 @@ mod process;
 pub use job::{Failure, Job, Stopper, Worker};
 pub use live::Live;
 pub use process::{Process, Replier, Replies, Service, serve};
-
-pub fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}

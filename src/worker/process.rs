@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::locked;
+use crate::threads::locked;
 use crate::{Error, Result};
 
 /// What a worker process does. `cli/worker.rs` lists each.

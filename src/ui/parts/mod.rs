@@ -15,9 +15,10 @@ pub use playthrough::{Playthrough, simulation};
 use serde::Serialize;
 pub use tower::Tower;
 
-use super::app::{App, Topic, locked};
+use super::app::{App, Topic};
 use super::workspace::{Revisions, Workspace};
 use crate::report::chart::Chart;
+use crate::threads::locked;
 use crate::worker::{Failure, Job, Worker};
 use crate::{Finding, Severity};
 
