@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::options::Output;
+use crate::report::style::quote;
 use crate::{Result, scaffold};
 
 #[derive(clap::Args)]
@@ -17,7 +18,7 @@ pub struct New {
 impl New {
     pub fn execute(self) -> Result<bool> {
         let id = scaffold::new(&self.folder)?.id;
-        let folder = crate::report::tests::quote(&self.folder.to_string_lossy());
+        let folder = quote(&self.folder.to_string_lossy());
         self.output.report().notice(&format!(
             "Started the mod {id}. Next: towerhost ui {folder} to tune it by eye, or towerhost run {folder}."
         ));

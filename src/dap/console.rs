@@ -84,11 +84,8 @@ impl Console {
     }
 
     pub fn outcome(&self, outcome: &Outcome) {
-        let (category, mark) = match outcome.status {
-            Status::Passed => ("console", "ok  "),
-            Status::Failed => ("stderr", "FAIL"),
-            Status::Skipped => ("console", "skip"),
-        };
+        let category = if outcome.status == Status::Failed { "stderr" } else { "console" };
+        let mark = outcome.status.mark();
         self.write(category, &format!("{mark} {}", outcome.name), Some(&*outcome.path).zip(outcome.line));
         outcome.failures.iter().for_each(|failure| self.explain("  ", failure));
     }

@@ -82,9 +82,8 @@ fn print_records(checked: &Checked) {
     }
 }
 
-/// Rounded down, so that 100% means every line.
 fn share(lines: Lines) -> String {
-    format!("{}%", (lines.reached * 100).checked_div(lines.total).unwrap_or(100))
+    style::percent_of_lines(lines.reached, lines.total)
 }
 
 /// The mod, other than its own, that a finding points to.
@@ -154,7 +153,7 @@ fn print_table(response: &Response) {
 fn print_where_to_start(mods: &[Checked]) {
     let worst = |checked: &Checked| checked.verdicts.iter().map(|it| (it.errors, it.warnings)).max();
     let Some(first) = mods.iter().min_by_key(|checked| Reverse(worst(checked))) else { return };
-    let path = shell_escape::escape(style::path(&first.root).into());
+    let path = style::quote(&style::path(&first.root));
     out::line(format!("`towerhost check {path}` explains that mod's findings; --full explains them all."));
 }
 

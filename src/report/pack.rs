@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use super::style::safe_lines;
-use super::tests::quote;
+use super::style::{quote, safe_lines};
 use super::{Report, Tally, out};
 use crate::pack::{Release, Zip};
 

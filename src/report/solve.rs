@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::style::{STRONG, WARNING, paint, safe};
 use super::{Report, Tally, out};
+use crate::Value;
 use crate::solve::{Response, Target, has_failed};
 use crate::text::number;
-use crate::{Severity, Value};
 
 pub fn print(target: &Target, solved: &Response, report: Report) {
     if report.is_json() {
@@ -57,9 +57,7 @@ pub fn finish(tally: &Tally, report: Report) {
     if report.is_json() {
         tally.findings.iter().for_each(|finding| report.finding(finding));
         tally.print_summary(serde_json::Value::Null);
-    } else if tally.findings.iter().any(|finding| finding.severity > Severity::Note) {
-        out::line("");
-        tally.print_folded(report);
-        tally.print_counts(report, "");
+    } else {
+        tally.print_below_result(report);
     }
 }

@@ -1,4 +1,4 @@
-//! Colours, and making users' text safe for a terminal.
+//! Colours, and how users' text, paths and shares are spelled in a terminal.
 
 use std::fmt::Display;
 
@@ -26,4 +26,14 @@ pub fn safe_lines(prefix: &str, text: &str) -> String {
 
 pub fn path(path: &std::path::Path) -> String {
     safe(&path.strip_prefix(".").unwrap_or(path).to_string_lossy()).into_owned()
+}
+
+/// An argument of a command that the user may paste into a shell.
+pub fn quote(argument: &str) -> String {
+    shell_escape::escape(argument.into()).into_owned()
+}
+
+/// The share of lines that ran. It is rounded down, so that 100% means every line.
+pub fn percent_of_lines(ran: usize, all: usize) -> String {
+    format!("{}%", (ran * 100).checked_div(all).unwrap_or(100))
 }

@@ -32,7 +32,7 @@ impl Report {
         }
     }
 
-    /// Prints an event that needs no more than its own line. Changes and findings do.
+    /// For people, changes and findings are left out: the caller shows those in its own way.
     pub fn event(self, event: &Event) {
         match event {
             _ if self.is_json() => out::json(event),
@@ -110,6 +110,15 @@ impl Tally {
                 .for_each(|finding| report.finding(finding));
         }
         self.print_note_line();
+    }
+
+    /// For people, below a command's result: the findings and their counts, unless all are notes.
+    pub fn print_below_result(&self, report: Report) {
+        if self.findings.iter().any(|finding| finding.severity > Severity::Note) {
+            out::line("");
+            self.print_folded(report);
+            self.print_counts(report, "");
+        }
     }
 
     /// Leaves out `host-only`, which says nothing about a run here. It matters to `check` and `pack`.

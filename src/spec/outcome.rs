@@ -16,6 +16,17 @@ pub enum Status {
     Skipped,
 }
 
+impl Status {
+    /// What stands before a test's name in a list. All three have the same width.
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::Passed => "ok  ",
+            Self::Failed => "FAIL",
+            Self::Skipped => "skip",
+        }
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Outcome {
     pub name: String,

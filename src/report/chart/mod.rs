@@ -92,7 +92,7 @@ pub struct Outputs {
 }
 
 impl Outputs {
-    /// The errors for which there is no chart. Files are left as they are.
+    /// Prints the errors that left nothing to chart. Files are left as they are.
     pub fn deliver_nothing(&self, findings: &Tally, report: Report) {
         match self.format {
             ChartFormat::Human => findings.print_folded(report),
@@ -191,11 +191,7 @@ impl Chart {
         table::print(&self.header, &self.rows);
         self.plots.first().inspect(|plot| out::line(format!("\n{}\n", terminal::render(plot, self.x_label))));
         self.remarks.iter().for_each(|remark| out::line(safe(remark)));
-        if findings.findings.iter().any(|finding| finding.severity > crate::Severity::Note) {
-            out::line("");
-            findings.print_folded(report);
-            findings.print_counts(report, "");
-        }
+        findings.print_below_result(report);
     }
 }
 

@@ -31,12 +31,10 @@ pub fn print(files: &[FileCoverage], report: Report) {
                 &json!({"type": "coverage", "file": file.path.to_string_lossy(), "lines": lines, "covered": covered, "uncovered": missed}),
             );
         }
-        // Rounded down, so that 100% means every line.
-        let percent = (covered * 100).checked_div(lines).unwrap_or(100);
         rows.push(vec![
             style::path(&file.path),
             format!("{covered}/{lines}"),
-            format!("{percent}%"),
+            style::percent_of_lines(covered, lines),
             runs(file),
         ]);
     }

@@ -5,7 +5,7 @@ pub mod junit;
 
 use serde_json::json;
 
-use super::style::{self, ERROR, FAINT, GOOD, STRONG, WARNING, paint, safe, safe_lines};
+use super::style::{self, ERROR, FAINT, GOOD, STRONG, WARNING, paint, quote, safe, safe_lines};
 use super::{Format, Report, Tally, diagnostics, out};
 use crate::spec::{Outcome, Response, Status};
 use crate::text::count;
@@ -17,10 +17,6 @@ pub struct TestReport {
     command: String,
     pub outcomes: Vec<Outcome>,
     tally: Tally,
-}
-
-pub fn quote(argument: &str) -> String {
-    shell_escape::escape(argument.into()).into_owned()
 }
 
 fn place(finding: &Finding) -> String {
@@ -75,12 +71,12 @@ impl TestReport {
         if self.outcomes.last().is_none_or(|last| last.path != outcome.path) {
             out::line(paint(STRONG, style::path(&outcome.path)));
         }
-        let mark = match outcome.status {
-            Status::Passed => paint(GOOD, "ok  "),
-            Status::Failed => paint(ERROR, "FAIL"),
-            Status::Skipped => paint(WARNING, "skip"),
+        let colour = match outcome.status {
+            Status::Passed => GOOD,
+            Status::Failed => ERROR,
+            Status::Skipped => WARNING,
         };
-        out::line(format!("  {mark} {}", safe(&outcome.name)));
+        out::line(format!("  {} {}", paint(colour, outcome.status.mark()), safe(&outcome.name)));
         outcome.printed.iter().for_each(|text| out::line(safe_lines("       | ", text)));
         for failure in &outcome.failures {
             // One error in a mod can fail every test, so show it in full only once.
