@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::options::exiting_when_stuck;
-use super::options::{Mods, Simulation, output_file};
+use super::options::{Mods, Simulation, exiting_when_stuck, output_file};
 use super::ranges;
 use super::rerun::once_or_on_save;
 use super::solve::SolveFlags;
@@ -70,7 +69,7 @@ pub struct Curve {
     #[arg(long, value_name = "KEY=A,B,...")]
     compare: Option<Override>,
     /// Users for each point of a random curve
-    #[arg(long, value_name = "N", default_value_t = 201, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = curve::DEFAULT_SAMPLES, value_parser = clap::value_parser!(u16).range(1..))]
     samples: u16,
     /// Draw again after each save, beside the previous curve
     #[arg(long)]
@@ -94,7 +93,7 @@ impl Curve {
             samples: self.samples.into(),
         };
         let setup = self.simulation.setup()?;
-        let has_mods = self.expr.is_empty() || self.mods.installed || !self.mods.paths.is_empty();
+        let has_mods = self.expr.is_empty() || self.mods.is_given();
         let paths = if has_mods { self.mods.paths()? } else { Vec::new() };
         if paths.is_empty() && (self.watch || self.compare.is_some() || !setup.overrides.is_empty()) {
             refuse!("--watch, --compare and --set need a mod's path");

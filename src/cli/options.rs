@@ -46,6 +46,11 @@ pub fn mods_folder() -> Result<PathBuf> {
 }
 
 impl Mods {
+    /// False where the default, the current folder, would be used.
+    pub fn is_given(&self) -> bool {
+        self.installed || !self.paths.is_empty()
+    }
+
     pub fn sources(&self) -> Result<Sources> {
         self.paths().map(Sources::on_disk)
     }
@@ -73,7 +78,7 @@ impl Mods {
     }
 }
 
-/// A forgotten file name mustn't cost the file that follows the flag.
+/// Refuses a source's name, so that `--svg entry.lua`, with the output's name forgotten, overwrites nothing.
 pub fn output_file(text: &str) -> Result<PathBuf, &'static str> {
     let is_source = ["lua", "jsonc", "yaml"].iter().any(|ending| crate::package::has_ending(text, ending));
     if is_source {
@@ -157,6 +162,11 @@ pub fn chosen_game(version: Option<&str>, typings: Option<&std::path::Path>) -> 
 }
 
 impl Simulation {
+    /// For the commands whose default is `--world real`.
+    pub fn setup_in_real_world(&self) -> Result<Setup> {
+        Ok(Setup { world: self.world.unwrap_or(WorldKind::Real), ..self.setup()? })
+    }
+
     pub fn setup(&self) -> Result<Setup> {
         let game = chosen_game(self.game.as_deref(), self.typings.as_deref())?;
         let (flags, bytes) =
@@ -183,7 +193,7 @@ impl Simulation {
     }
 }
 
-/// For a command that has nothing more to say once its thread is stuck: it reports that and exits.
+/// A monitor that reports stuck Lua and exits, for a command that has no partial result to print.
 pub fn exiting_when_stuck(report: Report) -> Monitor {
     Monitor::on_stuck(move |stuck| {
         print_stuck(&stuck.finding, report);

@@ -6,13 +6,12 @@ use super::curve::ChartFlags;
 use super::options::{Mods, Simulation, exiting_when_stuck};
 use super::rerun::once_or_on_save;
 use super::solve::SolveFlags;
-use crate::host::{Pace, Setup};
+use crate::host::Pace;
 use crate::package::settings::Override;
 use crate::report::chart::{ChartFormat, Outputs};
 use crate::report::{self, Progress, Report, Tally};
 use crate::simulate::{self, DEFAULT_DAYS, DEFAULT_RUNS, Series};
 use crate::solve::Target;
-use crate::world::WorldKind;
 use crate::{Event, Result, Severity};
 
 #[derive(clap::Args)]
@@ -53,8 +52,7 @@ pub struct Simulate {
 
 impl Simulate {
     pub fn execute(self) -> Result<bool> {
-        let setup =
-            Setup { world: self.simulation.world.unwrap_or(WorldKind::Real), ..self.simulation.setup()? };
+        let setup = self.simulation.setup_in_real_world()?;
         let request = simulate::Request {
             days: self.days,
             runs: self.runs,

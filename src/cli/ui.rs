@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::options::{Mods, Output, Simulation, mods_folder};
 use crate::Result;
-use crate::host::Setup;
 use crate::report::out;
 use crate::ui::{self, Plan};
-use crate::world::WorldKind;
 
 #[derive(clap::Args)]
 #[command(mut_arg("paths", |it| it.help("A mod folder, a folder of them, or a release zip [default: choose on the page]")))]
@@ -35,13 +33,9 @@ pub struct Ui {
 
 impl Ui {
     pub fn execute(self) -> Result<bool> {
-        let is_named = self.mods.installed || !self.mods.paths.is_empty();
         let plan = Plan {
-            paths: if is_named { self.mods.paths()? } else { Vec::new() },
-            setup: Setup {
-                world: self.simulation.world.unwrap_or(WorldKind::Real),
-                ..self.simulation.setup()?
-            },
+            paths: if self.mods.is_given() { self.mods.paths()? } else { Vec::new() },
+            setup: self.simulation.setup_in_real_world()?,
             port: self.port.unwrap_or(0),
             mods_folder: self.mods_folder.or_else(|| mods_folder().ok()),
             poll: self.poll,

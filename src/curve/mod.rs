@@ -15,6 +15,8 @@ use crate::package::settings::{self, Override};
 use crate::package::{Collection, Sources, choose_game};
 use crate::{Code, Event, Finding, Result};
 
+/// The users for each point of a random curve.
+pub const DEFAULT_SAMPLES: u16 = 201;
 const MOST_POINTS: usize = 1_000_000;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,7 +25,7 @@ pub struct Request {
     pub sources: Sources,
     pub setup: Setup,
     pub grid: Grid,
-    /// A key with values that commas part. Each gives a series.
+    /// A key with comma-separated values. Each gives a series.
     pub compare: Option<Override>,
     /// Multipliers in Lua. Each gives a series.
     pub expressions: Vec<String>,

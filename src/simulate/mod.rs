@@ -40,7 +40,7 @@ pub struct Request {
     pub pace: Pace,
     /// A Lua file that runs once a day, with `game`.
     pub each_day: Option<PathBuf>,
-    /// A key with values that commas part. Each gives a series.
+    /// A key with comma-separated values. Each gives a series.
     pub compare: Option<Override>,
 }
 

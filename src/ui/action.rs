@@ -12,7 +12,7 @@ use super::workspace::{Range, Workspace};
 use crate::error::refuse;
 use crate::host::{Monitor, Setup};
 use crate::worker::{Job, Worker};
-use crate::{Game, Result, Severity, configure, install, pack, scaffold, solve};
+use crate::{Game, Result, Severity, configure, curve, install, pack, scaffold, solve};
 
 /// A `mod` is an opened mod's path.
 #[derive(Deserialize)]
@@ -184,7 +184,7 @@ fn solve_for(app: &App, path: &str, name: &str, target: &Target) -> Result<Json>
     let (wanted, target) = match *target {
         Target::Rate { floor, rate } => {
             let (sources, setup) = (workspace.sources(), workspace.tuned_setup());
-            let (base, samples) = (workspace.range.base, super::parts::SAMPLES);
+            let (base, samples) = (workspace.range.base, usize::from(curve::DEFAULT_SAMPLES));
             (rate, solve::Target::Rate { sources, setup, floor, base, samples })
         }
         Target::Ratio { day, ratio } => {

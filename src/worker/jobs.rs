@@ -2,25 +2,25 @@
 
 use super::Job;
 use crate::host::Monitor;
-use crate::{Event, Result, check, curve, fix, simulate, solve, spec};
+use crate::{Event, Result, check, curve, fix, install, live, simulate, solve, spec};
 
-impl Job for crate::install::Request {
+impl Job for install::Request {
     const NAME: &str = "install";
     type Event = ();
-    type Response = crate::install::Response;
+    type Response = install::Response;
 
     fn run(&self, monitor: &Monitor, _: &mut dyn FnMut(())) -> Result<Self::Response> {
-        crate::install::run(self, monitor, |_| {})
+        install::run(self, monitor, |_| {})
     }
 }
 
-impl Job for crate::live::tower::Request {
+impl Job for live::tower::Request {
     const NAME: &str = "tower";
     type Event = usize;
-    type Response = crate::live::tower::Response;
+    type Response = live::tower::Response;
 
     fn run(&self, monitor: &Monitor, begin: &mut dyn FnMut(usize)) -> Result<Self::Response> {
-        crate::live::tower::run(self, monitor, begin)
+        live::tower::run(self, monitor, begin)
     }
 }
 

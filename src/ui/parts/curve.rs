@@ -12,9 +12,7 @@ use crate::ui::workspace::Revisions;
 use crate::worker::Failure;
 use crate::{Finding, Result, report};
 
-/// The users for each point of a random curve, as in the command.
-pub const SAMPLES: usize = 201;
-/// The page has this many kinds of dashes for them.
+/// The page has this many kinds of dashed line for pinned curves.
 const MOST_PINS: usize = 4;
 const BEFORE_SAVE: &str = "Before the last save";
 
@@ -57,7 +55,7 @@ impl Part for Curves {
     fn compute(Run { workspace, worker, last, .. }: Run<Self>) -> Result<Computed<Self>, Failure> {
         let (range, setup) = (workspace.range, workspace.tuned_setup());
         let floors = (range.first_floor..=range.last_floor).collect();
-        let grid = Grid { floors, bases: vec![range.base], samples: SAMPLES };
+        let grid = Grid { floors, bases: vec![range.base], samples: curve::DEFAULT_SAMPLES.into() };
         let mut measure = |setup| {
             let (sources, grid) = (workspace.sources(), grid.clone());
             let request = curve::Request { sources, setup, grid, compare: None, expressions: Vec::new() };

@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-pub use curve::{Curves, SAMPLES};
+pub use curve::Curves;
 pub use findings::Checked;
 pub use playthrough::{Playthrough, simulation};
 use serde::Serialize;
@@ -22,7 +22,7 @@ use crate::threads::locked;
 use crate::worker::{Failure, Job, Worker};
 use crate::{Finding, Severity};
 
-/// An outdated run may go on this long. A drag outdates every run, and should still see most of them end.
+/// How often a run is checked for being outdated. Dragging a slider outdates every run, so quick ones must get to end.
 const PATIENCE: Duration = Duration::from_millis(300);
 
 /// A part's result, as the page is told it.
