@@ -3,6 +3,7 @@
 use super::options::{Mods, Output, Simulation, exiting_when_stuck};
 use super::rerun::once_or_on_save;
 use crate::check::{self, Versions};
+use crate::error::refuse;
 use crate::report::check::Layout;
 use crate::report::{self, Progress, Report, Tally, out};
 use crate::world::WorldKind;
@@ -46,10 +47,10 @@ impl Check {
         };
         let (sources, setup) = (self.mods.sources()?, self.simulation.setup()?);
         if versions == Versions::All && setup.game.is_some() {
-            crate::error::refuse!("--typings describes one version, so it can't go with --game all");
+            refuse!("--typings describes one version, so it can't go with --game all");
         }
         if self.simulation.world == Some(WorldKind::Sample) {
-            crate::error::refuse!("check always plays the real world; leave out --world");
+            refuse!("check always plays the real world; leave out --world");
         }
         Ok(check::Request { sources, setup, versions, play: !self.no_play })
     }

@@ -30,7 +30,7 @@ fn sources(paths: &[PathBuf]) -> Vec<impl PartialEq + use<>> {
 pub struct Runner<J>(Option<Worker<J>>);
 
 impl<J: Job> Runner<J> {
-    /// A worker gives `monitor` only the progress, since its stuck Lua ends no more than the run.
+    /// With a worker, `monitor` gets only the progress, and stuck Lua comes back as an error.
     pub fn run(
         &mut self,
         job: &J,

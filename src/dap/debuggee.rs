@@ -87,7 +87,8 @@ impl Service for Debuggee {
     }
 }
 
-/// Also ends the run when an expression is stuck, since the host's own clock stands still while Lua is stopped.
+/// Passes the adapter's orders on. It also ends the run when an expression is stuck, since the host's own clock
+/// stands still while Lua is stopped.
 fn take_orders(
     orders: &Receiver<Order>,
     stops: &Stops,

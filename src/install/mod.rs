@@ -140,7 +140,7 @@ fn ensure_apart(package: &Package, source: &Path, mods: &Path, folder: &Path) ->
     Ok(())
 }
 
-/// What the mod needs of its neighbours, apart from what its findings have `told`.
+/// What the mods folder lacks for this mod, or has twice. Findings in `told` aren't repeated.
 fn obstacles_in(mods: &Path, package: &Package, folder: &Path, game: Game, told: &[Finding]) -> Vec<String> {
     let mut beside = Collection::default();
     // One neighbour that can't be read mustn't hide the others.
@@ -159,8 +159,8 @@ fn obstacles_in(mods: &Path, package: &Package, folder: &Path, game: Game, told:
     let mut unmet = dependency_findings(package, &beside.packages, &beside.native, game);
     unmet.retain(|finding| told.iter().all(|told| told.message != finding.message));
     obstacles.extend(unmet.iter().map(|finding| format!("Among the game's mods: {}.", finding.message)));
-    let twins = beside.packages.iter().filter(|other| other.id == package.id);
-    obstacles.extend(twins.map(|other| {
+    let copies = beside.packages.iter().filter(|other| other.id == package.id);
+    obstacles.extend(copies.map(|other| {
         format!(
             "The game loads one mod for each id, so remove the other copy: {}",
             other.files.root.display()

@@ -46,7 +46,7 @@ impl Edition {
         let (mut told, mut last_seen) = (self.stamp, self.stamp);
         let mut saves = Saves::start(poll, move |wake| {
             let edition = Self::read(&paths).unwrap_or_default();
-            // A regular look may fall in the middle of a save, so it takes two that agree.
+            // A poll may fall in the middle of a save, so a change counts once two polls agree.
             let is_whole =
                 std::mem::replace(&mut last_seen, edition.stamp) == edition.stamp || wake == Wake::Saved;
             if is_whole && std::mem::replace(&mut told, edition.stamp) != edition.stamp {

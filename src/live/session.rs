@@ -119,7 +119,7 @@ impl Session {
         self.scenario.as_ref().filter(|_| !self.scenario_is_held)
     }
 
-    /// In the console's state, so that its globals can be used there.
+    /// Plays it in the console's Lua state, so that the console can use its globals.
     fn play_scenario(&self) -> Result<()> {
         self.scenario()
             .map(|scenario| self.console.run_and_report(&scenario.file, Scenario::LABEL))

@@ -23,7 +23,7 @@ pub struct OpenMod {
     played: Option<Played>,
     /// What reading finds, then what the last play found on lines that haven't changed since.
     pub findings: Vec<Finding>,
-    /// What the last play wrote, likewise on today's lines.
+    /// What the last play wrote, on the lines of the current text.
     pub writes: Vec<Write>,
     news: News,
 }

@@ -49,7 +49,7 @@ impl Playing {
     ) -> Self {
         static STARTED: AtomicU64 = AtomicU64::new(0);
         let (number, root) = (STARTED.fetch_add(1, Relaxed), package.files.root.clone());
-        // A package keeps each file as it first reads it, and that must be now.
+        // A package reads its files lazily and keeps them, so read them now, as the worker will see them.
         _ = package.sources();
         let mut worker = Worker::default();
         // Only a process that has started can be stopped. If it can't start, `run` says why.

@@ -105,7 +105,7 @@ impl Workspace {
         self.mods_reading(path).for_each(OpenMod::note_save);
     }
 
-    /// The editor tells of its own saves apart, and each must cost only one play.
+    /// Saving an open file also sends `didSave`, so its change on disk starts no second play.
     pub fn note_change_on_disk(&mut self, path: &Path) {
         if self.documents.contains_key(path) { self.note_edit(path) } else { self.note_save(path) }
     }

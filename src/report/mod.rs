@@ -1,4 +1,4 @@
-//! Everything that the command prints. No other module does.
+//! Everything that the command prints, apart from the protocols of `lsp`, `dap` and `worker`.
 
 pub mod api;
 pub mod calibrate;

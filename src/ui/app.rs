@@ -63,7 +63,7 @@ impl App {
         ]
     }
 
-    /// To read. Lock it before a slot, never after.
+    /// An edit made through this isn't sent to the tabs; [`change`](Self::change) sends it. Lock it before any slot.
     pub fn workspace(&self) -> MutexGuard<'_, Workspace> {
         locked(&self.workspace)
     }
@@ -93,7 +93,7 @@ impl App {
         })
     }
 
-    /// After a write of our own, which needn't wait for the watcher.
+    /// Reads the mods after a write of our own, without waiting for the watcher.
     pub fn read_again(&self) {
         self.change(|workspace| workspace.take_files(Edition::read(&workspace.paths).unwrap_or_default()));
     }

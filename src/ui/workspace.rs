@@ -29,10 +29,11 @@ pub struct Workspace {
     pub range: Range,
     pub steps: Vec<String>,
     pub pins: Vec<Series>,
-    /// The stamp of the files whose curve isn't to be compared with the one before.
+    /// The `stamp` at which the author removed the curve from before the last save.
     pub dismissed_save: Option<u64>,
+    /// The [`Edition::stamp`] of the files as they were last read.
     pub stamp: u64,
-    /// Grows when other mods or another game version are chosen. Results from before can't be compared with.
+    /// Grows when other mods or another game version are chosen. Older results are then no basis for a comparison.
     pub lineup: u64,
     /// Grows with each change that a running mod could notice.
     pub edition: u64,

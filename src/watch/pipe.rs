@@ -19,7 +19,7 @@ pub fn read(live: &Arc<Live>) {
         for line in std::io::stdin().lock().split(b'\n').map_while(std::io::Result::ok) {
             _ = sender.send(encoding_rs::UTF_8.decode(&line).0.trim_end().to_owned());
         }
-        // The sender stays, so that the reader waits and doesn't spin.
+        // Dropping the sender would make `recv_timeout` return at once, and the loop below would spin.
         loop {
             std::thread::park();
         }

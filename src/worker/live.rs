@@ -163,7 +163,7 @@ fn relay(
     }
 }
 
-/// Tells of stuck code, and keeps it out of the next world.
+/// Reports stuck code, and keeps it out of the next world.
 fn hold(finding: Finding, plan: &mut Plan, on_update: &mut impl FnMut(Update)) {
     let is_console = finding.mod_id.is_none() && finding.hook.as_deref() != Some(Scenario::LABEL);
     let held = finding.mod_id.as_deref().unwrap_or(Scenario::LABEL);

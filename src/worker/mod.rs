@@ -1,6 +1,6 @@
 //! Running Lua in a child process, which can be killed and started again.
 //!
-//! Nothing inside a process can end a stuck pattern match, so whatever stays running reaches Lua through here.
+//! Nothing inside a process can end a stuck pattern match, so every long-running command runs Lua through here.
 //!
 //! | To run | Use |
 //! |---|---|

@@ -1,4 +1,4 @@
-//! Every write to the disk. A file is written whole or not at all, and never over something that the user would miss.
+//! Writing files. A file is written whole or not at all, and never over something that the user would miss.
 //!
 //! | To write | Use |
 //! |---|---|

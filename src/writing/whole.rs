@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 use crate::error::{describe, refuse};
 use crate::{Error, Result};
 
-/// Replaces none of the files before each could be written.
+/// Writes each file to a temporary one first, and replaces the files only once all of those are written.
 pub(super) fn replace_all(files: &[(&Path, &[u8])]) -> Result<()> {
     let staged: Result<Vec<_>> =
         files.iter().map(|(path, bytes)| stage(path, bytes).map_err(failure(path))).collect();

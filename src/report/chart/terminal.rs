@@ -37,7 +37,7 @@ pub fn render(plot: &Plot, x_label: &str) -> String {
         .map_or(WIDTH, |even| even as usize + 1);
     let column = |x: f64| ((x - bounds.x.0) / span * (width - 1) as f64).round() as usize;
 
-    // Bands that overlap would all be one colon here.
+    // Every band is drawn with colons, so those of many series couldn't be told apart.
     let has_bands = !plot.starts_small || plot.lines.len() <= 2;
     // Each cell is a line's index, and whether it is only that line's band. The first line ends up on top.
     let mut cells = [[None; WIDTH]; HEIGHT];

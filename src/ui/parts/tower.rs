@@ -40,7 +40,7 @@ impl Part for Tower {
         let (sources, setup, steps) = (workspace.sources(), workspace.tuned_setup(), workspace.steps.clone());
         let (request, mut begun) = (Request { sources, setup, edition: workspace.edition, steps }, None);
         let outcome = worker.run(&request, &Monitor::default(), |index| begun = Some(index));
-        // A step that never ends isn't played again. One that has ended before stays, since a save has broken it.
+        // A new step that never ends is dropped. One that used to end is kept, since the fault is in a later save.
         let endless = match &outcome {
             Ok(response) => response.endless_steps.clone(),
             Err(Failure::Stopped) => Vec::new(),
@@ -62,7 +62,8 @@ impl Part for Tower {
 }
 
 impl App {
-    /// `indexes` rise, and count in `played`. No revision follows, so that the step's error stays in view.
+    /// Removes the steps at `indexes`, which ascend, unless the steps no longer start with `played`. The revision stays,
+    /// so that the error of a removed step stays in view.
     fn drop_steps(&self, played: &[String], indexes: &[usize]) {
         let steps = &mut self.workspace().steps;
         if steps.starts_with(played) {
