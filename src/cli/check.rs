@@ -39,16 +39,13 @@ pub struct Check {
 
 impl Check {
     fn request(&mut self) -> Result<check::Request> {
-        let versions = match self.simulation.game.take_if(|game| game.trim().eq_ignore_ascii_case("all")) {
-            Some(_) => Versions::All,
+        let versions = match self.simulation.take_all_games()? {
+            true => Versions::All,
             // A player has one version of the game.
-            None if self.mods.installed => Versions::One,
-            None => Versions::Claimed,
+            false if self.mods.installed => Versions::One,
+            false => Versions::Claimed,
         };
         let (sources, setup) = (self.mods.sources()?, self.simulation.setup()?);
-        if versions == Versions::All && setup.game.is_some() {
-            refuse!("--typings describes one version, so it can't go with --game all");
-        }
         if self.simulation.world == Some(WorldKind::Sample) {
             refuse!("check always plays the real world; leave out --world");
         }

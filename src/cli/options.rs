@@ -93,7 +93,7 @@ pub fn output_file(text: &str) -> Result<PathBuf, &'static str> {
 pub struct Simulation {
     /// 0.10.0, 0.10.11, 0.12.7 or 0.13.4 [default: the newest that the most mods accept]
     #[arg(long, value_name = "VERSION")]
-    pub game: Option<String>,
+    game: Option<String>,
     /// Read the game's API from the modding kit's lua-typing folder
     #[arg(long, value_name = "DIR")]
     typings: Option<PathBuf>,
@@ -162,6 +162,15 @@ pub fn chosen_game(version: Option<&str>, typings: Option<&std::path::Path>) -> 
 }
 
 impl Simulation {
+    /// Whether `--game all` was given. It is taken away, since it names no version for [`setup`](Self::setup).
+    pub fn take_all_games(&mut self) -> Result<bool> {
+        let is_all = self.game.take_if(|game| game.trim().eq_ignore_ascii_case("all")).is_some();
+        if is_all && self.typings.is_some() {
+            refuse!("--typings describes one version, so it can't go with --game all");
+        }
+        Ok(is_all)
+    }
+
     /// For the commands whose default is `--world real`.
     pub fn setup_in_real_world(&self) -> Result<Setup> {
         Ok(Setup { world: self.world.unwrap_or(WorldKind::Real), ..self.setup()? })

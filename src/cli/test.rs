@@ -83,7 +83,7 @@ fn snapshot_mode(update: bool) -> SnapshotMode {
 impl Test {
     pub fn execute(mut self) -> Result<bool> {
         let report = self.output.report();
-        let all_games = self.simulation.game.take_if(|game| game.eq_ignore_ascii_case("all")).is_some();
+        let all_games = self.simulation.take_all_games()?;
         let request = spec::Request {
             sources: self.mods.sources()?,
             setup: Setup { coverage: self.coverage || self.lcov.is_some(), ..self.simulation.setup()? },

@@ -350,3 +350,11 @@ fn a_snapshot_tells_odd_bytes_apart_and_one_stored_without_them_holds_until_an_u
     run(value, &["--update"]).exits(0).shows("1 snapshot written");
     run(&value.replace("254", "253"), &[]).exits(1);
 }
+
+#[test]
+fn typings_are_refused_beside_all_games_as_in_check() {
+    let scratch = Scratch::with(&[("m/entry.lua", ""), ("m/spec/a_spec.lua", "it('runs', function() end)")]);
+    for command in ["test", "check"] {
+        scratch.run(&[command, "m", "--game", "all", "--typings", "kit"]).refuses("can't go with --game all");
+    }
+}
