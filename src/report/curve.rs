@@ -51,8 +51,12 @@ pub fn chart(
         }
         lines.extend(grid.bases.iter().map(|base| {
             let drawn = series.points.iter().filter(|point| point.base == *base && point.rate.is_finite());
-            let points =
-                drawn.map(|point| Dot { x: point.floor as f64, y: point.rate, band: point.band }).collect();
+            let dot = |point: &Point| {
+                // An axis can't reach an end that overflowed.
+                let band = point.band.filter(|(low, high)| low.is_finite() && high.is_finite());
+                Dot { x: point.floor as f64, y: point.rate, band }
+            };
+            let points = drawn.map(dot).collect();
             Line { label: format!("{}, base {base}", series.name), points }
         }));
     }

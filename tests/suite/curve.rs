@@ -138,3 +138,11 @@ fn eight_series_have_distinct_marks_and_colours() {
         svg.split("height=\"4\" fill=\"").skip(1).map(|rest| &rest[..7]).collect();
     assert_eq!((marks.len(), colours.len()), (8, 8));
 }
+
+#[test]
+fn a_band_that_overflows_is_left_out_of_the_plot() {
+    let (scratch, expression) = (Scratch::with(&[]), "math.random() < 0.2 and -1e308 or 1");
+    scratch.run(&["curve", "--expr", expression, "--floors", "0..2", "--svg", "plot.svg"]).exits(0);
+    let plot = scratch.read("plot.svg");
+    assert!(plot.contains("floor 1: 400<") && !plot.contains("-inf"), "{plot}");
+}
