@@ -79,11 +79,16 @@ impl World {
 
     /// Runs `rest` once the listeners that were just told have run, so that they see the world as it is now.
     pub(super) fn then(&mut self, rest: impl FnOnce(&mut Self) + 'static) {
-        match self.effects.last() {
-            Some(Effect::Hook(..) | Effect::Callback { .. } | Effect::Deferred(..) | Effect::Then(_)) => {
-                self.effects.push(Effect::Then(Box::new(rest)));
-            }
-            _ => rest(self),
+        let runs_later = |effect: &Effect| {
+            matches!(
+                effect,
+                Effect::Hook(..) | Effect::Callback { .. } | Effect::Deferred(..) | Effect::Then(_)
+            )
+        };
+        if self.effects.iter().rev().any(runs_later) {
+            self.effects.push(Effect::Then(Box::new(rest)));
+        } else {
+            rest(self);
         }
     }
 

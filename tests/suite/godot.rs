@@ -109,6 +109,16 @@ fn a_node_is_still_whole_for_those_that_hear_it_go() {
 }
 
 #[test]
+fn a_node_outlasts_its_listener_when_a_method_is_connected_after_that() {
+    godot(
+        "local a = add('Node', 'a') a.connect('tree_exiting', function() print(a.name) end)
+        a.connect('tree_exiting', top.hide) a.free() print(top.visible)",
+    )
+    .prints(&["a", "false"])
+    .warns(&[]);
+}
+
+#[test]
 fn a_queued_node_is_freed_after_the_deferred_calls() {
     godot("local a = add('Node', 'a') hear(a, 'renamed') a.queue_free() a.call_deferred('set_name', 'b')")
         .prints(&["a renamed"]);
