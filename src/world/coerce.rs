@@ -131,7 +131,8 @@ impl World {
 
     /// Godot's `str()`.
     pub fn text_of(&mut self, value: &Variant) -> String {
-        let float = |number: f64| text::number(number) + if number.fract() == 0.0 { ".0" } else { "" };
+        let float =
+            |number: f64| if number.fract() == 0.0 { format!("{number:.1}") } else { text::number(number) };
         match value {
             Variant::Nil => "<null>".into(),
             Variant::Bool(value) => value.to_string(),

@@ -338,6 +338,12 @@ fn arrays_take_godots_optional_and_out_of_range_arguments() {
 }
 
 #[test]
+fn a_whole_float_becomes_text_with_all_its_digits() {
+    godot("print(str(2), str(0.5), str(1e15), str(123456789012345))")
+        .prints(&["2.0 0.5 1000000000000000.0 123456789012345.0"]);
+}
+
+#[test]
 fn dictionaries_merge_and_copy_deeply() {
     godot(
         "local a, b = Dictionary.create(), Dictionary.create() a.x = 1 a.list = array(1) b.x, b.y = 2, 3
