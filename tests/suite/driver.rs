@@ -117,6 +117,15 @@ fn a_new_world_frees_the_old_one_and_keeps_the_mods() {
 }
 
 #[test]
+fn a_payment_in_the_old_world_is_no_income_of_the_new_one() {
+    let entry = "function on_game_tick() local world = ModApiV1.get_game_world()
+        if not world.is_inside_tree() then world.modify_player_cash(500, 'late', 1) print('paid') end end";
+    let scenario = "game.new_world{frames = 1} local day = game.play_days(1, {buys = 0})[1]
+        assert(day.cash == 10000 + day.income - day.spent)";
+    play(V0_10_11, entry, scenario).prints(&["paid"]);
+}
+
+#[test]
 fn no_call_ignores_an_argument() {
     spec(
         &Scratch::of_mod(""),

@@ -21,6 +21,8 @@ impl World {
             self.free(old);
         }
         self.then(|world| {
+            // Mods may have paid or built in the old world since `leave_game`.
+            world.tower = Tower::new(world.game);
             world.begin_game();
             world.effects.push(Effect::Hook(Hook::GAME_STATE_READY, Variant::Nil));
         });
