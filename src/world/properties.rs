@@ -215,8 +215,8 @@ impl World {
         }
     }
 
-    /// Drops the notes that the read causes, since the mod didn't ask for it.
-    fn read_quietly(&mut self, id: Id, field: &'static Member) -> Variant {
+    /// A read that no mod asked for, so the notes that it causes are dropped.
+    pub fn read_quietly(&mut self, id: Id, field: &'static Member) -> Variant {
         let effects = self.effects.len();
         let value = self.read(id, field);
         self.effects.truncate(effects);

@@ -178,15 +178,14 @@ fn describe_variant(world: &World, value: &Variant, parents: &mut Vec<Parent>) -
 /// The game's own properties, and those of the engine's that are set. Reading an unset one that holds objects would
 /// build them, and so change what the mod finds in the tree.
 fn properties(world: &mut World, id: Id) -> Vec<(String, Variant)> {
-    let (effects, mut found) = (world.effects.len(), Vec::new());
+    let mut found = Vec::new();
     for field in world.class(id).members() {
         let is_plain =
             matches!(field.field_type(), Some(Type::Bool | Type::Int | Type::Float | Type::String));
         if (is_plain && field.script) || world.stored(id, field).is_some() {
-            found.push((field.name.to_owned(), world.read(id, field)));
+            found.push((field.name.to_owned(), world.read_quietly(id, field)));
         }
     }
-    world.effects.truncate(effects);
     found.sort_by(|(a, _), (b, _)| a.cmp(b));
     found
 }

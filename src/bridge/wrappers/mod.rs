@@ -166,15 +166,15 @@ impl SandboxState {
 
     /// What a wrapper stands for, with no finding and no effect. `None` if it has outlived its call or its world.
     pub(super) fn peek(&self, wrapper: Wrapper) -> Option<Variant> {
-        let (handles, world) = (self.handles.borrow(), self.shared.world.borrow());
+        let (handles, mut world) = (self.handles.borrow(), self.shared.world.borrow_mut());
         match Kind::of(wrapper)? {
             Kind::Object => world.known(wrapper.first, wrapper.second).ok().map(Variant::Object),
             Kind::Vector2 => {
                 Some(Variant::Vector2(f32::from_bits(wrapper.first), f32::from_bits(wrapper.second)))
             }
             Kind::Proxy => {
-                let stored = world.stored(world.id(wrapper.first)?, handles.proxied[wrapper.second as usize]);
-                Some(stored.cloned().unwrap_or(Variant::Vector2(0.0, 0.0)))
+                let id = world.id(wrapper.first)?;
+                Some(world.read_quietly(id, handles.proxied[wrapper.second as usize]))
             }
             _ if wrapper.second != handles.scope => None,
             _ => Some(handles.slots.get(wrapper.first as usize)?.0.clone()),

@@ -90,6 +90,13 @@ fn evaluating_assigns_to_variables_and_cannot_harm_the_hook() {
 }
 
 #[test]
+fn a_vector_property_that_was_never_set_shows_its_default() {
+    let entry = "local scale = create_node('Node2D', 'n').scale\nprint(scale.x)";
+    let (_, seen) = debugged(entry, 2, |at| vec![shown(at.variables(0, Scope::Locals))]);
+    assert_eq!(seen[0], "scale={x = 1, y = 1}");
+}
+
+#[test]
 fn an_uncaught_error_pauses_before_its_frames_go() {
     let entry = "function on_user_spawned() local n = 1 pcall(error, 'caught') error('boom') end";
     assert_eq!(debugged(entry, 0, |_| Vec::new()).1, ["entry.lua:1: boom", "n=1"]);
