@@ -125,6 +125,18 @@ fn a_payment_in_the_old_world_is_no_income_of_the_new_one() {
     play(V0_10_11, entry, scenario).prints(&["paid"]);
 }
 
+/// Copying all creatures for each kill would make this quadratic.
+#[test]
+fn many_creatures_can_be_destroyed_one_by_one() {
+    let scenario = "local all = {}
+        for index = 1, 20000 do all[index] = game.drops.creature{prefab = 'Boar'} end
+        for _, creature in ipairs(all) do game.drops.destroy(creature) end
+        assert(not pcall(game.drops.destroy, all[1]))";
+    let entry = "local count = 0
+        function on_creature_destroyed() count = count + 1 if count == 20000 then print('all') end end";
+    play(V0_10_11, entry, scenario).prints(&["all"]);
+}
+
 #[test]
 fn no_call_ignores_an_argument() {
     spec(

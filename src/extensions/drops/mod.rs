@@ -4,7 +4,7 @@ mod field;
 mod rules;
 mod template;
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use field::{Creature, Field, REWARDS};
@@ -20,7 +20,8 @@ const MOST_FUNCTIONS: usize = 1_000;
 
 #[derive(Clone, Default)]
 pub struct Drops {
-    field: Rc<RefCell<Field>>,
+    /// Copied on write: rules read it while they call mods' functions, which may change it.
+    field: Rc<RefCell<Rc<Field>>>,
     /// Each mod's rules, in load order.
     rules: Rc<RefCell<Vec<ModRules>>>,
     ignores_rule_files: bool,
@@ -49,7 +50,7 @@ impl Drops {
         prefab: &str,
         cases: &[(i64, usize)],
     ) -> Result<Preview, Box<Finding>> {
-        let mut field = self.field.borrow().clone();
+        let mut field = Field::clone(&self.field.borrow());
         let (rules, mut notes) = rules::parse(name, text, &field)?;
         let dropped = cases.iter().map(|&(level, players)| {
             field.players = vec![[0.0; 3]; players];
@@ -79,6 +80,10 @@ fn position_value(position: [f64; 3]) -> Value {
 }
 
 impl Drops {
+    fn field_mut(&self) -> RefMut<'_, Field> {
+        RefMut::map(self.field.borrow_mut(), Rc::make_mut)
+    }
+
     fn place_creature(&self, given: &Arguments) -> mlua::Result<Value> {
         let options = given.options(&["prefab", "level", "position"])?;
         let Some(prefab) = options.field("prefab").as_str() else {
@@ -86,17 +91,16 @@ impl Drops {
         };
         let level = given.option(&options, "level", Some(1.0), ORDINAL)? as i64;
         let creature = Creature { prefab: prefab.into(), level, position: position(given, &options)? };
-        let mut field = self.field.borrow_mut();
+        let mut field = self.field_mut();
         field.creatures.push(Some(creature.clone()));
         Ok(creature.to_value(field.first_id + field.creatures.len() as i64 - 1))
     }
 
     fn destroy(&self, context: &Context, given: &Arguments) -> mlua::Result<Value> {
-        // A copy, since the rules call mods' functions, which may count players themselves.
-        let field = self.field.borrow().clone();
+        let field = Rc::clone(&self.field.borrow());
         let id = given.value(0)?.field("id").as_i64().unwrap_or(-1);
         let index = usize::try_from(id.saturating_sub(field.first_id)).unwrap_or(usize::MAX);
-        let Some(Some(creature)) = field.creatures.get(index) else {
+        let Some(creature) = field.creatures.get(index).cloned().flatten() else {
             return given.refuse(
                 0,
                 "creature",
@@ -107,13 +111,14 @@ impl Drops {
         for (owner, rules) in all_rules {
             let mut findings = Vec::new();
             dropped.extend(
-                rules::run(&rules, creature, &field, &mut findings)
+                rules::run(&rules, &creature, &field, &mut findings)
                     .map_err(|finding| findings.push(*finding))
                     .unwrap_or_default(),
             );
             findings.into_iter().for_each(|finding| owner.report(finding));
         }
-        self.field.borrow_mut().creatures.get_mut(index).map(Option::take);
+        drop(field);
+        self.field_mut().creatures.get_mut(index).map(Option::take);
         let stack =
             |(prefab, stack): Stack| Value::record([("prefab", prefab.into()), ("stack", stack.into())]);
         let dropped = Value::List(dropped.into_iter().map(stack).collect());
@@ -129,7 +134,7 @@ impl Drops {
         {
             return given.refuse(0, "name", "1 to 64 letters and digits, and not a built-in name");
         }
-        let functions = &mut self.field.borrow_mut().functions;
+        let functions = &mut self.field_mut().functions;
         functions.retain(|(_, known)| Function::is_alive(known));
         if functions.len() >= MOST_FUNCTIONS {
             return given.refuse(0, "name", &format!("one of at most {MOST_FUNCTIONS}"));
@@ -158,10 +163,10 @@ impl Extension for Drops {
     }
 
     fn driver(&self, lua: &Lua, context: &Context) -> mlua::Result<Option<Table>> {
-        let (calls, field) = (lua.create_table()?, self.field.clone());
+        let (calls, this) = (lua.create_table()?, self.clone());
         define(lua, &calls, "player", move |given| {
             let position = position(given, &given.options(&["position"])?)?;
-            field.borrow_mut().players.push(position);
+            this.field_mut().players.push(position);
             Ok(Value::record([("position", position_value(position))]))
         })?;
         let this = self.clone();
@@ -208,9 +213,8 @@ impl Extension for Drops {
 
     fn reset(&self) {
         self.rules.take();
-        self.field.replace_with(|old| Field {
-            first_id: old.first_id + old.creatures.len() as i64,
-            ..Field::default()
+        self.field.replace_with(|old| {
+            Rc::new(Field { first_id: old.first_id + old.creatures.len() as i64, ..Field::default() })
         });
     }
 }
