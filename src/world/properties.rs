@@ -35,6 +35,11 @@ impl World {
         entity.properties.iter().find(|(field, _)| field.name.as_bytes() == name).map(|(_, value)| value)
     }
 
+    /// A property by name, if it is stored. Unlike [`get`](Self::get), it makes no default and no note.
+    pub(super) fn get_stored(&self, id: Id, name: &str) -> Option<&Variant> {
+        self.stored_by_name(id.number(), self.epoch, name.as_bytes())
+    }
+
     pub fn read(&mut self, id: Id, field: &'static Member) -> Variant {
         match self.stored(id, field) {
             Some(value) => value.clone(),

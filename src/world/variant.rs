@@ -107,6 +107,11 @@ impl Variant {
         Self::Dictionary(Rc::new(Dictionary(Array::new(None, flat), RefCell::default())))
     }
 
+    /// A Dictionary with strings for keys.
+    pub fn record<const N: usize>(entries: [(&str, Self); N]) -> Self {
+        Self::dictionary(entries.map(|(key, value)| (key.into(), value)))
+    }
+
     /// What a property holds before anyone sets it, and what a method that doesn't run returns.
     pub fn empty(ty: Type) -> Self {
         match ty {

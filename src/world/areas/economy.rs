@@ -67,7 +67,7 @@ impl World {
     /// Enters what writes to `player_cash_balance` have added or taken. Only a mod's write is a mod's payment.
     fn enter_direct_writes(&mut self) {
         let Some(world) = self.roots.game_world.filter(|world| !self.is_freed(*world)) else { return };
-        let Some(cash) = self.stored_by_name(world.number(), self.epoch, b"player_cash_balance") else {
+        let Some(cash) = self.get_stored(world, "player_cash_balance") else {
             return;
         };
         let (cash, accounts) = (cash.int(), &mut self.tower.accounts);
@@ -125,7 +125,7 @@ impl World {
 
     /// A play option that someone has set. The others have values that change nothing.
     fn play_option(&self, name: &str) -> Option<&Variant> {
-        let stored = |id: Id, name: &str| self.stored_by_name(id.number(), self.epoch, name.as_bytes());
+        let stored = |id: Id, name: &str| self.get_stored(id, name);
         let options = stored(self.game_node(), "play_options")?.object()?;
         stored(options, name).filter(|_| self.is_real() || self.tower.accounts.is_played)
     }

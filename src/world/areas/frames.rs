@@ -34,7 +34,7 @@ impl World {
     pub fn tick(&mut self, delta: f64) -> u64 {
         self.clock.seconds += delta;
         self.clock.frames += 1;
-        let scale = self.stored_by_name(self.roots.engine.number(), self.epoch, b"time_scale");
+        let scale = self.get_stored(self.roots.engine, "time_scale");
         let scaled = delta * scale.map_or(1.0, Variant::float).max(0.0);
         self.emit(self.roots.tree, "physics_frame", &[]);
         self.effects.push(Effect::Hook(Hook::TICK, scaled.into()));

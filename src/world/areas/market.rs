@@ -92,7 +92,7 @@ impl World {
 
     fn is_on_sale(&self, offer: Offer, day: i64) -> bool {
         let Some(node) = offer.node else { return offer.listing.days.contains(&day) };
-        let stored = |name: &str| self.stored_by_name(node.number(), self.epoch, name.as_bytes());
+        let stored = |name: &str| self.get_stored(node, name);
         match (stored("available"), stored("listed_on_day"), stored("delisted_on_day")) {
             (Some(written), ..) => written.is_true(),
             (None, Some(first), Some(end)) => (first.int()..end.int()).contains(&day),
@@ -155,8 +155,7 @@ impl World {
     /// A listing whose stock nobody has looked at is full already.
     pub(super) fn restock_overnight(&mut self) {
         let nodes = self.tower.market.offers.iter().filter_map(|offer| offer.node);
-        let seen: Vec<Id> =
-            nodes.filter(|it| self.stored_by_name(it.number(), self.epoch, b"stock").is_some()).collect();
+        let seen: Vec<Id> = nodes.filter(|it| self.get_stored(*it, "stock").is_some()).collect();
         for listing in seen {
             let full = self.get(listing, "max_stock").int().max(self.get(listing, "stock").int());
             self.init(listing, "stock", full);

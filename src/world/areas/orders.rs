@@ -72,7 +72,7 @@ impl World {
     /// `None` unless it is a DeviceCheckout for something that the merchant has on sale.
     fn read_line(&mut self, merchant: Id, line: &Variant) -> Option<Line> {
         let line = line.object().filter(|line| self.is_a(*line, "DeviceCheckout"))?;
-        let listing = self.stored_by_name(line.number(), self.epoch, b"listing")?.object()?;
+        let listing = self.get_stored(line, "listing")?.object()?;
         let [quantity, subtotal] = ["quantity", "subtotal"].map(|name| self.get(line, name).int());
         let listings = self.get(merchant, "listings").items();
         self.work += listings.len();

@@ -30,7 +30,7 @@ impl World {
 
     /// One of a proposal's days, which only the real world has.
     fn real_day(&self, proposal: Id, property: &str) -> Option<i64> {
-        let day = self.stored_by_name(proposal.number(), self.epoch, property.as_bytes());
+        let day = self.get_stored(proposal, property);
         day.filter(|_| self.is_real()).map(Variant::int)
     }
 
@@ -54,7 +54,7 @@ impl World {
     /// Offers tomorrow's batch if one is due, and what is forced on that day. Until someone has looked at the
     /// proposals, there is nothing to keep up to date.
     pub(super) fn propose_overnight(&mut self) {
-        let stored = self.stored_by_name(self.game_node().number(), self.epoch, b"propmod_controller");
+        let stored = self.get_stored(self.game_node(), "propmod_controller");
         let Some(controller) = stored.and_then(Variant::object).filter(|it| !self.is_freed(*it)) else {
             return;
         };

@@ -167,8 +167,7 @@ fn exec_command(world: &mut World, _: Id, arguments: Arguments) -> bool {
 }
 
 fn describe_hint(hint: Variant) -> Variant {
-    let entries = [("kind", PLAIN_TEXT.into()), ("display_text", hint.clone()), ("insert_text", hint)];
-    Variant::dictionary(entries.map(|(key, value)| (key.into(), value)))
+    Variant::record([("kind", PLAIN_TEXT.into()), ("display_text", hint.clone()), ("insert_text", hint)])
 }
 
 fn register_display(behaviours: &mut Behaviours) {

@@ -119,7 +119,7 @@ impl World {
     /// Clears the `owner` of each node that is no longer below it.
     fn drop_lost_owners(&mut self, id: Id) {
         for node in self.subtree(id) {
-            let owner = self.stored_by_name(node.number(), self.epoch, b"owner").and_then(Variant::object);
+            let owner = self.get_stored(node, "owner").and_then(Variant::object);
             if owner.is_some_and(|owner| !self.is_ancestor_of(owner, node)) {
                 self.init(node, "owner", ());
             }

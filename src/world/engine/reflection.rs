@@ -26,13 +26,9 @@ fn type_number(ty: Type) -> i64 {
     }
 }
 
-fn record<const N: usize>(entries: [(&str, Variant); N]) -> Variant {
-    Variant::dictionary(entries.map(|(key, value)| (key.into(), value)))
-}
-
 fn describe(name: &str, ty: Type, usage: i64) -> Variant {
     let class = if let Type::Object(class) = ty { class } else { "" };
-    record([
+    Variant::record([
         ("name", name.into()),
         ("class_name", class.into()),
         ("type", type_number(ty).into()),
@@ -50,7 +46,7 @@ fn describe_property(member: &Member) -> Option<Variant> {
 fn describe_method(member: &Member) -> Option<Variant> {
     let signature = member.signature()?;
     let parameters = signature.parameters().map(|it| describe(it.name, it.ty, USAGE_DEFAULT));
-    Some(record([
+    Some(Variant::record([
         ("name", member.name.into()),
         ("args", Variant::array(Some("Dictionary"), parameters)),
         ("flags", METHOD_FLAG_NORMAL.into()),

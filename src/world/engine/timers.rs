@@ -29,13 +29,12 @@ struct Options {
 
 impl World {
     fn stored_flag(&self, id: Id, name: &str) -> bool {
-        self.stored_by_name(id.number(), self.epoch, name.as_bytes()).is_some_and(Variant::is_true)
+        self.get_stored(id, name).is_some_and(Variant::is_true)
     }
 
     /// Whether a node is in the tree, and its `process_mode` lets it run now.
     pub fn can_process(&self, id: Id) -> bool {
-        let own_mode =
-            |node: Id| self.stored_by_name(node.number(), self.epoch, b"process_mode").map(Variant::int);
+        let own_mode = |node: Id| self.get_stored(node, "process_mode").map(Variant::int);
         let mode = self.lineage(id).filter_map(own_mode).find(|mode| *mode != 0).unwrap_or(PAUSABLE);
         let running_mode = if self.stored_flag(self.roots.tree, "paused") { WHEN_PAUSED } else { PAUSABLE };
         self.is_inside_tree(id) && (mode == running_mode || mode == ALWAYS)
