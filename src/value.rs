@@ -25,7 +25,7 @@ pub enum Value {
     Object(Object),
     /// An Array, or a Lua table with the keys 1 to n. An empty table is an empty list.
     List(Vec<Value>),
-    /// A Dictionary, or any other Lua table, with its keys sorted.
+    /// A Dictionary in its own order, or any other Lua table with its keys sorted.
     Map(Vec<(Value, Value)>),
     /// A Lua function, which runs in the state that it came from.
     Function(Function),

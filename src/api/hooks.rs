@@ -9,13 +9,13 @@ use super::{Game, Type};
 pub struct Hook {
     pub name: &'static str,
     pub argument: Type,
-    generations: RangeInclusive<BridgeVersion>,
+    bridges: RangeInclusive<BridgeVersion>,
 }
 
 macro_rules! hooks {
-    ($($constant:ident = $name:literal, $argument:expr, $generations:expr;)*) => {
+    ($($constant:ident = $name:literal, $argument:expr, $bridges:expr;)*) => {
         impl Hook {
-            $(pub const $constant: &Self = &Self { name: $name, argument: $argument, generations: $generations };)*
+            $(pub const $constant: &Self = &Self { name: $name, argument: $argument, bridges: $bridges };)*
             pub const ALL: &[&Self] = &[$(Self::$constant),*];
         }
     };
@@ -80,7 +80,7 @@ impl Hook {
 
 impl Game {
     pub(crate) fn calls(self, hook: &Hook) -> bool {
-        hook.generations.contains(&self.bridge())
+        hook.bridges.contains(&self.bridge())
     }
 
     pub(crate) fn hooks(self) -> impl Iterator<Item = &'static Hook> {

@@ -13,7 +13,7 @@ use crate::{Code, Finding};
 #[derive(Default)]
 pub struct Callbacks {
     slots: Vec<Callback>,
-    /// Each stays in the registry, so no other function can come to have its identity.
+    /// The addresses of the functions that were handed over. The registry keeps each alive, so none is reused.
     converted: FxHashSet<usize>,
 }
 

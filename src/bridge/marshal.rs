@@ -9,10 +9,10 @@ use crate::world::Variant;
 use crate::{Code, Finding};
 
 impl SandboxState {
-    /// Pushes a value and returns 1, or 0 for a type that the bridge can't convert. `loose` marks an object
+    /// Pushes a value and returns 1, or 0 for a type that the bridge can't convert. `untyped` marks an object
     /// whose class the mod can't know, such as a child found in the tree.
     #[inline]
-    pub(super) fn push_variant(&self, stack: &Stack, value: &Variant, loose: bool) -> usize {
+    pub(super) fn push_variant(&self, stack: &Stack, value: &Variant, untyped: bool) -> usize {
         match value {
             Variant::Nil => stack.push_nil(),
             Variant::Bool(value) => stack.push_bool(*value),
@@ -23,12 +23,12 @@ impl SandboxState {
                 stack.push_bytes(value.text());
             }
             Variant::Object(id) => {
-                self.push_object(stack, id.number(), self.shared.world.borrow().epoch, loose)
+                self.push_object(stack, id.number(), self.shared.world.borrow().epoch, untyped)
             }
-            Variant::Array(_) => self.push_handle(stack, Kind::Array, value, loose),
-            Variant::Callable(_) => self.push_handle(stack, Kind::Callable, value, loose),
+            Variant::Array(_) => self.push_handle(stack, Kind::Array, value, untyped),
+            Variant::Callable(_) => self.push_handle(stack, Kind::Callable, value, untyped),
             Variant::Dictionary(_) if self.game().bridge() == BridgeVersion::V0_12 => {
-                self.push_handle(stack, Kind::Dictionary, value, loose)
+                self.push_handle(stack, Kind::Dictionary, value, untyped)
             }
             Variant::Vector2(x, y) if self.game().bridge() == BridgeVersion::V0_12 => {
                 self.push_vector(stack, *x, *y)

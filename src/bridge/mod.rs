@@ -34,7 +34,7 @@ pub use lines::Coverage;
 pub use measure::Profile;
 pub use raw::{Exit, Lua, Native, Reply, Slot, Stack, Wrapper};
 pub use sandbox::{Label, Payload, Sandbox};
-pub use shared::{Dispatch, Options, SharedState, Stub};
+pub use shared::{Dispatch, Options, SharedState, Stub, StubTarget};
 pub use state::{Role, SandboxState, raise};
 pub use watchdog::{OnStuck, Pulse, Stuck, Watchdog};
 pub use wrappers::Kind;

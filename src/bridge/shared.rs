@@ -26,10 +26,16 @@ pub trait Dispatch: Any {
 
 /// A script's function that runs in place of a game method.
 pub struct Stub {
-    /// One object, or every object of a class.
-    pub target: Result<Id, &'static str>,
+    pub target: StubTarget,
     pub method: &'static str,
     pub function: Function,
+}
+
+#[derive(Clone, Copy)]
+pub enum StubTarget {
+    Object(Id),
+    /// Every object of the class.
+    Class(&'static str),
 }
 
 pub struct SharedState {
@@ -109,8 +115,8 @@ impl SharedState {
     }
 
     pub fn report(&self, finding: Finding) {
-        let is_debuggers = self.debugging.as_ref().is_some_and(|debugging| debugging.is_paused.get());
-        if !is_debuggers && self.journal.keep(&finding) {
+        let is_paused = self.debugging.as_ref().is_some_and(|debugging| debugging.is_paused.get());
+        if !is_paused && self.journal.keep(&finding) {
             tracing::debug!(code = finding.code.name(), mod_id = finding.mod_id, "{}", finding.message);
             self.emit(&Event::Finding(finding));
         }

@@ -20,8 +20,10 @@ const AFTER_CHANGE: Duration = Duration::from_millis(60);
 const BURST: Duration = Duration::from_millis(100);
 /// How long a writer may keep a file open and silent, and a burst may last.
 const LONGEST_WAIT: Duration = Duration::from_secs(2);
-/// Without events the files are compared this often: rarely as a net for lost events, more often when polling.
-const LOOK_EVERY: [Duration; 2] = [Duration::from_millis(1000), Duration::from_millis(150)];
+/// The files are compared this often in case an event was lost.
+const LOOK_EVERY: Duration = Duration::from_millis(1000);
+/// And this often where the system sends no events.
+const POLL_EVERY: Duration = Duration::from_millis(150);
 /// Only inotify reports that a writer has closed its file.
 const REPORTS_CLOSE: bool = cfg!(any(target_os = "linux", target_os = "android"));
 
@@ -50,7 +52,7 @@ impl Saves {
                 notify::recommended_watcher(sender.clone()).inspect_err(|error| tracing::warn!(%error)).ok()
             })
             .flatten();
-        let look_every = LOOK_EVERY[usize::from(system.is_none())];
+        let look_every = if system.is_some() { LOOK_EVERY } else { POLL_EVERY };
         let thread = std::thread::Builder::new().name("towerhost-watcher".into());
         thread
             .spawn(move || settle(&events, look_every, wake))

@@ -34,7 +34,7 @@ impl Default for Id {
 
 pub(super) struct Entity {
     pub class: &'static Class,
-    /// Two fit inline, which spares most of a million users an allocation.
+    /// Two fit inline, so a user with only `location` and `daily_rate` needs no allocation.
     pub properties: SmallVec<[(&'static Member, Variant); 2]>,
     pub parent: Option<Id>,
     pub freed: bool,

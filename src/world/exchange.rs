@@ -214,7 +214,7 @@ impl World {
                 crate::Error::Request(format!("{}.{}: {cause}", self.class(id).name, field.name))
             })?,
         };
-        self.note_base_rate(id, field, &value);
+        self.note_base_value(id, field, &value);
         self.set_field(id, field, value);
         Ok(())
     }

@@ -32,7 +32,7 @@ fn binary(stack: &Stack, function: fn(f64, f64) -> f64) -> Reply {
     Ok(1)
 }
 
-/// With a base, in the steps of the game's LuaJIT. Built for Windows, LuaJIT takes others.
+/// With a base, it multiplies by `1 / log2(base)` as the game's LuaJIT does. LuaJIT's Windows build computes it differently.
 fn log(stack: &mut Stack, _: &SandboxState) -> Reply {
     if stack.len() < 2 {
         return unary(stack, pxfm::f_log);

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::callable::MOST_ARGUMENTS;
-use super::{Kind, describe_handle, is_loose};
+use super::{Kind, describe_handle, is_untyped};
 use crate::api::{BridgeVersion, Type};
 use crate::bridge::charge::Operation;
 use crate::bridge::raw::Lua;
@@ -27,7 +27,7 @@ const DOT_CALL: &str = "no indexable godot value was provided (did you use `.` i
 fn this(stack: &Stack, state: &SandboxState) -> Result<(Rc<Array>, bool), Exit> {
     let wrapper = Kind::Array.expect(stack, 0)?;
     match state.handle(stack, wrapper)?.0 {
-        Variant::Array(array) => Ok((array, is_loose(wrapper))),
+        Variant::Array(array) => Ok((array, is_untyped(wrapper))),
         _ => stack.wrong_type(0, "GDArray"),
     }
 }
@@ -42,7 +42,7 @@ fn length(stack: &mut Stack, state: &SandboxState) -> Reply {
 }
 
 fn index(stack: &mut Stack, state: &SandboxState) -> Reply {
-    let (array, loose) = this(stack, state)?;
+    let (array, untyped) = this(stack, state)?;
     let Some(number) = stack.as_number(1) else { return push_method(stack, state, Kind::Array) };
     if number % 1.0 > 0.0 {
         return stack.bad_argument(1, "expected integer but got number");
@@ -52,7 +52,7 @@ fn index(stack: &mut Stack, state: &SandboxState) -> Reply {
         .ok()
         .and_then(|at| array.items().get(at).cloned());
     match element {
-        Some(element) => Ok(push_element(stack, state, &element, loose)),
+        Some(element) => Ok(push_element(stack, state, &element, untyped)),
         // The game's count is one too low.
         None => raise(format!("GDArray index ({index}) out of bounds ({} elements)", size - 1)),
     }
@@ -81,17 +81,17 @@ fn iter(stack: &mut Stack, state: &SandboxState) -> Reply {
 }
 
 fn next(stack: &mut Stack, state: &SandboxState) -> Reply {
-    let ((array, loose), index) = (this(stack, state)?, stack.number(1)? + 1.0);
+    let ((array, untyped), index) = (this(stack, state)?, stack.number(1)? + 1.0);
     let Some(element) = array.items().get(index as usize).cloned() else { return Ok(0) };
     stack.push_number(index);
-    Ok(1 + push_element(stack, state, &element, loose))
+    Ok(1 + push_element(stack, state, &element, untyped))
 }
 
-fn push_element(stack: &Stack, state: &SandboxState, element: &Variant, loose: bool) -> usize {
+fn push_element(stack: &Stack, state: &SandboxState, element: &Variant, untyped: bool) -> usize {
     if element.object().is_some() {
         state.bill(stack, Operation::ReadElement);
     }
-    state.push_variant(stack, element, loose)
+    state.push_variant(stack, element, untyped)
 }
 
 /// What a name means on an Array, Dictionary or Vector2: an entry of the metatable, or a method of Godot's.
@@ -123,12 +123,12 @@ fn type_of(kind: Kind) -> &'static str {
 fn call_method(stack: &mut Stack, state: &SandboxState) -> Reply {
     let given = stack.len();
     let name = stack.text(stack.push_bound())?;
-    let (receiver, loose) = match stack.get(0) {
+    let (receiver, untyped) = match stack.get(0) {
         Lua::Wrapper(wrapper) if Kind::of(wrapper) == Some(Kind::Proxy) => {
             (super::vector::current(stack, state, wrapper)?, false)
         }
         Lua::Wrapper(wrapper) if Kind::of(wrapper) != Some(Kind::Object) => {
-            (state.to_variant(stack, 0)?, is_loose(wrapper))
+            (state.to_variant(stack, 0)?, is_untyped(wrapper))
         }
         _ => {
             let message = format!("bad argument #1 to '{name}' ({DOT_CALL})");
@@ -140,5 +140,5 @@ fn call_method(stack: &mut Stack, state: &SandboxState) -> Reply {
     }
     let arguments = state.to_variants(stack, 1..given)?;
     let result = state.act(stack, None, |world| world.call_builtin(&receiver, &name, &arguments))?;
-    Ok(state.push_variant(stack, &result, loose))
+    Ok(state.push_variant(stack, &result, untyped))
 }

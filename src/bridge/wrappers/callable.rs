@@ -1,11 +1,11 @@
 //! A Callable: a method that is already bound to its object, or a mod's own function.
 
-use super::{Kind, describe_handle, is_loose};
+use super::{Kind, describe_handle, is_untyped};
 use crate::api::{Member, Type};
 use crate::bridge::charge::Operation;
 use crate::bridge::raw::Lua;
 use crate::bridge::state::{Place, raise};
-use crate::bridge::{Exit, Native, Reply, SandboxState, Stack};
+use crate::bridge::{Exit, Native, Reply, SandboxState, Stack, StubTarget};
 use crate::world::{CallStyle, Callable, Id, Variant, World};
 use crate::{Code, Error, Finding, Function, Value};
 
@@ -28,21 +28,21 @@ fn call(stack: &mut Stack, state: &SandboxState) -> Reply {
     }
     state.bill(stack, Operation::Call);
     let arguments = state.to_variants(stack, 1..stack.len())?;
-    let (result, loose) = match &*callable {
+    let (result, untyped) = match &*callable {
         Callable::Method(id, method) if !state.shared.world.borrow().is_freed(*id) => {
             // The engine's methods return plain Nodes, whatever they find.
             (call_method(stack, state, *id, method, &arguments, place)?, !method.script)
         }
         Callable::Lua(owner, slot) => (
             state.shared.call_back(*owner, *slot, &arguments, "a Callable".into()).unwrap_or_default(),
-            is_loose(wrapper),
+            is_untyped(wrapper),
         ),
         other => (state.act(stack, place, |world| world.invoke(other, &arguments, "a Callable"))?, true),
     };
-    Ok(state.push_variant(stack, &result, loose))
+    Ok(state.push_variant(stack, &result, untyped))
 }
 
-/// Lua doesn't say whether a colon was used, so the first argument and the source line have to.
+/// Lua doesn't say whether a colon was used, so this infers it from the first argument and the source line.
 fn style(
     state: &SandboxState,
     id: Id,
@@ -96,8 +96,10 @@ fn call_method(
 
 fn stub_for(state: &SandboxState, id: Id, method: &Member) -> Option<Function> {
     let (stubs, class) = (state.shared.stubs.borrow(), state.shared.world.borrow().class(id));
-    let applies =
-        |target: Result<Id, &str>| target.map_or_else(|name| class.is_a(name), |object| object == id);
+    let applies = |target: StubTarget| match target {
+        StubTarget::Object(object) => object == id,
+        StubTarget::Class(name) => class.is_a(name),
+    };
     stubs
         .iter()
         .rfind(|stub| stub.method == method.name && applies(stub.target))

@@ -35,16 +35,16 @@ const KINDS: [Kind; 6] =
     [Kind::Object, Kind::Array, Kind::Callable, Kind::Dictionary, Kind::Vector2, Kind::Proxy];
 const TAG: u32 = 0x7477_6800;
 /// Set on an object whose class the mod can't know, and on what holds or returns such objects.
-const LOOSE: u32 = 0x80;
+const UNTYPED: u32 = 0x80;
 
 impl Kind {
     #[inline]
     pub fn of(wrapper: Wrapper) -> Option<Self> {
-        KINDS.get(((wrapper.tag & !LOOSE) ^ TAG) as usize).copied()
+        KINDS.get(((wrapper.tag & !UNTYPED) ^ TAG) as usize).copied()
     }
 
-    fn wrap(self, first: u32, second: u32, loose: bool) -> Wrapper {
-        Wrapper { tag: TAG | self as u32 | if loose { LOOSE } else { 0 }, first, second }
+    fn wrap(self, first: u32, second: u32, untyped: bool) -> Wrapper {
+        Wrapper { tag: TAG | self as u32 | if untyped { UNTYPED } else { 0 }, first, second }
     }
 
     fn type_name(self) -> &'static str {
@@ -62,8 +62,8 @@ impl Kind {
     }
 }
 
-fn is_loose(wrapper: Wrapper) -> bool {
-    wrapper.tag & LOOSE != 0
+fn is_untyped(wrapper: Wrapper) -> bool {
+    wrapper.tag & UNTYPED != 0
 }
 
 /// By kind: the real metatable, and the copy of it that the mod sees. A mod that could reach the real one could
@@ -122,8 +122,8 @@ impl Handles {
 
 impl SandboxState {
     #[inline]
-    pub fn push_object(&self, stack: &Stack, number: u32, epoch: u32, loose: bool) {
-        stack.push_wrapper(Kind::Object.wrap(number, epoch, loose), self.metatables.of(Kind::Object).0);
+    pub fn push_object(&self, stack: &Stack, number: u32, epoch: u32, untyped: bool) {
+        stack.push_wrapper(Kind::Object.wrap(number, epoch, untyped), self.metatables.of(Kind::Object).0);
     }
 
     pub(super) fn push_vector(&self, stack: &Stack, x: f32, y: f32) {
@@ -133,12 +133,12 @@ impl SandboxState {
         );
     }
 
-    pub(super) fn push_handle(&self, stack: &Stack, kind: Kind, value: &Variant, loose: bool) {
+    pub(super) fn push_handle(&self, stack: &Stack, kind: Kind, value: &Variant, untyped: bool) {
         // A tail call leaves no frame of the mod's, so a method remembers the line that fetched it.
         let fetched_at = if kind == Kind::Callable { self.here(stack) } else { None };
         let mut handles = self.handles.borrow_mut();
         handles.slots.push((value.clone(), fetched_at));
-        let wrapper = kind.wrap(handles.slots.len() as u32 - 1, handles.scope, loose);
+        let wrapper = kind.wrap(handles.slots.len() as u32 - 1, handles.scope, untyped);
         drop(handles);
         stack.push_wrapper(wrapper, self.metatables.of(kind).0);
     }

@@ -1,6 +1,6 @@
 //! A game object: unknown members read as nil, and writes convert or are dropped.
 
-use super::{Kind, is_loose};
+use super::{Kind, is_untyped};
 use crate::api::{BridgeVersion, Class, is_banned_member};
 use crate::bridge::charge::Operation;
 use crate::bridge::raw::Lua;
@@ -85,7 +85,7 @@ fn look_up(stack: &Stack, state: &SandboxState, wrapper: Wrapper) -> Reply {
         }
         Found::Property(_, value) | Found::Value(value) => Ok(state.push_variant(stack, &value, false)),
         Found::Nothing => {
-            unknown(stack, state, class, &name, is_loose(wrapper), Access::Read);
+            unknown(stack, state, class, &name, is_untyped(wrapper), Access::Read);
             Ok(0)
         }
     }
@@ -115,14 +115,14 @@ fn unknown(
     state: &SandboxState,
     class: &'static Class,
     name: &str,
-    loose: bool,
+    untyped: bool,
     access: Access,
 ) {
     let (place, game) = (state.naming(stack, name), state.game());
     state.meter.charge(200);
     state.judge_once(place, Code::UNKNOWN_MEMBER, name.as_bytes(), || {
         // Asking an event or a found node for another class's member is how a mod learns what it has.
-        let family = if class.is_a("InputEvent") { Some("InputEvent") } else { loose.then_some("Node") };
+        let family = if class.is_a("InputEvent") { Some("InputEvent") } else { untyped.then_some("Node") };
         if access == Access::Read && family.is_some_and(|family| game.subclass_has(family, name)) {
             return None;
         }

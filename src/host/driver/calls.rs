@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::signatures::check_count;
 use crate::api::Hook;
-use crate::bridge::{Sandbox, Stub};
+use crate::bridge::{Sandbox, Stub, StubTarget};
 use crate::error::refuse;
 use crate::host::{Pace, Restart};
 use crate::package::settings::Override;
@@ -270,11 +270,13 @@ fn restart(host: &Host, given: Arguments) -> Result<Vec<Value>> {
 fn stub(host: &Host, given: Arguments) -> Result<Vec<Value>> {
     let world = host.inner.shared.world.borrow();
     let (target, class) = match given.at(0) {
-        Value::String(name) => world.expect_class(name).map(|class| (Err(class.name), class))?,
+        Value::String(name) => {
+            world.expect_class(name).map(|class| (StubTarget::Class(class.name), class))?
+        }
         _ => given
             .object(0)
             .and_then(|object| world.live(object.id, object.epoch))
-            .map(|id| (Ok(id), world.class(id)))?,
+            .map(|id| (StubTarget::Object(id), world.class(id)))?,
     };
     let method = class.expect_method(given.text(1)?)?.name;
     let function = given.expect(2, "a function", |value| {

@@ -31,7 +31,7 @@ impl World {
         }
     }
 
-    /// What mods have built counts only against mods, for the same reason as the separate stream.
+    /// Floors that mods built count only against mods, so the game builds the same ones with and without them.
     fn may_build(&self, plan: &FloorPlan, day: i64) -> bool {
         let built = (self.tower.building.limited.iter())
             .filter(|(known, by_mod)| std::ptr::eq(*known, plan) && (!by_mod || self.actor.is_some()));

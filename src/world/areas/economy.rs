@@ -139,8 +139,8 @@ impl World {
         }
     }
 
-    /// The business of a day's end, before `n_days` moves on.
-    pub(super) fn collect_daily_rates(&mut self) {
+    /// A day's payments, restocking and proposals. It runs before `n_days` moves on.
+    pub(super) fn close_day(&mut self) {
         let (world, (users, rates, _)) = (self.game_node(), self.daily_income());
         if users > 0 {
             self.transact_wide(world, self.fees(rates), "Daily user payments".into(), INCOME);

@@ -25,7 +25,7 @@ pub struct Clock {
     deferring: Option<Owner>,
     /// Signals that fire once at the frame's end, however often they were asked for.
     due_signals: BTreeSet<(Id, &'static str)>,
-    doomed: Vec<Id>,
+    queued_to_free: Vec<Id>,
 }
 
 impl World {
@@ -72,7 +72,7 @@ impl World {
 
     pub fn end_day(&mut self) {
         let world = self.game_node();
-        self.collect_daily_rates();
+        self.close_day();
         let (days, balance) = (self.get(world, "n_days").int(), self.get(world, "player_cash_balance"));
         self.init(world, "n_days", days.saturating_add(1));
         self.init(world, "day_opening_balance", balance);
@@ -93,12 +93,14 @@ impl World {
 
     pub fn queue_free(&mut self, id: Id) {
         if !std::mem::replace(&mut self.entity_mut(id).queued, true) {
-            self.clock.doomed.push(id);
+            self.clock.queued_to_free.push(id);
         }
     }
 
     pub fn has_deferred_work(&self) -> bool {
-        !(self.clock.deferred.is_empty() && self.clock.due_signals.is_empty() && self.clock.doomed.is_empty())
+        !(self.clock.deferred.is_empty()
+            && self.clock.due_signals.is_empty()
+            && self.clock.queued_to_free.is_empty())
     }
 
     /// Runs the deferred calls, then frees what was queued. What these defer waits for the next frame.
@@ -114,7 +116,9 @@ impl World {
         for (id, signal) in std::mem::take(&mut self.clock.due_signals) {
             self.emit(id, signal, &[]);
         }
-        self.then(|world| std::mem::take(&mut world.clock.doomed).into_iter().for_each(|id| world.free(id)));
+        self.then(|world| {
+            std::mem::take(&mut world.clock.queued_to_free).into_iter().for_each(|id| world.free(id))
+        });
     }
 }
 

@@ -118,7 +118,7 @@ pub fn register(behaviours: &mut Behaviours) {
     behaviours
         .class("LogicController")
         .starts_as("power_load", POWER_LOAD)
-        // Until a broadcast or a call says otherwise. Moving the load to another controller doesn't boot it.
+        // Derived until a broadcast or a call sets it. Moving the load to another controller doesn't boot it.
         .derived("os_running", |world, this| world.is_supplied(this, "power_controller"));
     for class in ["PoweredLight", "TogglePowerSwitch"] {
         behaviours.class(class).part("power", "Power").derived("power_controller", |world, this| {

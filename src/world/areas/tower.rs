@@ -108,7 +108,7 @@ impl World {
     }
 
     /// Keeps a `daily_rate` or a balance that a scenario sets as the value without mods.
-    pub(in crate::world) fn note_base_rate(&mut self, id: Id, field: &'static Member, value: &Variant) {
+    pub(in crate::world) fn note_base_value(&mut self, id: Id, field: &'static Member, value: &Variant) {
         if self.tower.slots.daily_rate.is_some_and(|rate| std::ptr::eq(rate, field)) {
             let users = &self.tower.users;
             let index =

@@ -12,7 +12,7 @@ const UNAVAILABLE: i64 = 2;
 const INVALID_PARAMETER: i64 = 31;
 
 /// The engine's signals that fire here, and those that only a player's hand fires, for which there is `game.emit`.
-const EXPECTED: [(&str, &str); 16] = [
+const SIMULATED_SIGNALS: [(&str, &str); 16] = [
     ("Node", "ready renamed tree_entered tree_exiting tree_exited"),
     ("Node", "child_entered_tree child_exiting_tree child_order_changed"),
     ("CanvasItem", "hidden visibility_changed"),
@@ -77,7 +77,7 @@ fn connect(world: &mut World, this: Id, arguments: Arguments) -> i64 {
             world.report_missing_signal(this, signal);
             return INVALID_PARAMETER;
         }
-        Some(true) if EXPECTED.iter().any(is_listed) || world.has_user_signal(this, signal) => {}
+        Some(true) if SIMULATED_SIGNALS.iter().any(is_listed) || world.has_user_signal(this, signal) => {}
         None if let Some(finding) = diagnosis::misspelt_signal(class, signal) => world.report(finding),
         _ => world.note_unmodelled(&format!("the signal `{}` of {}", excerpt(signal, 60), class.name)),
     }

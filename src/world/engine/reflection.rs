@@ -9,7 +9,7 @@ const USAGE_DEFAULT: i64 = 6;
 const USAGE_SCRIPT_VARIABLE: i64 = 4096;
 const METHOD_FLAG_NORMAL: i64 = 1;
 
-/// Godot's `Variant.Type`. A StringName and a NodePath count as a String, since the typings don't part them.
+/// Godot's `Variant.Type`. A StringName and a NodePath count as a String, as they do in the typings.
 fn type_number(ty: Type) -> i64 {
     match ty {
         Type::Void | Type::Any => 0,

@@ -40,7 +40,7 @@ impl World {
         self.is_inside_tree(id) && (mode == running_mode || mode == ALWAYS)
     }
 
-    /// How a timer runs, or `None` if it stands still.
+    /// Whether a timer ignores `Engine.time_scale`; `None` if it is paused or outside the tree.
     fn ignores_time_scale(&self, id: Id, countdown: Countdown) -> Option<bool> {
         match countdown.options {
             Some(options) => (options.process_always || !self.stored_flag(self.roots.tree, "paused"))
