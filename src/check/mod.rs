@@ -15,8 +15,7 @@ pub use versions::Versions;
 
 use crate::host::{Monitor, Setup};
 use crate::package::{Collection, Package, Sources, choose_game, load_order, settings};
-use crate::threads;
-use crate::{Code, Event, Finding, Game, Result, analysis};
+use crate::{Code, Event, Finding, Game, Result, analysis, threads};
 use conflicts::Party;
 use play::Played;
 use step::Step;

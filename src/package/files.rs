@@ -265,7 +265,7 @@ impl Files {
         let (metadata, folder) = match self.open().and_then(|folder| Ok((folder.metadata(&name)?, folder))) {
             Ok(found) => found,
             Err(error) if is_missing(&error) => return Ok(None),
-            // With no code of the system's, the refusal is cap-std's own.
+            // An error with no OS code is cap-std's refusal to leave the folder.
             Err(error) if error.raw_os_error().is_none() => {
                 let reason = "it is a link that leads out of the mod's folder; copy the file in, or link the whole folder";
                 return Err(io::Error::new(error.kind(), reason));

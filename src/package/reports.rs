@@ -1,4 +1,4 @@
-//! Knowing towerhost's own reports when they lie in a mod's folder.
+//! Recognises towerhost's own reports when they lie in a mod's folder.
 
 /// The first line of each plot, and part of each page.
 pub const PLOT_MARK: &str = "<!-- drawn by towerhost -->";

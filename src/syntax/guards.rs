@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Block, Expr, ExprKind, LocalId, Node, Operator, Span, Statement, Syntax, with_stack};
+use super::variables::{Variable, variable};
+use super::{Block, Expr, ExprKind, Node, Operator, Span, Statement, Syntax, with_stack};
 
 /// How many variables a test is followed through, as from `if found` to `local found = user.name`.
 const MOST_STEPS: usize = 2;
@@ -96,16 +97,6 @@ impl Guards {
     }
 }
 
-#[derive(PartialEq, Eq, Hash)]
-enum Variable<'a> {
-    Local(LocalId),
-    Global(&'a str),
-}
-
-fn variable(expr: &Expr) -> Option<Variable<'_>> {
-    expr.as_local().map(Variable::Local).or(expr.as_global().map(Variable::Global))
-}
-
 /// Whether the block's end is never reached.
 fn leaves(block: &Block) -> bool {
     match block.last() {
@@ -123,11 +114,6 @@ struct Finder<'a> {
 }
 
 impl<'a> Finder<'a> {
-    fn name_of(&self, expr: &'a Expr) -> Option<&'a str> {
-        let local = expr.as_local().map(|local| self.syntax.local(local).name.as_str());
-        local.or(expr.as_global()).or(expr.as_member().map(|(_, name)| name))
-    }
-
     fn note_values(&mut self, node: Node<'a>) {
         let Node::Statement(Statement::Assign { targets, values, .. }) = node else { return };
         // `local ok, value = pcall(function() return x end)` gives `value` the `x`.
@@ -138,7 +124,7 @@ impl<'a> Finder<'a> {
         });
         for (target, value) in targets.iter().zip(values.iter().chain(returned)) {
             variable(target).into_iter().for_each(|it| self.held.entry(it).or_default().push(value));
-            if let (Some(name), Some(function)) = (self.name_of(target), value.as_function()) {
+            if let (Some(name), Some(function)) = (self.syntax.variable_name(target), value.as_function()) {
                 self.found.uses.insert(name.to_owned(), Vec::new());
                 let region = Region {
                     span: function.span,
@@ -178,7 +164,7 @@ impl<'a> Finder<'a> {
     }
 
     fn visit_expr(&mut self, expr: &'a Expr) {
-        if let Some(uses) = self.name_of(expr).and_then(|name| self.found.uses.get_mut(name)) {
+        if let Some(uses) = self.syntax.variable_name(expr).and_then(|name| self.found.uses.get_mut(name)) {
             uses.push(expr.focus.start);
         }
         match &expr.kind {

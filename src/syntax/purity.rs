@@ -3,32 +3,19 @@
 use std::collections::{HashMap, HashSet};
 
 use super::tree::{Expr, ExprKind, Function, LocalId, Node, Statement, walk};
+use super::variables::{Variable, variable};
 
 type Locals = std::ops::Range<LocalId>;
-
-#[derive(PartialEq, Eq, Hash)]
-enum Name<'a> {
-    Local(LocalId),
-    Global(&'a str),
-}
-
-fn name_of(expr: &Expr) -> Option<Name<'_>> {
-    match &expr.kind {
-        ExprKind::Local(id) => Some(Name::Local(*id)),
-        ExprKind::Global(name) => Some(Name::Global(name)),
-        _ => None,
-    }
-}
 
 /// Whether the global function `name`, and all that it calls in this file, changes nothing but its own locals.
 pub fn only_prints(chunk: &Function, name: &str) -> bool {
     let functions = functions_of(chunk);
     functions
-        .get(&Name::Global(name))
+        .get(&Variable::Global(name))
         .is_some_and(|first| is_harmless(&functions, &first.locals, &first.body))
 }
 
-/// A like test for any statement of the file, which may change no local at all.
+/// As [`only_prints`], for any statement of the file. Assigning a local counts as a change there.
 pub fn printing_test<'a>(chunk: &'a Function) -> impl Fn(&'a Statement) -> bool {
     let functions = functions_of(chunk);
     move |statement| is_harmless(&functions, &(0..0), std::slice::from_ref(statement))
@@ -39,12 +26,12 @@ pub fn is_getter(method: &str) -> bool {
     matches!(method, "sanity" | "mod_log") || ["get_", "is_", "has_"].iter().any(|it| method.starts_with(it))
 }
 
-fn functions_of(chunk: &Function) -> HashMap<Name<'_>, &Function> {
+fn functions_of(chunk: &Function) -> HashMap<Variable<'_>, &Function> {
     let mut functions = HashMap::new();
     walk(&chunk.body, &mut |node| {
         if let Node::Statement(Statement::Assign { targets, values, .. }) = node {
             for (target, value) in targets.iter().zip(values) {
-                if let (Some(name), ExprKind::Function(function)) = (name_of(target), &value.kind) {
+                if let (Some(name), ExprKind::Function(function)) = (variable(target), &value.kind) {
                     functions.insert(name, &**function);
                 }
             }
@@ -54,7 +41,7 @@ fn functions_of(chunk: &Function) -> HashMap<Name<'_>, &Function> {
 }
 
 fn is_harmless<'a>(
-    functions: &HashMap<Name<'a>, &'a Function>,
+    functions: &HashMap<Variable<'a>, &'a Function>,
     own: &'a Locals,
     block: &'a [Statement],
 ) -> bool {
@@ -67,7 +54,7 @@ fn is_harmless<'a>(
             Node::Expr(Expr { kind: ExprKind::Call { callee, arguments, .. }, .. }) => {
                 let protected = matches!(callee.as_global(), Some("pcall" | "xpcall"));
                 let callee = arguments.first().filter(|_| protected).unwrap_or(callee);
-                match name_of(callee).and_then(|name| functions.get(&name)) {
+                match variable(callee).and_then(|name| functions.get(&name)) {
                     Some(called) if seen.insert(called.id) => waiting.push((&called.locals, &called.body)),
                     Some(_) => {}
                     None => harmless &= is_harmless_call(own, callee, arguments),

@@ -1,6 +1,16 @@
 //! Which variables a piece of code sets and uses, by the names that Lua's error messages give them.
 
-use super::{Expr, ExprKind, Node, Span, Statement, Syntax, walk};
+use super::{Expr, ExprKind, LocalId, Node, Span, Statement, Syntax, walk};
+
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Variable<'a> {
+    Local(LocalId),
+    Global(&'a str),
+}
+
+pub(super) fn variable(expr: &Expr) -> Option<Variable<'_>> {
+    expr.as_local().map(Variable::Local).or(expr.as_global().map(Variable::Global))
+}
 
 fn overlaps(a: Span, b: Span) -> bool {
     a.start < b.end && b.start < a.end
@@ -8,7 +18,7 @@ fn overlaps(a: Span, b: Span) -> bool {
 
 impl Syntax {
     /// The name of a local, a global, or the field of `a.field`.
-    fn variable_name<'a>(&'a self, expr: &'a Expr) -> Option<&'a str> {
+    pub(super) fn variable_name<'a>(&'a self, expr: &'a Expr) -> Option<&'a str> {
         match &expr.kind {
             ExprKind::Local(local) => Some(&self.local(*local).name),
             ExprKind::Global(name) => Some(name),

@@ -21,7 +21,7 @@ use crate::syntax::{CHUNK, Expr, Id, LocalId, Syntax};
 use flow::{Flow, Witness};
 use store::{Store, Table};
 
-/// A type crosses one call to an earlier function in each pass.
+/// Each pass carries a type through one more call of a function that stands earlier in the source.
 const MOST_PASSES: usize = 40;
 
 /// What is known of the values in some files. A file is named by its index among them.
@@ -38,7 +38,7 @@ pub struct Types {
 pub struct TableFacts {
     /// Every name that is ever set in them, sorted.
     pub fields: Vec<(String, Shape)>,
-    /// Whether a loop, an heir, or code that isn't followed, may read fields that no expression names.
+    /// Whether fields that no expression names may be read: by a loop, through `__index`, or by code that isn't followed.
     pub is_read_whole: bool,
     /// Whether they may have other fields than `fields`.
     pub is_open: bool,

@@ -38,11 +38,11 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
     defined.retain(|name, _| !is_fired(name) && analysis.unread.iter().all(|file| !file.text.contains(name)));
     let judge = |name: &&str| diagnosis::dead_hook(analysis.game, name, analysis.package, analysis.files);
     let dead: Vec<Finding> = defined.keys().filter_map(judge).collect();
-    let mut heirs = BTreeMap::<_, usize>::new();
-    dead.iter().for_each(|finding| *heirs.entry(finding.meant.clone()).or_default() += 1);
+    let mut claimants = BTreeMap::<_, usize>::new();
+    dead.iter().for_each(|finding| *claimants.entry(finding.meant.clone()).or_default() += 1);
     let with_fix = |finding: Finding| match (&defined[finding.subject.as_str()][..], finding.meant.clone()) {
         ([definition], Some(successor)) => {
-            let has_rival = heirs[&finding.meant] > 1;
+            let has_rival = claimants[&finding.meant] > 1;
             renaming(finding, analysis, definition, &successor, has_rival)
         }
         _ => finding,

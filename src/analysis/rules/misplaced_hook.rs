@@ -17,9 +17,8 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
         return findings;
     }
     let mut misplaced = [misspelt_hooks(analysis), table_hooks(analysis)].concat().into_iter();
-    let is_live =
-        |hook: &Hook| analysis.sources.iter().any(|it| it.syntax.globals.assigned.contains_key(hook.name));
-    if misplaced.len() == 0 || analysis.game.hooks().any(is_live) || analysis.may_change_game((0, CHUNK)) {
+    let has_live_hook = analysis.game.hooks().any(|hook| is_defined(analysis, hook));
+    if misplaced.len() == 0 || has_live_hook || analysis.may_change_game((0, CHUNK)) {
         findings.extend(misplaced);
     } else if let Some(first) = misplaced.next() {
         let message = format!("this mod does nothing: {}", first.message);

@@ -6,11 +6,11 @@ use super::{Conflict, Pair, Party};
 use crate::api::{BridgeVersion, Hook};
 use crate::check::session::Session;
 use crate::check::step::{self, Action, Step};
-use crate::check::{threads, tower};
+use crate::check::tower;
 use crate::host::{Monitor, Setup};
 use crate::package::{Collection, Package, load_order, settings};
 use crate::text::{excerpt, number};
-use crate::{Change, Code, Finding, Game, Result, Value};
+use crate::{Change, Code, Finding, Game, Result, Value, threads};
 
 /// With more suspects than this, all are played together first, to rule out the properties that they only add to.
 const MOST_UNSCREENED: usize = 10;
@@ -18,7 +18,7 @@ const MOST_UNSCREENED: usize = 10;
 /// The mods' writes in each step of a play. The first step is the start.
 type Record = Vec<Vec<Change>>;
 
-/// What tells an object from others in two plays, whose serial numbers may differ: class, label and floor. Then a property.
+/// An object's class, label and floor, and a property. Serial numbers won't do, since they may differ between two plays.
 type Slot<'a> = (&'a str, &'a str, Option<i64>, &'a str);
 
 struct Stage<'a> {
@@ -185,7 +185,7 @@ impl Stage<'_> {
             "the load order decides `{}` of {}{likewise}: {} becomes {if_early} if {} is first, and {if_late} if {} is",
             change.property,
             change.label,
-            settled(&change.from),
+            comparable(&change.from),
             ids[0],
             ids[1],
         );
@@ -208,12 +208,12 @@ fn slot(change: &Change) -> Slot<'_> {
 }
 
 /// A value without what order alone changes: the last digits of a sum, serial numbers, and the order of a list.
-fn settled(value: &Value) -> String {
+fn comparable(value: &Value) -> String {
     match value {
         Value::Float(value) => number(format!("{value:.9e}").parse().unwrap_or(*value)),
         Value::Object(object) => object.class().to_owned(),
         Value::List(items) => {
-            let mut items: Vec<String> = items.iter().map(settled).collect();
+            let mut items: Vec<String> = items.iter().map(comparable).collect();
             items.sort();
             format!("{{{}}}", items.join(", "))
         }
@@ -232,8 +232,8 @@ fn differences<'a>(one: &'a [Change], other: &'a [Change]) -> Vec<(&'a Change, [
     let (results, mut seen) = ([results(one), results(other)], BTreeSet::new());
     let differs = |first: &'a Change| {
         let [mut one, mut other] = results.each_ref().map(|results| match results.get(&slot(first)) {
-            Some(values) => values.values().map(|value| settled(value)).collect::<Vec<_>>(),
-            None => vec![settled(&first.from)],
+            Some(values) => values.values().map(|value| comparable(value)).collect::<Vec<_>>(),
+            None => vec![comparable(&first.from)],
         });
         one.sort();
         other.sort();

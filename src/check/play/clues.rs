@@ -38,8 +38,9 @@ pub struct Clues<'a> {
     pub members: FxHashMap<&'a str, Vec<(&'a str, u32)>>,
     /// The calls of `math.random`.
     pub draws: Vec<Place>,
-    /// Where each literal is compared with or given to `register_cmd`, and then where it stands at all.
+    /// Where each literal is compared with, or given to `register_cmd`.
     used: Vec<(Literal<'a>, &'a str, u32)>,
+    /// Where each literal stands in the source.
     written: Vec<(Literal<'a>, &'a str, u32)>,
 }
 

@@ -42,8 +42,8 @@ pub struct Player<'a> {
     examples: BTreeMap<(u32, String, String), Vec<(String, String)>>,
     /// A mod that runs away would do so at every step, and take its whole limit each time.
     has_run_away: bool,
-    /// The sample world is playing, so a finding may be due to its made-up content.
-    is_rehearsal: bool,
+    /// Findings are dropped there, since its made-up content may be their cause.
+    is_in_sample_world: bool,
 }
 
 impl<'a> Player<'a> {
@@ -59,7 +59,7 @@ impl<'a> Player<'a> {
             lines_reached: 0,
             examples,
             has_run_away: false,
-            is_rehearsal: false,
+            is_in_sample_world: false,
         }
     }
 
@@ -71,7 +71,7 @@ impl<'a> Player<'a> {
     pub fn restart(&mut self, settings: &[Step]) -> Option<Outcome> {
         let start = [&[Step::real_world()], settings].concat();
         (!self.has_run_away && self.session.run(&step::restart(&start))).then(|| {
-            self.is_rehearsal = false;
+            self.is_in_sample_world = false;
             self.trail = start.into_iter().map(|step| (step, true)).collect();
             self.collect()
         })
@@ -79,7 +79,7 @@ impl<'a> Player<'a> {
 
     /// Starts a game as `towerhost run` does, to see whether a scenario needs the real world.
     pub fn restart_in_sample_world(&mut self) -> bool {
-        self.is_rehearsal = true;
+        self.is_in_sample_world = true;
         let has_started = !self.has_run_away && self.session.run(&step::restart(&[]));
         self.session.take();
         has_started
@@ -148,7 +148,7 @@ impl<'a> Player<'a> {
         self.has_run_away |=
             heard.findings.iter().any(|it| it.code == Code::LIMIT_EXCEEDED && it.subject != "depth");
         heard.findings.retain(|finding| {
-            !self.is_rehearsal && self.owns(finding) && self.seen.insert(finding.identity())
+            !self.is_in_sample_world && self.owns(finding) && self.seen.insert(finding.identity())
         });
         let lines = self.session.host.lines_reached();
         let is_new = std::mem::replace(&mut self.lines_reached, lines) < lines || !heard.findings.is_empty();

@@ -17,12 +17,13 @@ pub type Shown = (Finding, Vec<Step>);
 /// What play has seen that makes an experiment worth its cost.
 #[derive(Clone, Copy)]
 pub struct Suspicions {
-    /// The mod changes something as a game starts, or after F11.
+    /// The mod changes something as a game starts.
     pub acts_at_start: bool,
+    /// It changes something after F11.
     pub acts_on_reload: bool,
 }
 
-/// These use up the host's coverage, so they come last.
+/// The probes reset the host's coverage, so they must come after all other play.
 pub fn run(player: &mut Player, clues: &Clues, suspicions: Suspicions) -> Vec<Shown> {
     let mut shown = Vec::from_iter(unseeded_random::check(&player.played.reached, clues));
     shown.extend(key_repeat::check(player, clues));

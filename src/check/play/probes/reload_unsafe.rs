@@ -25,7 +25,7 @@ pub fn check(player: &mut Player, suspicions: Suspicions) -> Vec<Shown> {
     shown
 }
 
-/// The lasting changes to the game's own properties. None if chance had a part, which alone can explain a difference.
+/// The lasting changes to the game's own properties. Empty if a mod drew random numbers, which could explain any difference.
 fn certain_changes(player: &Player, changes: &[Change]) -> Vec<Change> {
     let host = &player.session.host;
     let is_certain = |change: &Change| host.random_draws() == 0 && change.is_to_the_game(host.game());
