@@ -16,7 +16,7 @@ enum Effect {
 }
 
 /// Visits a function's code, less the functions that it only defines. One that it hands to a call may run at once.
-pub fn walk_running<'a>(function: &'a Function, mut visit: impl FnMut(Node<'a>)) {
+fn walk_running<'a>(function: &'a Function, mut visit: impl FnMut(Node<'a>)) {
     let (mut handed, mut skipped) = (FxHashSet::default(), Span::default());
     walk(&function.body, &mut |node| match node {
         Node::Expr(expr) if skipped.contains(expr.span.start) => {}

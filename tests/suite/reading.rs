@@ -276,6 +276,10 @@ fn a_second_definition_of_a_hook_is_reported_unless_it_is_meant() {
             (&format!("if Mod then {HOOK} else {HOOK} end"), NOTHING),
             (&format!("{HOOK} if Mod then {HOOK} end"), NOTHING),
             (&format!("{HOOK} if Mod then return end {HOOK}"), NOTHING),
+            (
+                &format!("{HOOK} local f = rawget(_G, 'on_game_tick') function on_game_tick() f() end"),
+                NOTHING,
+            ),
             (&format!("{HOOK} local first = on_game_tick function on_game_tick() first() end"), NOTHING),
             (
                 "local function first() print(1) end on_game_tick = first function on_game_tick() first() end",
@@ -314,6 +318,7 @@ fn a_stopped_collector_must_be_run_later() {
             ("collectgarbage() collectgarbage('stop')", &["collector-stopped@1"]),
             ("collectgarbage('stop') collectgarbage('restart')", NOTHING),
             ("function on_game_tick() collectgarbage() end collectgarbage('stop')", NOTHING),
+            ("Mod.connect('renamed', function() collectgarbage() end) collectgarbage('stop')", NOTHING),
             ("local gc = collectgarbage collectgarbage('stop') gc()", NOTHING),
         ],
     );

@@ -1,8 +1,6 @@
 //! `collectgarbage("stop")` in a mod that never lets the collector run again.
 
 use super::Analysis;
-use crate::analysis::effects::walk_running;
-use crate::syntax::Node;
 use crate::{Code, Finding};
 
 /// The options that don't run the collector.
@@ -24,16 +22,10 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
         return Vec::new();
     }
     // The entry file's top level runs once and first, so a collection there is of no use to a later stop.
-    let mut top_level = std::collections::HashSet::new();
-    if let Some(entry) = analysis.entry() {
-        walk_running(&entry.syntax.chunk, |node| {
-            if let Node::Expr(expr) = node {
-                top_level.insert((entry.index, expr.id));
-            }
-        });
-    }
-    let is_ever_late =
-        restarts.iter().any(|(source, restart)| !top_level.contains(&(source.index, restart.id)));
+    let is_ever_late = restarts.iter().any(|(source, restart)| {
+        let mut functions = source.expressions.iter().filter_map(|expr| expr.as_function());
+        source.index != 0 || functions.any(|function| function.span.contains(restart.span.start))
+    });
     let last_restart = restarts.iter().map(|(_, restart)| restart.span.start).max();
     stops.retain(|(source, stop)| {
         !is_ever_late && last_restart.is_none_or(|at| source.index == 0 && at < stop.span.start)

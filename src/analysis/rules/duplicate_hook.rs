@@ -35,7 +35,9 @@ impl<'a> Loading<'a> {
             }
             statement.walk(&mut |node| {
                 if let Node::Expr(expr) = node {
-                    expr.as_any_global().and_then(|name| defined.remove(name));
+                    // As in `rawget(_G, "on_game_tick")`.
+                    let quoted = expr.as_string().filter(|_| source.syntax.globals.dynamic);
+                    expr.as_any_global().or(quoted).and_then(|name| defined.remove(name));
                 }
             });
             match statement {
