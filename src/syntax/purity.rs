@@ -46,10 +46,13 @@ fn is_harmless<'a>(
     block: &'a [Statement],
 ) -> bool {
     let (mut waiting, mut seen, mut harmless) = (vec![(own, block)], HashSet::new(), true);
+    let mut tables = HashSet::<LocalId>::new();
     while let Some((own, block)) = waiting.pop() {
         walk(block, &mut |node| match node {
-            Node::Statement(Statement::Assign { targets, .. }) => {
-                harmless &= targets.iter().all(|target| is_own(own, target));
+            Node::Statement(Statement::Assign { targets, values, .. }) => {
+                let made = targets.iter().zip(values).filter(|(_, it)| matches!(it.kind, ExprKind::Table(_)));
+                tables.extend(made.filter_map(|(target, _)| target.as_local()));
+                harmless &= targets.iter().all(|it| is_own(own, it) && !may_set_member(it, &tables));
             }
             Node::Expr(Expr { kind: ExprKind::Call { callee, arguments, .. }, .. }) => {
                 let protected = matches!(callee.as_global(), Some("pcall" | "xpcall"));
@@ -73,6 +76,12 @@ fn is_own(own: &Locals, target: &Expr) -> bool {
         ExprKind::Index(table, key) => key.as_string().is_none() && super::with_stack(|| is_own(own, table)),
         _ => false,
     }
+}
+
+/// `object[key]`, where `key` could be a name and `object` isn't one of the locals that were given a new table.
+fn may_set_member(target: &Expr, tables: &HashSet<LocalId>) -> bool {
+    let ExprKind::Index(object, key) = &target.kind else { return false };
+    key.as_local().is_some() && object.as_local().is_some_and(|local| !tables.contains(&local))
 }
 
 fn is_harmless_call(own: &Locals, callee: &Expr, arguments: &[Expr]) -> bool {

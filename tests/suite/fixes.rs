@@ -88,6 +88,16 @@ fn a_rename_never_replaces_another_hook_or_drops_a_version() {
 }
 
 #[test]
+fn a_hook_that_writes_through_a_helper_isnt_woken_unseen() {
+    let entry = "local function set(o, k, v) o[k] = v end\n\
+                 function on_day_end() set(ModApiV1.get_game_world(), 'time_mult', 2) end";
+    let scratch = Scratch::of_mod(entry);
+    assert_eq!(scratch.json(&["check", "--no-play"]).problems(), ["dead-hook@2"]);
+    fix(&scratch, &["--no-play"]).shows("Nothing can be fixed for certain");
+    assert_eq!(scratch.read("m/entry.lua"), entry);
+}
+
+#[test]
 fn the_block_and_its_parameters_can_be_made_to_agree() {
     let entry = |added: &str| {
         format!(
