@@ -240,6 +240,33 @@ fn a_test_excuses_only_the_code_that_it_guards() {
 }
 
 #[test]
+fn a_test_doesnt_excuse_a_mistyped_local() {
+    const TESTED: &[&str] = &["undefined-global@1?"];
+    expect(
+        "0.10.11",
+        &[
+            ("local enabled = true if enabeld then print(enabled) end", &["undefined-global@1"]),
+            ("local verbose = true if VERBOSE then print(verbose) end", TESTED),
+            ("local vectors2 = {} if Vector2 then print(vectors2) end", TESTED),
+        ],
+    );
+}
+
+#[test]
+fn a_colon_on_a_standard_library_is_a_bad_call() {
+    expect(
+        "0.10.11",
+        &[
+            ("print(string:format('%d', 1))", CALL),
+            ("print(math:min(1, 2))", CALL),
+            ("print(('%d'):format(1), os:clock())", NOTHING),
+            ("local string = '%d' print(string:format(1))", NOTHING),
+            ("function table:mine() end table:mine()", NOTHING),
+        ],
+    );
+}
+
+#[test]
 fn no_comment_or_string_changes_a_finding() {
     expect(
         "0.10.11",
@@ -300,6 +327,9 @@ fn hooks_that_the_game_cannot_find_make_a_mod_inert() {
             (&format!("{IN_TABLE} print('loaded') return M"), &["inert-mod@1"]),
             ("return {on_game_tick = function() end}", &["inert-mod@1"]),
             ("function onUserSpawned(u) u.daily_rate = 1 end", &["inert-mod@1"]),
+            ("function user_spawned(u) u.daily_rate = 1 end", &["inert-mod@1"]),
+            ("function oon_user_spawned(u) u.daily_rate = 1 end", &["inert-mod@1"]),
+            ("function game_tick() print(1) end function on_game_host_eod() game_tick() end", NOTHING),
             (&format!("{IN_TABLE} function on_game_tick() end"), &["dead-hook@1"]),
             (&format!("{IN_TABLE} Mod.name = 'x'"), &["dead-hook@1"]),
             (&format!("{IN_TABLE} on_user_spawned = M.on_user_spawned"), NOTHING),

@@ -1,4 +1,4 @@
-//! Calls of the game's methods with a colon, or with the wrong number or type of arguments.
+//! Calls of the game's methods or Lua's libraries with a colon, or with the wrong number or type of arguments.
 
 use super::{Analysis, Source};
 use crate::analysis::shape::Shape;
@@ -40,6 +40,7 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
                         }),
                 }
             }
+            (Shape::Unknown, Some(_), _) if colon => library_colon(analysis, source, callee),
             (_, _, Some(name @ ("ipairs" | "pairs")))
                 if matches!(shape(arguments.first()?), Shape::Array(_)) =>
             {
@@ -83,6 +84,23 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
             _ => None,
         }
     })
+}
+
+/// For `string:format(...)`, where `callee` is called with a colon.
+fn library_colon(analysis: &Analysis, source: &Source, callee: &Expr) -> Option<Finding> {
+    let (object, name) = callee.as_member()?;
+    let library = object.as_global().filter(|library| matches!(*library, "math" | "string" | "table"))?;
+    let is_replaced = analysis
+        .sources
+        .iter()
+        .any(|it| it.syntax.globals.dynamic || it.syntax.globals.assigned.contains_key(library));
+    if is_replaced || diagnosis::missing_function(library, name).is_some() {
+        return None;
+    }
+    let message = format!("the colon passes the table `{library}` as an extra first argument of `{name}`");
+    let finding = Finding::new(Code::BAD_CALL, message).help(format!("use a dot: {library}.{name}(...)"));
+    let edit = separator(source, callee, ":").map(|span| source.file.edit(span, "."));
+    Some(finding.about(name).offer("Call it with a dot", edit).safe_if(true))
 }
 
 /// The `.` or the `:` of a member, unless a comment stands beside it.

@@ -40,6 +40,16 @@ fn hook_like(analysis: &Analysis, name: &str) -> Option<&'static Hook> {
     analysis.game.hooks().find(|hook| letters(hook.name) == wanted)
 }
 
+/// As `hook_like`, but the name may also lack its `on_`, or have one slip.
+fn hook_near(analysis: &Analysis, name: &str) -> Option<&'static Hook> {
+    let given = letters(name);
+    analysis.game.hooks().find(|hook| {
+        let right = letters(hook.name);
+        right.strip_prefix("on") == Some(given.as_str())
+            || (given.len().abs_diff(right.len()) <= 1 && strsim::osa_distance(&given, &right) <= 1)
+    })
+}
+
 fn is_defined(analysis: &Analysis, hook: &Hook) -> bool {
     analysis.sources.iter().any(|source| source.syntax.globals.assigned.contains_key(hook.name))
 }
@@ -67,9 +77,9 @@ fn misspelt_hooks(analysis: &Analysis) -> Vec<Finding> {
     let findings = analysis.assignments().filter_map(|(source, target, value)| {
         // The `dead_hook` rule judges the names that start right.
         let name = target.as_any_global().filter(|name| !name.starts_with("on_"))?;
-        let hook = hook_like(analysis, name).filter(|hook| !is_defined(analysis, hook))?;
         let is_used = analysis.sources.iter().any(|source| source.syntax.globals.mentioned.contains(name));
         value?.as_function().filter(|_| !is_used)?;
+        let hook = hook_near(analysis, name).filter(|hook| !is_defined(analysis, hook))?;
         let finding = Finding::new(Code::DEAD_HOOK, format!("game {} never calls `{name}`", analysis.game));
         Some(
             source.place(

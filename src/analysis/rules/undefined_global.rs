@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Analysis, Source};
 use crate::syntax::Expr;
-use crate::{Finding, diagnosis};
+use crate::{Finding, Game, diagnosis};
 
 /// How many of the locals before a name are tried as what it was meant to be.
 const MOST_LOCALS: usize = 400;
@@ -33,11 +33,13 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
             analysis.unread.iter().all(|file| !file.text.contains(name)).then_some(finding)
         };
         let finding = judged.entry(("_G", name)).or_insert_with(judge).clone()?;
-        let finding = match nearest_local(source, expr, name) {
+        let local = nearest_local(source, expr, name);
+        let finding = match local {
             Some(local) => finding.meaning(local),
             None => finding,
         };
-        Some(finding.note_if(is_expected(analysis, source, expr, name)))
+        let is_typo = local.is_some_and(|local| is_surely_mistyped(name, local));
+        Some(finding.note_if(!is_typo && is_expected(analysis, source, expr, name)))
     })
 }
 
@@ -60,6 +62,14 @@ fn is_expected(analysis: &Analysis, source: &Source, read: &Expr, name: &str) ->
         true => source.syntax.guards().expects_absence(name, read.focus.start),
         false => analysis.sources.iter().any(tests_it),
     }
+}
+
+/// Whether a test of `name`, which is one slip from `local`, can't be a look for a global that may exist elsewhere.
+fn is_surely_mistyped(name: &str, local: &str) -> bool {
+    const SHORTEST_NAME: usize = 5;
+    name.len() >= SHORTEST_NAME
+        && diagnosis::letters(name) != diagnosis::letters(local)
+        && !Game::known().any(|game| game.globals().any(|global| global == name))
 }
 
 fn nearest_local<'a>(source: &Source<'a>, read: &Expr, name: &str) -> Option<&'a str> {
