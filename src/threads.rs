@@ -28,7 +28,10 @@ pub fn map_largest_first<T: Sync, R: Send>(
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
     let mut results: Vec<(usize, R)> = std::thread::scope(|scope| {
         let start = || std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, take_jobs);
-        let workers: Vec<_> = (0..threads).map(|_| start().expect("the system can start a thread")).collect();
+        let workers: Vec<_> = (0..threads).map_while(|_| start().ok()).collect();
+        if workers.is_empty() {
+            return take_jobs();
+        }
         workers
             .into_iter()
             .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

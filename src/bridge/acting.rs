@@ -84,7 +84,7 @@ impl SandboxState {
         Ok(())
     }
 
-    fn announce(
+    pub(super) fn announce(
         &self,
         object: Id,
         property: &'static str,

@@ -7,7 +7,7 @@ use super::raw::{Lua, Ref};
 use super::state::Place;
 use super::{Exit, Sandbox, SandboxState, Slot, Stack};
 use crate::api::BridgeVersion;
-use crate::world::{Callable, Variant, World};
+use crate::world::{Callable, Effect, Variant, World};
 use crate::{Code, Finding};
 
 #[derive(Default)]
@@ -48,10 +48,19 @@ impl Sandbox {
         let shared = &self.state().shared;
         let outcome = self.enter_with(Budget::OfThisStep, &"deferred call".into(), |stack, state| {
             let mut world = shared.world.borrow_mut();
-            world.work = 0;
+            (world.actor, world.work) = (state.owner(), 0);
             call(&mut world);
+            world.actor = None;
             state.meter.charge(world.work);
+            // The changes are this mod's. The other effects wait until its call is over.
+            let is_change = |effect: &mut Effect| matches!(effect, Effect::Changed { .. });
+            let changes: Vec<_> = world.effects.extract_if(.., is_change).collect();
             drop(world);
+            for change in changes {
+                if let Effect::Changed { object, property, from, to } = change {
+                    state.announce(object, property, &from, &to, None);
+                }
+            }
             if state.meter.admit_call() { state.check_footprint(stack) } else { Err(Exit::Failed) }
         });
         match outcome {

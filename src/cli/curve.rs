@@ -44,6 +44,14 @@ impl ChartFlags {
         }
     }
 
+    /// For `--solve`, whose answer is no table.
+    pub fn report_of_one_value(&self) -> Result<Report> {
+        if !matches!(self.format, ChartFormat::Human | ChartFormat::Json) {
+            refuse!("--solve gives one value and no table; leave out --format, or use --format json");
+        }
+        Ok(self.report())
+    }
+
     /// Refuses, before any work is done, a file that would replace one of the command's `inputs`.
     pub fn outputs(&self, inputs: &[PathBuf]) -> Result<Outputs> {
         let guard = Guard::sparing(inputs);
@@ -104,9 +112,10 @@ impl Curve {
             let (&[floor], &[base], []) = (&grid.floors[..], &grid.bases[..], &self.expr[..]) else {
                 refuse!("--solve needs a mod, one floor and one base, as in --floors 6 --base 400");
             };
-            return self
-                .solve
-                .execute(Target::Rate { sources, setup, floor, base, samples: grid.samples }, report);
+            return self.solve.execute(
+                Target::Rate { sources, setup, floor, base, samples: grid.samples },
+                self.chart.report_of_one_value()?,
+            );
         }
         let request = curve::Request { sources, setup, grid, compare: self.compare, expressions: self.expr };
         let mut previous = Vec::new();

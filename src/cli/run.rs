@@ -30,8 +30,7 @@ impl Run {
         let shared = Arc::new(Mutex::new(RunReport::new(self.output.report(), self.output.quiet)));
         let with_report = move |act: &mut dyn FnMut(&mut RunReport)| act(&mut locked(&shared));
         let (when_stuck, on_event) = (with_report.clone(), with_report.clone());
-        // Keeping the history of writes is slow, so a quiet run keeps it only if the scenario may call `game.why`.
-        let history = scenario.file.text.contains("why");
+        let history = scenario.may_ask_why();
         let host =
             Setup { quiet: self.output.quiet, history, profile: self.profile, ..self.simulation.setup()? }
                 .builder(&Default::default())

@@ -63,7 +63,7 @@ impl Simulate {
         };
         let report = self.chart.report();
         if self.solve.is_asked() {
-            return self.solve.execute(Target::Ratio(request), report);
+            return self.solve.execute(Target::Ratio(request), self.chart.report_of_one_value()?);
         }
         let inputs: Vec<PathBuf> = request.sources.paths.iter().chain(&request.each_day).cloned().collect();
         let (outputs, mut previous) = (self.chart.outputs(&inputs)?, Vec::new());

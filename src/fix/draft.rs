@@ -43,7 +43,7 @@ impl Draft {
     fn target(&self, finding: &Finding, edit: &Edit) -> Option<&Arc<File>> {
         let depth = finding.file.as_ref()?.split('/').count();
         let root = finding.path.as_ref()?.ancestors().nth(depth)?;
-        self.0.get(&root.join(&edit.file))
+        self.0.get(&root.join(&edit.file)).filter(|file| !file.is_utf16)
     }
 
     /// The draft with the findings' fixes, and those findings. A fix that overlaps an earlier one is left out.

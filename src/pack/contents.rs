@@ -18,7 +18,13 @@ pub struct Contents(pub BTreeMap<String, Vec<u8>>);
 
 /// Whether Windows allows it as the name of a file or folder.
 pub fn is_portable_name(name: &str) -> bool {
-    !name.starts_with('.')
+    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    let is_device = matches!(
+        stem.as_bytes(),
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'1'..=b'9'] | [b'l', b'p', b't', b'1'..=b'9']
+    );
+    !is_device
+        && !name.starts_with('.')
         && !name.ends_with(['.', ' '])
         && !name.contains(|letter: char| letter.is_control() || "/\\:*?\"<>|".contains(letter))
 }

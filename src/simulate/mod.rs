@@ -105,7 +105,9 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
     let (game, reason) = choose_game(request.setup.game, &collection.packages);
     let mods: Vec<String> = load_order(&collection.packages, game).0.into_iter().map(|it| it.id).collect();
 
-    let setup = Setup { game: Some(game), quiet: true, overrides: Vec::new(), ..request.setup.clone() };
+    let history = player.as_ref().is_some_and(Scenario::may_ask_why);
+    let setup =
+        Setup { game: Some(game), quiet: true, history, overrides: Vec::new(), ..request.setup.clone() };
     let variant =
         |name, mods, compared| Variant { name, mods, compared, setup: &setup, player: player.as_ref() };
     let mut variants = vec![variant(NO_MODS.into(), Collection::default(), None)];

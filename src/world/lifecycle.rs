@@ -83,6 +83,7 @@ impl World {
             if node != id {
                 self.leave_tower(node);
             }
+            self.unplug(node);
             self.release(node);
         }
     }

@@ -248,6 +248,7 @@ impl World {
                 let help = "a mod can't replace the game's methods or constants";
                 self.report(Finding::new(Code::IGNORED_WRITE, message).help(help).about(member.name));
             }
+            None if name.starts_with(b"towerhost/") => return false,
             // Godot has properties with paths for names, such as theme_override_colors/font_color.
             None if name.contains(&b'/') || self.game.is_unlisted(class) => {
                 self.set_loose(id, &String::from_utf8_lossy(name), value);

@@ -187,3 +187,10 @@ fn random_use_of_the_simulated_members_never_panics() {
     println!("{uses} uses");
     assert!(uses > frames * 30, "only {uses} uses");
 }
+
+#[test]
+fn a_freed_device_leaves_its_end_of_a_cable_loose() {
+    let scenario = "local a, b = game.spawn_device{}, game.spawn_device{} local cable = game.plug(a, b) game.free(a)
+        assert(cable.end_a.connection == nil and not cable.end_a.is_plugged_in and cable.end_b.is_plugged_in)";
+    play(V0_13_4, "", scenario).warns(&[]);
+}

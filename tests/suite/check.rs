@@ -54,6 +54,7 @@ fn what_isnt_certain_gives_no_finding() {
         "local function size(list) if type(list) == 'table' then return ipairs(list) end end size(ModApiV1.get_users())",
         "local Mod, io = {x = 1}, {open = print} print(Mod.x) io.open('x') later = 1 print(later)",
         "if user.has_method('newer') then user.newer() end create_node('Node3D', 'n') create_node('VSlider', 'n')",
+        "getmetatable('').__index.trim = tostring print(string.trim('a'))",
         "table.unpack = unpack print(table.unpack({}), math.round and math.round(1))",
         "user.location.set_position(unpack({})) user:get_class() user.emit_signal('x', 1, 2, 3)",
     ] {

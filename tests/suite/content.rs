@@ -230,3 +230,10 @@ fn a_built_floor_enters_the_tree_with_its_residents() {
         end"#;
     in_real_world(entry, "game.build_floor('core_banking')").prints(&["$$ Bank 1"]);
 }
+
+#[test]
+fn a_deferred_write_is_a_change_of_the_mod_that_deferred_it() {
+    let scratch = Scratch::of_mod("function on_user_spawned(user) user.set_deferred('daily_rate', 5) end");
+    let ran = scratch.json(&["run", "m", "-e", "print(game.why(game.spawn_user{}, 'daily_rate')[1].mod)"]);
+    assert_eq!([ran.column("change", "to"), ran.column("print", "text")], [["5"], ["m"]]);
+}

@@ -302,6 +302,12 @@ fn a_second_definition_of_a_hook_is_reported_unless_it_is_meant() {
             (&format!("if Mod then {HOOK}\n{HOOK} end"), &["duplicate-hook@2"]),
             (&format!("if Mod then {HOOK} else {HOOK} end"), NOTHING),
             (&format!("{HOOK} if Mod then {HOOK} end"), NOTHING),
+            (
+                &format!(
+                    "local old local function keep() old = on_game_tick end {HOOK} keep() function on_game_tick() old() end"
+                ),
+                NOTHING,
+            ),
             (&format!("{HOOK} if Mod then return end {HOOK}"), NOTHING),
             (
                 &format!("{HOOK} local f = rawget(_G, 'on_game_tick') function on_game_tick() f() end"),

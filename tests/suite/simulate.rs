@@ -239,3 +239,10 @@ fn watch_plays_again_after_a_save() {
     scratch.edit("m/entry.lua", "base * 2", "base * 30");
     assert!(watch.next("remark")["text"].as_str().unwrap().contains("x30.00"));
 }
+
+#[test]
+fn the_authors_player_can_ask_why() {
+    let scratch = rate_mod("base * 2");
+    scratch.write("player.lua", "print(#game.why(game.spawn_user{}, 'daily_rate'))");
+    assert_eq!(short(&scratch, &["--each-day", "player.lua"]).exits(0).column("print", "text")[0], "1");
+}

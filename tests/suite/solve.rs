@@ -89,3 +89,9 @@ fn what_cannot_be_solved_is_refused() {
     scratch.edit("m/entry.lua", "function on", "function function on");
     assert_eq!(rate(&scratch, "k", "800", &["--write"]).exits(1).problems().len(), 1);
 }
+
+#[test]
+fn a_format_for_tables_is_refused() {
+    let words = ["simulate", "m", "--solve", "k", "--to", "2", "--format", "csv"];
+    formula("base * k", "").run(&words).refuses("no table");
+}

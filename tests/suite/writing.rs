@@ -139,6 +139,7 @@ fn pack_refuses_what_run_or_windows_would() {
     let large: Vec<String> = (0..5).map(|number| format!("{number}.bin")).collect();
     for (names, size, cause) in [
         (vec!["a:b.txt".to_owned()], 0, "Windows allows no file"),
+        (vec!["Aux.lua".to_owned()], 0, "Windows allows no file"),
         (vec!["a.txt".into(), "A.txt".into()], 0, "for one file"),
         (vec![long], 0, "too long a path"),
         (many, 0, "5001 entries"),

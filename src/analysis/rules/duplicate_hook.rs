@@ -74,6 +74,18 @@ impl<'a> Loading<'a> {
         }
     }
 
+    /// Whether code that stands before the first definition, or in a third file, reads the hook. It may be a
+    /// function that is called between the two, to keep the first.
+    fn is_read_before(&self, name: &str, second: &Source, home: &Source, first: &Expr) -> bool {
+        let is_elsewhere = |source: &Source, read: &Expr| match source.index == home.index {
+            true => read.span.start < first.span.start,
+            false => source.index != second.index,
+        };
+        self.analysis
+            .expressions()
+            .any(|(source, it)| it.as_any_global() == Some(name) && is_elsewhere(source, it))
+    }
+
     fn define(
         &mut self,
         source: &'a Source<'a>,
@@ -97,7 +109,7 @@ impl<'a> Loading<'a> {
         });
         let is_empty =
             matches!(first_shape, Shape::Function(it) if self.analysis.functions[&it].body.is_empty());
-        if !calls_the_first {
+        if !calls_the_first && !self.is_read_before(name, source, first_source, first) {
             let finding = Finding::new(
                 Code::DUPLICATE_HOOK,
                 format!("this `{name}` replaces an earlier one, which never runs"),

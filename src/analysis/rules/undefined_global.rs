@@ -48,7 +48,9 @@ fn may_add(analysis: &Analysis, library: &str) -> bool {
     // Each use of the library counts up, and each plain read of a member down again.
     let uses = analysis.expressions().map(|(_, expr)| {
         let is_read = expr.as_member().is_some_and(|(table, _)| table.as_global() == Some(library));
-        i32::from(expr.as_global() == Some(library)) - i32::from(is_read)
+        // `getmetatable("").__index` is the string library too.
+        let may_be_it = library == "string" && expr.as_call_of("getmetatable").is_some();
+        i32::from(may_be_it || expr.as_global() == Some(library)) - i32::from(is_read)
     });
     uses.sum::<i32>() > 0 || !analysis.unread.is_empty()
 }

@@ -39,6 +39,11 @@ impl Scenario {
         })
     }
 
+    /// Whether it may call `game.why`. Keeping the history of writes is slow, so a quiet run does so only then.
+    pub fn may_ask_why(&self) -> bool {
+        self.file.text.contains("why")
+    }
+
     pub fn driver(&self, host: &Host) -> Result<Driver> {
         Driver::new(host, self.folder.iter().map(|folder| Arc::new(Files::in_folder(folder))).collect())
     }

@@ -52,6 +52,14 @@ impl World {
         self.loose(socket, PLUG)?.object().filter(|plug| !self.is_freed(*plug))
     }
 
+    /// Leaves the plug of a socket that is being freed loose.
+    pub(in crate::world) fn unplug(&mut self, socket: Id) {
+        if let Some(plug) = self.plug_in(socket) {
+            self.init(plug, "connection", ());
+            self.init(plug, "is_plugged_in", false);
+        }
+    }
+
     fn other_end(&mut self, cable: Id, end: Option<Id>) -> Option<Id> {
         let [a, b] = ENDS.map(|name| self.linked(cable, name));
         if end == a { b } else { a.filter(|_| end == b) }

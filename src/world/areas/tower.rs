@@ -170,7 +170,10 @@ impl World {
             if let Some(Variant::Array(array)) =
                 self.class(holder).field(list).and_then(|field| self.stored(holder, field))
             {
-                array.edit(|items| items.retain(|item| item.object() != Some(id)));
+                self.work += array.edit(|items| {
+                    items.retain(|item| item.object() != Some(id));
+                    items.len() / 8
+                });
             }
         }
     }
