@@ -12,6 +12,7 @@ local create, resume, byte = coroutine.create, coroutine.resume, string.byte
 ---@field value any
 ---@field kept integer? For a table, what `fields` takes.
 ---@field index integer? For a variable, its number in its frame or function.
+---@field is_local boolean? Whether a variable is a local, and no upvalue.
 
 --- Beyond this, a table's fields are left out.
 local MOST_FIELDS = 10000
@@ -74,7 +75,8 @@ function inspect.globals(level)
 end
 
 ---@param index integer
----@return towerhost.Entry[]
+---@return towerhost.Entry[] fields
+---@return towerhost.Entry[]|string|nil metatable
 function inspect.fields(index)
     local entries, subject = {}, kept[index]
     for key, value in next, subject do
@@ -116,7 +118,7 @@ function inspect.evaluate(level, source)
     })
     local chunk, problem = load("return " .. source, "=(evaluated)", "t", scope)
     if not chunk then chunk, problem = load(source, "=(evaluated)", "t", scope) end
-    if not chunk then return problem end
+    if not chunk then return problem --[[@as string]] end
     -- LuaJIT counts no instructions inside a hook, until a coroutine fails. This makes an endless loop meet its limit.
     resume(create(error))
     local results = inspect.results(pcall(chunk))

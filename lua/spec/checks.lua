@@ -232,7 +232,7 @@ define("error_matches error_match matches_error match_error", {
 
 ---@param name string
 ---@param wanted string
----@param holds fun(spy: towerhost.Spy, ...: any): boolean
+---@param holds fun(spy: towerhost.Spy, ...: any): boolean, any?
 local function define_for_spies(name, wanted, holds)
     local function listed(values)
         local shown = {}

@@ -104,11 +104,11 @@ local function new_matcher(kind, negated, _, ...)
         error(("match.%s needs %s, got %s"):format(kind.name, kind.usage, text), 0)
     end
     local function test(value) return (not kind.test(value, unpack(given, 1, count))) == negated end
-    return setmetatable({ text = text, test = test, by_reference = kind.name == "ref" }, Matcher)
+    return setmetatable({ text = text, test = test, by_reference = kind.name == "ref" }, Matcher --[[@as table]])
 end
 
 local match = spelling.chain({ noun = "matcher", names = kinds, call = new_matcher }, false)
-match._ = setmetatable({ text = "anything", test = function() return true end }, Matcher)
+match._ = setmetatable({ text = "anything", test = function() return true end }, Matcher --[[@as table]])
 match.is_matcher = is_matcher
 
 return { match = match, accepts = accepts }

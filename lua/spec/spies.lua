@@ -109,6 +109,7 @@ function Spy:revert()
     return self.callback
 end
 
+---@type fun(...: any): ...
 local function nothing() end
 
 ---@param callback function?
@@ -222,7 +223,9 @@ end
 for _, action in ipairs({ "clear", "revert" }) do
     mock[action] = function(target)
         if spy.is_spy(target) then return target[action](target) end
-        each_function(target, function(_, _, value) return spy.is_spy(value) and value[action](value) end, {})
+        each_function(target, function(_, _, value)
+            if spy.is_spy(value) then value[action](value) end
+        end, {})
         return type(target) == "table" and target or nil
     end
 end
