@@ -15,7 +15,7 @@ const legend = h(
   "ul",
   { class: "legend" },
   h("li", {}, swatch("current"), "With the mods"),
-  h("li", {}, swatch("file"), "No mod"),
+  h("li", {}, swatch("file"), "No mods"),
   h("li", { class: "about" }, "Lines are medians. A band holds the middle 90% of the towers."),
 );
 
@@ -46,21 +46,19 @@ export const playthrough = {
     /** @param {(day: Day) => PlotLine["points"][0]} point */
     const lines = (point) => [
       { name: "With the mods", look: "current", points: modded.days.map(point) },
-      { name: "No mod", look: "file", points: without.days.map(point) },
+      { name: "No mods", look: "file", points: without.days.map(point) },
     ];
     const ratio = last.ratio === null ? "none" : `×${number(last.ratio)}`;
     redraw(
       figures,
-      figure(`Income on day ${last.day}`, ratio, "against no mod"),
-      figure("Daily income", number(last.income), `${number(plain.income)} with no mod`),
-      figure("Cash", number(last.cash), `${number(plain.cash)} with no mod`),
+      figure(`Income on day ${last.day}`, ratio, "against no mods"),
+      figure("Daily income", number(last.income), `${number(plain.income)} with no mods`),
+      figure("Cash", number(last.cash), `${number(plain.cash)} with no mods`),
       figure("Tower", count(last.floors, "floor"), count(last.users, "user")),
     );
     redraw(
       remarks,
-      [...modded.remarks.map((remark) => `With the mods: ${remark}`), result.assumptions].map((text) =>
-        h("p", {}, message(text)),
-      ),
+      [...modded.remarks, result.assumptions].map((text) => h("p", {}, message(text))),
     );
     income.show(lines(({ day, income, low, high }) => ({ x: day, y: income, band: low < high ? [low, high] : null })));
     cash.show(lines(({ day, cash, cash_band: band }) => ({ x: day, y: cash, band: band[0] < band[1] ? band : null })));

@@ -23,14 +23,14 @@ export function openSolver() {
     "select",
     { change: () => showGoal() },
     h("option", {}, "A daily rate on one floor"),
-    h("option", {}, "Income on one day, against no mod"),
+    h("option", {}, "Income on one day, against no mods"),
   );
   /** @param {number} value */
   const field = (value, step = "1") => h("input", { type: "number", required: true, value, step });
   const [floor, rate, day, ratio] = [field(range.last_floor), field(range.base * 5), field(30), field(3, "any")];
   const goals = [
     [labelled("Floor", floor), labelled(`Daily rate, from ${number(range.base)}`, rate)],
-    [labelled("Day", day), labelled("Times the income of no mod", ratio)],
+    [labelled("Day", day), labelled("Times the income of no mods", ratio)],
   ];
   const [fields, outcome] = [h("div", { class: "pair" }), h("div", { role: "alert" })];
   const showGoal = () => redraw(fields, goals[goal.selectedIndex]);

@@ -80,7 +80,7 @@ function draw() {
     figures,
     figure("Days ended", now.day),
     figure("Cash", number(now.cash)),
-    figure("Users pay a day", number(now.income), `${unmodded} with no mod`),
+    figure("Users pay a day", number(now.income), `${unmodded} with no mods`),
   );
   drawEcho(now);
   drawFloors();

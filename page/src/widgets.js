@@ -24,11 +24,12 @@ export function rangeField(label, name) {
 
 /** @param {"curve" | "playthrough"} part */
 export function downloads(part) {
-  return ["svg", "csv"].map((ending) => {
+  const links = ["svg", "csv"].map((ending) => {
     const name = ending.toUpperCase();
     const link = { href: `download/${part}.${ending}`, download: true, "aria-label": `Download ${name}` };
     return h("a", { class: "button", ...link }, `↓ ${name}`);
   });
+  return h("span", { class: "tools" }, links);
 }
 
 /**

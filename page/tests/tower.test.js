@@ -63,7 +63,7 @@ pageTest("a player's steps reach the mod, and a save plays them again", async (r
   rig.edit("m/entry.lua", "pay(500)", "pay(900)");
   await sees(page, "Cash 10,907");
   await click(page, "Reload (F11)");
-  await sees(page, "m reloaded");
+  await sees(page, /^reloaded$/);
   await sees(page, "Cash 10,907");
   await click(page, "End the day");
   await sees(page, "good night");

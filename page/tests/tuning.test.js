@@ -109,7 +109,7 @@ pageTest("solving sets the value that reaches a target, or says that none does",
   await click(page, "Solve for a target…");
   await page.getByLabel("To reach").selectOption({ index: 1 });
   await field(page, "Day").fill("2");
-  await field(page, "Times the income of no mod").fill("6");
+  await field(page, "Times the income of no mods").fill("6");
   await click(page, "Solve");
   await sees(page, /Steepness is now 3\.\d+, which gives (6|5\.9\d|6\.0\d)\./);
 });

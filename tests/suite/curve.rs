@@ -146,3 +146,14 @@ fn a_band_that_overflows_is_left_out_of_the_plot() {
     let plot = scratch.read("plot.svg");
     assert!(plot.contains("floor 1: 400<") && !plot.contains("-inf"), "{plot}");
 }
+
+#[test]
+fn rates_near_the_largest_number_are_plotted() {
+    for expression in ["-4.4e305", "floor == 1 and -4.4e305 or 1"] {
+        let scratch = Scratch::with(&[]);
+        scratch
+            .run(&["curve", &format!("--expr={expression}"), "--floors", "0..2", "--svg", "plot.svg"])
+            .exits(0);
+        assert_eq!(scratch.read("plot.svg").matches("<circle").count(), 3, "{expression}");
+    }
+}

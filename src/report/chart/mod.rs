@@ -14,6 +14,8 @@ use crate::writing::Guard;
 
 /// A plot whose largest value is this many times its smallest gets a log scale.
 const LOG_SCALE_FROM: f64 = 200.0;
+/// The y axis ends here either way, so that its length is a finite number.
+const AXIS_END: f64 = 1e307;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum ChartFormat {
@@ -138,6 +140,7 @@ impl Plot {
         };
         let dots = || self.lines.iter().flat_map(|line| &line.points);
         let (low, high) = extent(&mut dots().flat_map(|dot| dot.band.map_or([dot.y; 2], Into::into)));
+        let [low, high] = [low, high].map(|end| end.clamp(-AXIS_END, AXIS_END));
         let peaks = self.lines.iter().map(|line| line.points.iter().map(|dot| dot.y).fold(low, f64::max));
         let smallest = if self.starts_small { peaks.fold(high, f64::min) } else { low };
         let log = low > 0.0 && high / smallest >= LOG_SCALE_FROM;
