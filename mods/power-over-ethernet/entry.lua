@@ -8,6 +8,8 @@ local config = {
 -- ===== MOD CONFIGURATION END =====
 
 local NETWORK_SWITCH = 1
+-- The name under which a moved load notes its supply's instance id.
+local SUPPLY_ID = "poe_supply"
 -- The game gives a hook only some thousands of property reads, so a round looks at a few devices.
 local DEVICES_PER_ROUND = 10
 local SECONDS_PER_ROUND = 0.5
@@ -15,11 +17,11 @@ local SECONDS_PER_ROUND = 0.5
 local next_index, waited = 0, 0
 
 ---Two wrappers of one object are never `==`.
----@param a any
+---@param a any?
 ---@param b any
 ---@return boolean
 local function same(a, b)
-    return a.get_instance_id() == b.get_instance_id()
+    return a ~= nil and a.get_instance_id() == b.get_instance_id()
 end
 
 ---The device at the other end of a port's cable. `opposite_socket` won't do: it is nil while an end has no power.
@@ -32,18 +34,26 @@ local function device_beyond(port)
     return far_port and far_port.controller.get_parent()
 end
 
+---Nil once the supply is gone: `load.controller` would raise then.
+---@param load any
+---@return any
+local function supply_of(load)
+    if not load.has_meta(SUPPLY_ID) then return load.controller end
+    return Mod.instance_from_id_(load.get_meta(SUPPLY_ID))
+end
+
 ---A cabled switch that runs on its own power, and has enough of its budget left for the load.
 ---@param logic any
 ---@return any supply
 ---@return integer? most_watts
 local function find_supply(logic)
-    local load = logic.power
+    local present = supply_of(logic.power)
     for _, port in logic.ports:iter() do
         local switch = device_beyond(port)
         local supply = switch and switch.get("device_hardware_class") == NETWORK_SWITCH and switch.power_controller
         if supply and supply.can_supply_power then
             local most = switch.logic_controller.power_load + config.budget_watts
-            if same(load.controller, supply) or supply.current_load + logic.power_load <= most then return supply, most end
+            if same(present, supply) or supply.current_load + logic.power_load <= most then return supply, most end
         end
     end
 end
@@ -51,14 +61,15 @@ end
 ---@param load any
 ---@param supply any
 local function move(load, supply)
-    local old = load.controller
+    local old = supply_of(load)
     if same(old, supply) then return end
-    old.remove_local(load)
+    if old then old.remove_local(load) end
     supply.add_local(load)
     load.controller = supply
+    load.set_meta(SUPPLY_ID, supply.get_instance_id())
     -- Game 0.10.0 lacks it.
     if supply.has_method("start_charge_timer") then
-        old.start_charge_timer()
+        if old then old.start_charge_timer() end
         supply.start_charge_timer()
     end
     -- A device doesn't boot or shut down until it is told.

@@ -71,6 +71,7 @@ pageTest("a player's steps reach the mod, and a save plays them again", async (r
   await sees(page, "Cash 10,000");
   await click(page.getByRole("group", { name: "Keys" }), "m");
   await sees(page, "Cash 10,900");
+  assert.deepEqual(await page.getByRole("group", { name: "Keys" }).getByRole("button").allTextContents(), ["m"]);
 });
 
 pageTest("the console runs lines in the tower's world", async (rig) => {

@@ -29,7 +29,7 @@ pub struct Checked {
     pub lines: Option<Lines>,
     /// What it changed in its newest version with its settings as they are: a few examples for each line.
     pub writes: Vec<Write>,
-    /// The keys that it answers, as `game.press` takes them.
+    /// The keys that it answers, as `game.press` takes them, without modifiers that it ignores.
     pub shortcuts: Vec<String>,
 }
 
@@ -103,6 +103,7 @@ fn checked(trials: &[Trial]) -> Checked {
             .last()
             .iter()
             .flat_map(|it| &it.footprint.shortcuts)
+            .filter(|it| !it.is_variant)
             .map(|it| it.chord.clone())
             .collect(),
     }

@@ -34,6 +34,13 @@ describe("a device without power", function()
         assert.are.equal(3, switch.power_controller.current_load)
     end)
 
+    it("shuts down when the switch is sold", function()
+        wait()
+        game.free(switch)
+        wait()
+        assert.is_false(device.logic_controller.os_running)
+    end)
+
     it("goes back to its own supply when that returns", function()
         wait()
         device.power_controller.charges = 10

@@ -34,6 +34,8 @@ pub struct Shortcut {
     pub changes_something: bool,
     /// The key only sets a flag, and the next frame does the work.
     pub is_deferred: bool,
+    /// The key did the same without these modifiers.
+    pub is_variant: bool,
 }
 
 #[derive(Default)]
@@ -91,6 +93,7 @@ impl Inputs {
                     continue;
                 };
                 let press = Step::call("press", &chord);
+                let is_variant = !outcome.is_new && self.shortcuts.iter().any(|it| it.code == *code);
                 let mut is_deferred = false;
                 // A mod that ignores the modifiers answers the key again with each.
                 if outcome.is_new || (!answered.contains(code) && answered.len() < MOST_SHORTCUTS) {
@@ -103,7 +106,14 @@ impl Inputs {
                 if is_deferred || effects(&outcome) > idle.1 {
                     let (code, place) = (*code, place_of(*code, &outcome, player, clues));
                     let changes_something = !outcome.changes.is_empty();
-                    self.shortcuts.push(Shortcut { chord, code, place, changes_something, is_deferred });
+                    self.shortcuts.push(Shortcut {
+                        chord,
+                        code,
+                        place,
+                        changes_something,
+                        is_deferred,
+                        is_variant,
+                    });
                 }
             }
         }
