@@ -53,7 +53,7 @@ impl Page {
     /// Waits for a newer curve, and gives its rate on the ground floor.
     fn next_curve(&mut self) -> f64 {
         loop {
-            self.events.find(|line| line.as_ref().unwrap() == "event: curve").expect("the server ended");
+            assert!(self.events.any(|line| line.unwrap() == "event: curve"), "the server ended");
             let curve: Json =
                 serde_json::from_str(&self.events.next().unwrap().unwrap()["data: ".len()..]).unwrap();
             let revision = curve["revision"].as_u64().unwrap();

@@ -68,7 +68,7 @@ pub enum Answer {
 /// What a live world tells as it runs.
 #[derive(Serialize, Deserialize)]
 pub enum Update {
-    Event(Event),
+    Event(Box<Event>),
     /// A request or a save has been dealt with, and all of its events are told.
     StepEnded,
     Notice(String),

@@ -51,7 +51,7 @@ impl Session {
         let (tell, replaced) = (Rc::new(tell), Rc::<RefCell<Vec<String>>>::default());
         let (tell_event, noted) = (tell.clone(), replaced.clone());
         let listener = move |event: &Event| {
-            tell_event(Update::Event(event.clone()));
+            tell_event(Update::Event(Box::new(event.clone())));
             if let Event::Reload { mod_id, ok: true } | Event::Unload { mod_id } = event {
                 noted.borrow_mut().push(mod_id.clone());
             }
@@ -162,7 +162,7 @@ impl Session {
             .and_then(|finding| saved.file.locate_unless_allowed(finding));
         (self.scenario, self.scenario_is_held) = (Some(saved), problem.is_some());
         if let Some(finding) = problem {
-            (self.tell)(Update::Event(Event::Finding(finding)));
+            (self.tell)(Update::Event(Box::new(Event::Finding(finding))));
             return Ok(());
         }
         self.notice("the scenario was saved, so it plays again on a fresh world".into());

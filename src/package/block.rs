@@ -81,12 +81,17 @@ fn symbol(token: &Token) -> Option<Symbol> {
     if let TokenType::Symbol { symbol } = token.token_type() { Some(*symbol) } else { None }
 }
 
+fn line_ends(source: &[u8]) -> String {
+    source.iter().filter(|byte| b"\r\n".contains(byte)).map(|byte| char::from(*byte)).collect()
+}
+
 impl Block {
     /// Works on the file's bytes, so that an edit can leave all others as they are. The error says what is missing.
     pub fn find(source: &[u8]) -> Result<Self, String> {
         // Of the same length as the bytes, whatever they are.
         let text: String =
             source.utf8_chunks().map(|it| it.valid().to_owned() + &"?".repeat(it.invalid().len())).collect();
+        let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
         let upper = text.to_ascii_uppercase();
         let start = upper.find(START).ok_or(format!("it has no line `{START}`"))?;
         let end = start + upper[start..].find(END).ok_or(format!("it has no line `{END}`"))?;
@@ -161,21 +166,19 @@ impl Block {
     pub fn with_literal(&self, source: &[u8], key: &str, literal: &str, keep_lines: bool) -> Vec<u8> {
         let (span, text) = match self.entry(key) {
             Some(entry) if keep_lines => {
-                (entry.span.clone(), format!("{literal}{}", "\n".repeat(entry.written.matches('\n').count())))
+                (entry.span.clone(), format!("{literal}{}", line_ends(&source[entry.span.clone()])))
             }
             Some(entry) => (entry.span.clone(), literal.to_owned()),
             None => {
                 let inside = &source[self.inside.clone()];
-                let newline = if keep_lines {
-                    ""
-                } else if source.contains(&b'\r') {
-                    "\r\n"
-                } else {
-                    "\n"
+                let newline = match (source.contains(&b'\r'), source.contains(&b'\n')) {
+                    _ if keep_lines => "",
+                    (true, true) => "\r\n",
+                    (true, false) => "\r",
+                    (false, _) => "\n",
                 };
-                let rest_of_line =
-                    inside.iter().take_while(|byte| **byte != b'\n').all(u8::is_ascii_whitespace);
-                let after = if rest_of_line && inside.contains(&b'\n') { "" } else { newline };
+                let next = inside.iter().find(|byte| !b" \t".contains(byte));
+                let after = if matches!(next, Some(b'\r' | b'\n')) { "" } else { newline };
                 (self.inside.start..self.inside.start, format!("{newline}    {key} = {literal},{after}"))
             }
         };

@@ -171,7 +171,7 @@ fn hold(finding: Finding, plan: &mut Plan, on_update: &mut impl FnMut(Update)) {
     // A save made while the code was stuck counts as the next one.
     let since = SystemTime::now().checked_sub(plan.setup.limits.time).unwrap_or(SystemTime::UNIX_EPOCH);
     plan.holds.extend((!is_console).then(|| Hold { mod_id: finding.mod_id.clone(), since }));
-    on_update(Update::Event(Event::Finding(finding)));
+    on_update(Update::Event(Box::new(Event::Finding(finding))));
     on_update(Update::Notice(format!("starting over with a fresh world{waiting}")));
 }
 

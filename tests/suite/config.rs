@@ -27,6 +27,17 @@ fn bytes(scratch: &Scratch) -> Vec<u8> {
 }
 
 #[test]
+fn line_ends_of_a_lone_cr_are_read_and_kept() {
+    let [scratch, usual] = [configurable(), configurable()];
+    let without_lf = |scratch| Vec::from_iter(bytes(scratch).into_iter().filter(|byte| *byte != b'\n'));
+    scratch.write("m/entry.lua", without_lf(&scratch));
+    for scratch in [&scratch, &usual] {
+        scratch.run(&["config", "m", "rate=3", "extra=b"]).exits(0);
+    }
+    assert_eq!(bytes(&scratch), without_lf(&usual));
+}
+
+#[test]
 fn it_shows_each_parameter() {
     configurable()
         .run(&["config", "m"])

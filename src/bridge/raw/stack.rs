@@ -117,8 +117,8 @@ impl<'a> Stack<'a> {
 
     #[inline]
     fn type_at(&self, slot: Slot) -> c_int {
-        // SAFETY: the index is valid.
         if slot < self.len() {
+            // SAFETY: the index is valid.
             unsafe { ffi::lua_type(self.thread, self.index(slot)) }
         } else {
             ffi::LUA_TNIL
