@@ -57,6 +57,11 @@ pub fn never_defined(game: Game, name: &str, assigned: &BTreeSet<&str>) -> Optio
     let near = assigned.range(..name).rev().take(NEIGHBOURS).chain(assigned.range(name..).take(NEIGHBOURS));
     let help = if let Some(versions) = versions_with(|other| other.globals().any(|global| global == name)) {
         format!("it exists in {versions}")
+    } else if name == "game" {
+        "`game` is for scenarios, specs and the console; a mod starts from ModApiV1.get_game_world()"
+            .to_owned()
+    } else if let Some(&[key @ (b'A'..=b'Z' | b'0'..=b'9')]) = name.strip_prefix("KEY_").map(str::as_bytes) {
+        format!("the bridge has no names for keys; write the key's number, {key}")
     } else if game.class(name).is_some() {
         "class names and enums exist only in the typings; write the enum's number".to_owned()
     } else if Type::variant_number(name).is_some() {

@@ -139,3 +139,8 @@ fn a_backtick_outside_a_string_is_a_syntax_error() {
     assert_eq!(scratch.json(&["run", "m", "--set", "a=2"]).problems(), ["syntax-error@2"]);
     scratch.run(&["config", "m"]).exits(0).shows("a = 1");
 }
+
+#[test]
+fn a_spawn_called_with_a_colon_is_told_to_use_a_dot() {
+    Scratch::of_mod("").run(&["run", "m", "-e", "game:spawn_user{}"]).exits(1).shows("a dot and no colon");
+}

@@ -80,6 +80,11 @@ fn spawn(stack: &mut Stack, state: &SandboxState, kind: Spawn) -> Reply {
             }
             Ok(())
         })?,
+        Lua::Table if matches!(stack.get(1), Lua::Table) => {
+            return raise(
+                "a spawn takes one table; call it with a dot and no colon, as in game.spawn_user{floor = 5}",
+            );
+        }
         _ => return raise("a spawn takes one table, as in game.spawn_user{floor = 5}"),
     }
     // Sort, because child objects are numbered in this order and that of `pairs` differs between systems.
