@@ -121,12 +121,9 @@ impl<'a> Source<'a> {
 /// Why a file that LuaJIT compiles can't be analysed, if it can't.
 fn unparsable(file: &File) -> Option<Finding> {
     let refusal = file.syntax().err()?;
-    let finding = if file.line(refusal.line).is_some_and(|line| line.contains('\u{a0}')) {
-        let message = "this line has a no-break space, which Lua reads as a letter of a name";
-        Finding::new(Code::UNDEFINED_GLOBAL, message).help(crate::diagnosis::NO_BREAK_SPACE)
-    } else {
+    let finding = file.line(refusal.line).and_then(crate::diagnosis::foreign_letter).unwrap_or_else(|| {
         let message = format!("{} can't be analysed: {}", file.name, refusal.reason);
         Finding::new(Code::UNMODELLED, message).help("split the expression, so that it can be checked")
-    };
+    });
     Some(finding.at(&file.name, refusal.line))
 }

@@ -17,7 +17,9 @@ pub use members::{
     Access, banned_class, banned_member, misspelt_class, misspelt_signal, part_with, unknown_member,
     unlisted_class,
 };
-pub use syntax_error::{NO_BREAK_SPACE, NOTHING_RUNS, split_position, syntax_error, utf16_source};
+pub use syntax_error::{
+    NO_BREAK_SPACE, NOTHING_RUNS, foreign_letter, split_position, syntax_error, utf16_source,
+};
 
 use crate::{Code, Finding, Game};
 

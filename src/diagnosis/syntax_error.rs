@@ -6,6 +6,7 @@ use crate::{Code, Finding};
 pub const NOTHING_RUNS: &str = "none of a file runs until all of it compiles";
 pub const NO_BREAK_SPACE: &str =
     "retype the spaces of this line; text pasted from a web page has no-break ones";
+const CURLY_QUOTES: &str = "replace the curly quotes with straight ones";
 
 const FOREIGN: &[(&str, &str)] = &[
     ("\u{a0}", NO_BREAK_SPACE),
@@ -25,7 +26,8 @@ const FOREIGN: &[(&str, &str)] = &[
     ("&", "the game's LuaJIT has no &; use bit.band"),
     ("|", "the game's LuaJIT has no |; use bit.bor"),
     ("!", "Lua writes ! as `not`"),
-    ("\u{201c}", "replace the curly quotes with straight ones"),
+    ("\u{201c}", CURLY_QUOTES),
+    ("\u{2018}", CURLY_QUOTES),
 ];
 
 /// The chunk name, the line and the rest of a message such as `entry.lua:3: boom`.
@@ -63,6 +65,25 @@ pub fn syntax_error(file: &File, message: &str) -> Finding {
     // An error at the end of the file is reported on a line that may not exist.
     let line = line.min(file.text.lines().count().max(1) as u32);
     Finding::new(Code::SYNTAX_ERROR, crate::text::excerpt(cause, 300)).at(&file.name, line).help(help)
+}
+
+/// For a line that LuaJIT compiles only because it takes each character outside ASCII for a letter.
+pub fn foreign_letter(line: &str) -> Option<Finding> {
+    let letter = code_of(line).chars().find(|letter| !letter.is_ascii())?;
+    let (what, help) = match letter {
+        '\u{2018}'..='\u{201f}' => ("curly quotes".to_owned(), CURLY_QUOTES),
+        _ if letter.is_whitespace() => ("a no-break space".to_owned(), NO_BREAK_SPACE),
+        _ if letter.is_alphanumeric() => {
+            let message = format!("this file can't be analysed, because a name has the letter {letter}");
+            return Some(
+                Finding::new(Code::UNMODELLED, message)
+                    .help("write the name in ASCII, so that it can be checked"),
+            );
+        }
+        _ => (format!("the character U+{:04X}", u32::from(letter)), "retype the line in ASCII"),
+    };
+    let message = format!("this line has {what}, which Lua reads as part of a name");
+    Some(Finding::new(Code::UNDEFINED_GLOBAL, message).help(help))
 }
 
 pub fn utf16_source(file: &File) -> Finding {

@@ -143,8 +143,18 @@ fn a_file_with_a_near_name_or_pasted_spaces_is_named() {
         ("m/Metadata.yaml.txt", "ID: m", "rename it to metadata.yaml"),
         ("m/expand_prefabs.yml", "", "the ending .yaml"),
         ("m/entry.lua", "local\u{a0}x = 5 print(x)", "no-break"),
+        ("m/entry.lua", "print(\u{201c}hi\u{201d})", "curly quotes"),
+        ("m/entry.lua", "print(\u{2018}hi\u{2019})", "curly quotes"),
+        ("m/entry.lua", "local a, b = 2, 1 print(a\u{2013}b)", "U+2013"),
     ] {
         let ran = Scratch::with(&[("m/entry.lua", ""), (name, text)]).run(&["check", "--deny-warnings"]);
         ran.exits(1).shows(help);
     }
+}
+
+#[test]
+fn a_name_outside_ascii_runs_and_says_why_it_isnt_read() {
+    let ran = Scratch::of_mod("local gr\u{f6}\u{df}e = 5 print(gr\u{f6}\u{df}e)")
+        .run(&["check", "--deny-warnings"]);
+    ran.exits(0).shows("a name has the letter \u{f6}");
 }
