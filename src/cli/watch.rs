@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::options::{Mods, Output, Script, Simulation, data_folder, mods_folder};
 use crate::Result;
+use crate::error::refuse;
 use crate::host::Setup;
 use crate::live::Plan;
 
@@ -35,6 +36,9 @@ impl Watch {
             ..Plan::default()
         };
         if let Some(to) = self.install {
+            if to.is_none() {
+                refuse_a_folder_after_the_flag(&self.mods.paths)?;
+            }
             crate::watch::install::after_each_save(
                 &plan,
                 to.map_or_else(mods_folder, Ok)?,
@@ -44,4 +48,13 @@ impl Watch {
         let history = data_folder().map(|data| data.join("towerhost").join("history"));
         crate::watch::run(plan, self.output.report(), history.as_deref()).map(|()| false)
     }
+}
+
+/// `watch my-mod --install DIR` would take `DIR` for more mods, and install into the game's own folder.
+fn refuse_a_folder_after_the_flag(paths: &[PathBuf]) -> Result<()> {
+    let next = std::env::args_os().skip_while(|argument| argument != "--install").nth(1).map(PathBuf::from);
+    if let Some(next) = next.filter(|next| paths.len() > 1 && paths.contains(next)) {
+        refuse!("write --install={} to install there, or put --install after the mods", next.display());
+    }
+    Ok(())
 }

@@ -142,7 +142,7 @@ impl Entry {
         let simulated = self.simulated.map(|simulated| match (simulated, self.kind) {
             (true, _) => "Simulated by towerhost.",
             (false, EntryKind::Property) => {
-                "Not simulated: towerhost keeps what is written, and nothing else sets it."
+                "Not simulated: towerhost stores it, but doesn't change it over time as the game may."
             }
             (false, _) => "Not simulated: a call here does nothing, and gives an empty value.",
         });

@@ -96,7 +96,8 @@ impl Changes {
             .map(|id| safe(id))
             .collect();
         if !idle.is_empty() {
-            out::line(format!("Changed nothing: {}\n", idle.join(", ")));
+            out::line(format!("Changed nothing: {}", idle.join(", ")));
+            out::line("To play more, add --world real, or a script such as -e \"game.press('M')\".\n");
         }
     }
 }

@@ -43,7 +43,7 @@ pub fn print(target: &Target, solved: &Response, report: Report) {
             format!("{} {setting} gives {got} {place}, but the mod has errors", paint(WARNING, "Not solved:"))
         }
         _ if !solved.has_effect => format!(
-            "{} every {range} gives {got} {place}, so the mod doesn't use it there with its other settings",
+            "{} every {range} gives {got} {place}, so it has no effect on that figure with the other settings",
             paint(WARNING, "Not solved:")
         ),
         _ => format!(

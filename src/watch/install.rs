@@ -10,31 +10,31 @@ use crate::report::{self, Report, out};
 use crate::worker::Worker;
 use crate::{Result, pack};
 
-/// Goes on, in a thread of its own, until the process ends.
+/// Installs now, so that a quick quit loses nothing, and goes on in a thread until the process ends.
 pub fn after_each_save(plan: &Plan, to: PathBuf, report: Report) -> Result<()> {
     // The game gets the files, so overrides have no part in the check.
     let setup = Setup { overrides: Vec::new(), as_game: false, ..plan.setup.clone() };
     let (first, (sender, editions)) = (Edition::read(&plan.paths)?, mpsc::channel());
     let saves = first.follow(plan.paths.clone(), plan.poll, move |edition| _ = sender.send(edition))?;
-    std::thread::spawn(move || {
-        let (_saves, mut worker) = (saves, Worker::default());
-        let mut install = |edition: Edition, is_first: bool| {
-            for package in &edition.packages {
-                let pack = pack::Request {
-                    path: source_of(package),
-                    setup: setup.clone(),
-                    deny_warnings: report.deny_warnings,
-                };
-                match worker.run(&Request { pack, to: to.clone() }, &Monitor::default(), drop) {
-                    Ok(done)
-                        if !is_first && matches!(done.outcome, Outcome::Unchanged | Outcome::InPlace) => {}
-                    Ok(done) => report::install::print_after_save(&done, report),
-                    Err(failure) => report.notice(&format!("Didn't install {}: {failure}", package.id)),
-                }
-                out::flush();
+    let mut worker = Worker::default();
+    let mut install = move |edition: Edition, is_first: bool| {
+        for package in &edition.packages {
+            let pack = pack::Request {
+                path: source_of(package),
+                setup: setup.clone(),
+                deny_warnings: report.deny_warnings,
+            };
+            match worker.run(&Request { pack, to: to.clone() }, &Monitor::default(), drop) {
+                Ok(done) if !is_first && matches!(done.outcome, Outcome::Unchanged | Outcome::InPlace) => {}
+                Ok(done) => report::install::print_after_save(&done, report),
+                Err(failure) => report.notice(&format!("Didn't install {}: {failure}", package.id)),
             }
-        };
-        install(first, true);
+            out::flush();
+        }
+    };
+    install(first, true);
+    std::thread::spawn(move || {
+        let _saves = saves;
         while let Ok(edition) = editions.recv() {
             install(editions.try_iter().last().unwrap_or(edition), false);
         }

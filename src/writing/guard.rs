@@ -1,7 +1,7 @@
 //! Refusing an output's path when writing there would cost the user a file.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use same_file::is_same_file;
 
@@ -26,6 +26,9 @@ impl Guard {
 
     /// Refuses what [`write`](Self::write) would, so that a command can stop before it does its work.
     pub fn check(&self, outputs: &[&Path]) -> Result<()> {
+        if let Some(folder) = outputs.iter().find(|path| path.to_string_lossy().ends_with(is_separator)) {
+            refuse!("{} names a folder; add the name of the file to write", folder.display());
+        }
         // A device or a pipe, such as /dev/null, holds nothing to lose.
         let files: Vec<&Path> =
             outputs.iter().copied().filter(|path| !path.exists() || path.is_file()).collect();

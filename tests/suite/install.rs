@@ -174,3 +174,9 @@ fn watch_installs_each_good_save() {
     assert_eq!(watch.next("install")["outcome"], "replaced");
     assert_eq!(scratch.read("game/m/entry.lua"), scratch.read("m/entry.lua"));
 }
+
+#[test]
+fn watch_refuses_a_folder_that_it_would_take_for_mods() {
+    let scratch = Scratch::with(&[("m/entry.lua", PLAIN), ("game/other/entry.lua", "")]);
+    scratch.run(&["watch", "m", "--install", "game"]).refuses("write --install=game");
+}

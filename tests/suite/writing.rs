@@ -79,6 +79,7 @@ fn an_input_or_another_output_is_never_replaced() {
     scratch.run(&["test", "m", "--junit", "x", "--lcov", "./x"]).refuses("two outputs");
     scratch.run(&["curve", "m", "--svg", "x", "--html", "X"]).refuses("two outputs");
     scratch.run(&["curve", "m", "--svg", "x", "--html", "nowhere/y"]).refuses("folder doesn't exist");
+    scratch.run(&["pack", "m", "--out", "x/"]).refuses("names a folder");
     assert!(!scratch.path("x").exists());
 }
 
