@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::support::{BLOCK_END, BLOCK_START, Ran, Scratch};
+use crate::support::{BLOCK_END, BLOCK_START, Scratch};
 
 pub fn findings(entry: &str, flags: &[&str]) -> Vec<Json> {
     Scratch::of_mod(entry).json(&[&["check", "--game", "0.10.11"], flags].concat()).records("finding")
