@@ -22,7 +22,9 @@ seen.hint = wait_for("a hint", function() return vim.lsp.inlay_hint.get({ bufnr 
 local line = "    user.location."
 vim.api.nvim_buf_set_lines(0, 3, 3, true, { line })
 local at = { textDocument = vim.lsp.util.make_text_document_params(), position = { line = 3, character = #line } }
-local answer = vim.lsp.get_clients()[1]:request_sync("textDocument/completion", at, 120000, 0)
+-- Neovim sends its pending edits first only when given the buffer's real number, not 0.
+local buffer = vim.api.nvim_get_current_buf()
+local answer = vim.lsp.get_clients()[1]:request_sync("textDocument/completion", at, 120000, buffer)
 seen.completions = vim.tbl_map(function(item) return item.label end, answer.result)
 
 io.write(vim.json.encode(seen))
