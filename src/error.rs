@@ -7,11 +7,9 @@ use crate::Finding;
 
 /// Why a request to the host failed. A mod's own mistakes are [`Finding`]s, not errors.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// A file or folder couldn't be read or written.
     #[error("{}: {}", path.display(), explain(cause))]
-    #[non_exhaustive]
     Io {
         /// The file or folder.
         path: PathBuf,
@@ -20,7 +18,6 @@ pub enum Error {
     },
     /// A path holds no Lua mod, or is a zip that can't be used.
     #[error("{}: {reason}", path.display())]
-    #[non_exhaustive]
     NoMod {
         /// The path that was given.
         path: PathBuf,

@@ -7,10 +7,8 @@ use crate::{Finding, Value};
 /// Something that happened in a host. It serialises as one line of `--format json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Event {
     /// The mods are about to load: once at first, and again at each restart.
-    #[non_exhaustive]
     Start {
         /// The game version.
         game: String,
@@ -22,7 +20,6 @@ pub enum Event {
         reason: String,
     },
     /// A line of the game's log.
-    #[non_exhaustive]
     Print {
         /// The mod that printed it; `None` for a scenario.
         #[serde(rename = "mod")]
@@ -35,7 +32,6 @@ pub enum Event {
     /// Something is wrong with a mod.
     Finding(Finding),
     /// A mod was loaded again.
-    #[non_exhaustive]
     Reload {
         /// The mod.
         #[serde(rename = "mod")]
@@ -44,7 +40,6 @@ pub enum Event {
         ok: bool,
     },
     /// A mod's folder is gone, so the mod was unloaded.
-    #[non_exhaustive]
     Unload {
         /// The mod.
         #[serde(rename = "mod")]
@@ -54,7 +49,6 @@ pub enum Event {
 
 /// One write by a mod that gave a property another value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Change {
     /// The mod that wrote.
     #[serde(rename = "mod")]

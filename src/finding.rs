@@ -121,7 +121,6 @@ impl fmt::Display for Code {
 
 /// One thing that is wrong, or that the host only guesses. The host reports each code, place and subject once.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Finding {
     /// What kind of finding it is.
     pub code: Code,

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 /// The sandbox's limits. Start from [`Limits::default`] and set the fields to change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[non_exhaustive]
 pub struct Limits {
     /// Lua instructions for one hook call. A call into the game counts as 100 or more.
     pub instructions: u64,

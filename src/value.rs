@@ -8,7 +8,6 @@ use crate::error::refuse;
 
 /// A value outside any Lua state.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub enum Value {
     /// Lua's nil, the game's null.
     #[default]

@@ -15,7 +15,6 @@ const LOOK_EVERY: Duration = Duration::from_millis(100);
 
 /// Lua code that has passed the time limit inside one library call, where nothing can interrupt it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Stuck {
     /// A `limit-exceeded` finding that names the mod and the hook. It has no line.
     pub finding: Finding,

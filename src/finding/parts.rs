@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 /// A second place that a finding points to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Related {
     /// The mod's id.
     #[serde(rename = "mod")]
@@ -19,7 +18,6 @@ pub struct Related {
 
 /// Edits that mend a finding.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Fix {
     /// What the edits do, as a menu would say it.
     pub title: String,
@@ -31,7 +29,6 @@ pub struct Fix {
 
 /// New text for a span of one of the mod's files. Lines and columns count as a finding's do.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Edit {
     /// The file's name inside the mod.
     pub file: String,

@@ -63,7 +63,6 @@ pub trait Extension: 'static {
 
 /// A file of a mod's that an extension has asked for.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ModFile {
     /// Its name, for [`Finding::at`].
     pub name: String,

@@ -24,7 +24,7 @@ impl std::str::FromStr for WorldKind {
 
     fn from_str(name: &str) -> Result<Self> {
         match name.to_ascii_lowercase().as_str() {
-            "sample" | "default" => Ok(Self::Sample),
+            "sample" => Ok(Self::Sample),
             "real" => Ok(Self::Real),
             _ => refuse!("a world is `real` or `sample`, not `{}`", crate::text::excerpt(name, 60)),
         }
