@@ -32,83 +32,28 @@
 // The bundled extensions name the crate as any other extension would.
 extern crate self as towerhost;
 
-#[cfg(feature = "cli")]
 mod analysis;
-mod api;
-mod bridge;
+mod base;
 #[cfg(feature = "cli")]
-mod calibrate;
+mod commands;
 #[cfg(feature = "cli")]
-mod check;
+mod frontends;
+mod game;
+mod host;
+mod package;
+mod world;
+
+pub use base::error::{Error, Result};
+pub use base::event::{Change, Event};
+pub use base::finding::{Code, Edit, Finding, Fix, Related, Severity};
+pub use base::limits::Limits;
+pub use base::value::{Function, Object, Value};
 /// The `towerhost` command's entry point. It is no part of the library's API.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub mod cli;
-#[cfg(feature = "cli")]
-mod configure;
-mod content;
-#[cfg(feature = "cli")]
-mod curve;
-#[cfg(feature = "cli")]
-mod dap;
-mod diagnosis;
-mod error;
-#[cfg(feature = "cli")]
-mod escape;
-mod event;
-mod extensions;
-mod finding;
-#[cfg(feature = "cli")]
-mod fix;
-mod host;
-#[cfg(feature = "cli")]
-mod install;
-mod journal;
-mod limits;
-#[cfg(feature = "cli")]
-mod live;
-#[cfg(feature = "cli")]
-mod lsp;
-#[cfg(feature = "cli")]
-mod pack;
-mod package;
-mod random;
-#[cfg(feature = "cli")]
-mod reference;
-#[cfg(feature = "cli")]
-mod report;
-mod rewards;
-#[cfg(feature = "cli")]
-mod scaffold;
-#[cfg(feature = "cli")]
-mod simulate;
-#[cfg(feature = "cli")]
-mod solve;
-#[cfg(feature = "cli")]
-mod spec;
-mod syntax;
-mod text;
-#[cfg(feature = "cli")]
-mod threads;
-#[cfg(feature = "cli")]
-mod ui;
-mod value;
-mod value_serde;
-#[cfg(feature = "cli")]
-mod watch;
-#[cfg(feature = "cli")]
-mod worker;
-mod world;
-#[cfg(feature = "cli")]
-mod writing;
-
-pub use api::Game;
-pub use bridge::Stuck;
-pub use error::{Error, Result};
-pub use event::{Change, Event};
-pub use finding::{Code, Edit, Finding, Fix, Related, Severity};
+pub use frontends::cli::main;
+pub use game::api::Game;
+pub use host::bridge::Stuck;
 pub use host::{Builder, Context, Extension, Host, ModFile, Watcher};
-pub use limits::Limits;
 /// The Lua bindings that an [`Extension`] builds its module with.
 pub use mlua;
-pub use value::{Function, Object, Value};

@@ -15,5 +15,5 @@ extern "C" fn pow(base: f64, exponent: f64) -> f64 {
 }
 
 fn main() -> std::process::ExitCode {
-    towerhost::cli::main()
+    towerhost::main()
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::shape::{Shape, Site};
 use super::{Analysis, Source};
-use crate::syntax::{CHUNK, Expr, ExprKind, Function, Node, Span, Statement, is_getter, walk};
+use crate::package::syntax::{CHUNK, Expr, ExprKind, Function, Node, Span, Statement, is_getter, walk};
 
 /// Standard functions that run code which can't be seen.
 const UNSEEN: [&str; 4] = ["load", "loadstring", "dofile", "create_node"];
@@ -75,10 +75,11 @@ impl Analysis<'_> {
                 Some(name) if let Some(file) = self.types.module(name) => return Effect::Runs((file, CHUNK)),
                 name => name.is_some_and(|name| !name.starts_with("towerhost.")) && self.unread.is_empty(),
             },
-            (_, _, Some(name)) => crate::diagnosis::is_standard(name) && !UNSEEN.contains(&name),
+            (_, _, Some(name)) => crate::analysis::wording::is_standard(name) && !UNSEEN.contains(&name),
             (_, Some((object, name)), _) => {
-                let is_library =
-                    object.as_global().is_some_and(|it| it != "_G" && crate::diagnosis::is_standard(it));
+                let is_library = object
+                    .as_global()
+                    .is_some_and(|it| it != "_G" && crate::analysis::wording::is_standard(it));
                 is_library
                     || matches!(source.shape(object), Shape::Plain(_))
                     || is_getter(name)

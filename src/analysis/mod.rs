@@ -1,21 +1,23 @@
 //! Reading a mod for what would go wrong. Nothing here runs the mod's code.
 
+mod compile;
 mod effects;
 mod infer;
 mod reach;
 mod rules;
 mod shape;
+pub mod wording;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use compile::{check_syntax, lines_with_code};
 pub use infer::Types;
 pub use shape::Shape;
 
-use crate::bridge::check_syntax;
+use crate::package::syntax::{CHUNK, Expr, Function, Node, Statement, Syntax, walk};
 use crate::package::{Collection, File, Package, dependency_findings};
-use crate::syntax::{CHUNK, Expr, Function, Node, Statement, Syntax, walk};
 use crate::{Code, Finding, Game, Result};
 use shape::Site;
 
@@ -61,7 +63,7 @@ pub fn read(package: &Package, collection: &Collection, game: Game, as_game: boo
         if problem.is_some() { &mut unread } else { &mut files }.push(file);
         findings.extend(problem);
     }
-    let native_modules = crate::extensions::bundled()
+    let native_modules = crate::host::extensions::bundled()
         .iter()
         .filter(|_| !as_game)
         .map(|it| format!("towerhost.{}", it.name()))
@@ -85,7 +87,9 @@ pub fn read(package: &Package, collection: &Collection, game: Game, as_game: boo
         let never_runs = finding.file.as_ref().is_some_and(|file| unreached.contains(file));
         finding.note_if(never_runs)
     }));
-    Ok(crate::finding::merge(findings.into_iter().filter_map(|it| package.attribute_unless_allowed(it))))
+    Ok(crate::base::finding::merge(
+        findings.into_iter().filter_map(|it| package.attribute_unless_allowed(it)),
+    ))
 }
 
 impl<'a> Source<'a> {
@@ -113,7 +117,7 @@ impl<'a> Source<'a> {
         self.types.shape(self.index, expr)
     }
 
-    fn text(&self, span: crate::syntax::Span) -> &'a str {
+    fn text(&self, span: crate::package::syntax::Span) -> &'a str {
         &self.file.text[span.range()]
     }
 }
@@ -121,9 +125,10 @@ impl<'a> Source<'a> {
 /// Why a file that LuaJIT compiles can't be analysed, if it can't.
 fn unparsable(file: &File) -> Option<Finding> {
     let refusal = file.syntax().err()?;
-    let finding = file.line(refusal.line).and_then(crate::diagnosis::foreign_letter).unwrap_or_else(|| {
-        let message = format!("{} can't be analysed: {}", file.name, refusal.reason);
-        Finding::new(Code::UNMODELLED, message).help("split the expression, so that it can be checked")
-    });
+    let finding =
+        file.line(refusal.line).and_then(crate::analysis::wording::foreign_letter).unwrap_or_else(|| {
+            let message = format!("{} can't be analysed: {}", file.name, refusal.reason);
+            Finding::new(Code::UNMODELLED, message).help("split the expression, so that it can be checked")
+        });
     Some(finding.at(&file.name, refusal.line))
 }

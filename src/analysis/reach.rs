@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use crate::package::syntax::{Node, walk};
 use crate::package::{ENTRY, File};
-use crate::syntax::{Node, walk};
 
 /// Globals with which a mod can load a file whose name it doesn't spell.
 const LOADERS: [&str; 5] = ["ModFileSystem", "load", "loadstring", "package", "_G"];
@@ -16,7 +16,7 @@ pub fn unreached(files: &[Arc<File>]) -> HashSet<String> {
     while let Some(file) = waiting.pop() {
         let Some(modules) = required(file) else { return HashSet::new() };
         let wanted: HashSet<_> =
-            modules.into_iter().flat_map(crate::diagnosis::modules::file_names).collect();
+            modules.into_iter().flat_map(crate::analysis::wording::modules::file_names).collect();
         waiting.extend(others.extract_if(.., |other| wanted.contains(&other.name.to_lowercase())));
     }
     others.into_iter().map(|file| file.name.clone()).collect()

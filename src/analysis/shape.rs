@@ -1,8 +1,8 @@
 //! What static analysis can know of a value.
 
 use crate::Game;
-use crate::api::{Class, Member, Type};
-use crate::syntax::Id;
+use crate::game::api::{Class, Member, Type};
+use crate::package::syntax::Id;
 
 /// A file's index, and an id within it.
 pub type Site = (usize, Id);

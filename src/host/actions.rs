@@ -1,9 +1,9 @@
 //! What a player or the game itself does: spawns, calls, commands and clicks. Scripts and embedders share these.
 
 use super::{Host, HostInner};
-use crate::api::{Class, Hook, Member, Type};
-use crate::error::refuse;
-use crate::text::choices;
+use crate::base::error::refuse;
+use crate::base::text::choices;
+use crate::game::api::{Class, Hook, Member, Type};
 use crate::world::{Id, Variant, World};
 use crate::{Object, Result, Value};
 

@@ -6,8 +6,8 @@ use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use super::{Extension, Host, HostInner, Monitor, Restart, Setup};
-use crate::bridge::{Dispatch, Options, SharedState, Watchdog};
-use crate::journal::{Journal, Listener};
+use crate::host::bridge::{Dispatch, Options, SharedState, Watchdog};
+use crate::host::journal::{Journal, Listener};
 use crate::package::{Collection, choose_game, discover, settings::Override};
 use crate::world::World;
 use crate::{Error, Event, Game, Limits, Result, Stuck};
@@ -30,7 +30,7 @@ impl Default for Builder {
 impl Setup {
     pub fn builder(&self, monitor: &Monitor) -> Builder {
         let (setup, monitor) = (self.clone(), monitor.clone());
-        Builder { setup, monitor, listener: None, extensions: crate::extensions::bundled() }
+        Builder { setup, monitor, listener: None, extensions: crate::host::extensions::bundled() }
     }
 }
 

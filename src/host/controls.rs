@@ -1,7 +1,7 @@
 //! What a player could do next, and whether the mods answered the last thing.
 
 use super::Host;
-use crate::api::Hook;
+use crate::game::api::Hook;
 
 pub struct Button {
     pub text: String,

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::Host;
-use crate::api::Hook;
-use crate::content::FloorPlan;
-use crate::error::refuse;
+use crate::base::error::refuse;
+use crate::game::api::Hook;
+use crate::game::content::FloorPlan;
 use crate::world::{FLOOR_EVERY, Id, Ledger, World};
 use crate::{Object, Result};
 

@@ -3,7 +3,7 @@
 use std::rc::{Rc, Weak};
 
 use super::HostInner;
-use crate::bridge::{Dispatch, Payload, Sandbox};
+use crate::host::bridge::{Dispatch, Payload, Sandbox};
 use crate::{Error, Finding, Function, Value};
 
 /// Adds a native Lua module to a host, and with it hooks, driver calls and files to watch.

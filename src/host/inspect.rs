@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Host, Setup};
-use crate::bridge::{Coverage, Profile, Pulse};
-use crate::error::refuse;
+use crate::base::error::refuse;
+use crate::host::bridge::{Coverage, Profile, Pulse};
 use crate::package::settings::Override;
 use crate::package::{Collection, Package};
 use crate::world::Ledger;

@@ -1,9 +1,9 @@
 //! The player's keys, and other input events.
 
 use super::Host;
-use crate::api::Hook;
-use crate::api::keys::{self, Chord};
-use crate::error::refuse;
+use crate::base::error::refuse;
+use crate::game::api::Hook;
+use crate::game::api::keys::{self, Chord};
 use crate::world::{Id, Stroke};
 use crate::{Object, Result};
 

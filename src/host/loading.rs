@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::{Context, Host, HostInner, ModFile, Running};
-use crate::api::Hook;
-use crate::bridge::{Payload, Role, Sandbox};
-use crate::error::refuse;
+use crate::analysis::wording;
+use crate::base::error::refuse;
+use crate::game::api::Hook;
+use crate::host::bridge::{Payload, Role, Sandbox};
 use crate::package::settings::{self, Override};
 use crate::package::{BRIDGE_ID, Package, choose_game, dependency_findings, load_order};
 use crate::world::{Owner, World, WorldKind};
-use crate::{Event, Game, Result, diagnosis};
+use crate::{Event, Game, Result};
 
 /// What a restart changes from the host's setup.
 #[derive(Default)]
@@ -70,7 +71,7 @@ impl HostInner {
         let skipped = native
             .iter()
             .filter(|id| *id != BRIDGE_ID)
-            .map(|id| diagnosis::unmodelled(&format!("the native mod {id}")));
+            .map(|id| wording::unmodelled(&format!("the native mod {id}")));
         disorder.into_iter().chain(skipped).for_each(|finding| self.shared.report(finding));
 
         for package in ordered {

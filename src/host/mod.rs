@@ -1,13 +1,16 @@
 //! Loading mods in order, dispatching hooks to them, and reloading them.
 
 mod actions;
+pub mod bridge;
 mod builder;
 mod controls;
 mod days;
 pub mod driver;
 mod extension;
+pub mod extensions;
 mod hands;
 mod inspect;
+pub mod journal;
 mod keyboard;
 mod loading;
 mod reload;
@@ -27,7 +30,7 @@ pub use loading::Restart;
 pub use setup::{Monitor, Setup};
 pub use watcher::{Saves, Wake, Watcher, is_source};
 
-use crate::bridge::{Dispatch, Label, Payload, Sandbox, SharedState};
+use crate::host::bridge::{Dispatch, Label, Payload, Sandbox, SharedState};
 use crate::package::{Collection, Package, settings::Override};
 use crate::world::{Id, Owner};
 use crate::{Finding, Game};

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Host, HostInner, Running};
-use crate::api::Hook;
-use crate::bridge::Payload;
+use crate::game::api::Hook;
+use crate::host::bridge::Payload;
 use crate::package::{Collection, Package, load_order, settings};
 use crate::{Code, Error, Event, Finding, Result};
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 
-use crate::bridge::{Observer, OnStuck};
+use crate::host::bridge::{Observer, OnStuck};
 use crate::package::settings::Override;
 use crate::world::WorldKind;
 use crate::{Game, Limits, Stuck};

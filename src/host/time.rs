@@ -2,7 +2,7 @@
 
 use super::Host;
 use crate::Result;
-use crate::error::refuse;
+use crate::base::error::refuse;
 use crate::world::{FRAME, World};
 
 const MOST_FRAMES: u64 = 10_000_000;

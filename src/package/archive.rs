@@ -21,7 +21,7 @@ impl Allowance {
     /// An error is the reason to refuse the zip.
     pub fn take(&mut self, name: &str, size: u64) -> Result<(), String> {
         (self.entries, self.bytes) = (self.entries + 1, self.bytes + size);
-        let shown = || crate::text::excerpt(name, 80);
+        let shown = || crate::base::text::excerpt(name, 80);
         if name.starts_with('/') || name.contains(':') || name.split('/').any(|part| part == "..") {
             return Err(format!("the entry `{}` leads outside the zip", shown()));
         }
@@ -68,7 +68,7 @@ pub(super) fn read(path: &Path) -> Result<Archived> {
         // Windows PowerShell writes backslashes.
         let name = entry.name().map_err(|cause| unreadable(&cause))?.replace('\\', "/");
         if entry.is_symlink() {
-            let name = crate::text::excerpt(&name, 80);
+            let name = crate::base::text::excerpt(&name, 80);
             return Err(refuse(format!("the entry `{name}` is a link, which may lead outside the zip")));
         }
         let mut bytes = Vec::new();

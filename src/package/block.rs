@@ -58,7 +58,7 @@ impl Setting {
     }
 
     fn parse(tokens: &[Token], written: &str) -> Self {
-        let text = if let [only] = tokens { crate::syntax::string_value(only) } else { None };
+        let text = if let [only] = tokens { crate::package::syntax::string_value(only) } else { None };
         let number =
             written.parse().ok().filter(|_| written.contains(|character: char| character.is_ascii_digit()));
         let scalar =

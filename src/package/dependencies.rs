@@ -5,8 +5,8 @@ use nodejs_semver::Version;
 use super::discover::BRIDGE_ID;
 use super::manifest::range;
 use super::{Package, metadata};
-use crate::api::BridgeVersion;
-use crate::text::{count, nearest};
+use crate::base::text::{count, nearest};
+use crate::game::api::BridgeVersion;
 use crate::{Code, Finding, Game};
 
 const GAME_ID: &str = "tower-networking-inc";

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
-use crate::syntax::{self, LineIndex, Refusal, Span, Syntax};
+use crate::package::syntax::{self, LineIndex, Refusal, Span, Syntax};
 use crate::{Code, Edit, Finding};
 
 /// A chunk's name and its bytecode, kept because every test loads the chunk again.
@@ -136,7 +136,7 @@ impl File {
     /// Lua places a write on its statement's last line. This gives the line that names `member`, if one ends there.
     pub fn line_of_write(&self, last: u32, member: &str) -> u32 {
         let is_plain = |line: &str| line.contains(member);
-        if !crate::text::is_identifier(member) || self.line(last).is_some_and(is_plain) {
+        if !crate::base::text::is_identifier(member) || self.line(last).is_some_and(is_plain) {
             return last;
         }
         let writes = self.syntax().map_or(&[][..], |syntax| &syntax.long_writes);
@@ -219,7 +219,7 @@ impl File {
             return None;
         }
         let line = self.line(number);
-        finding.source_line = line.map(|line| crate::text::excerpt(line, LONGEST_QUOTE));
+        finding.source_line = line.map(|line| crate::base::text::excerpt(line, LONGEST_QUOTE));
         if finding.end_column.is_none()
             && let Some(span) = self.span_on_line(&finding, number)
         {

@@ -14,6 +14,7 @@ mod order;
 mod reports;
 pub mod settings;
 mod sources;
+pub mod syntax;
 
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! The order that mods load in.
 
 use super::Package;
-use crate::api::BridgeVersion;
+use crate::game::api::BridgeVersion;
 use crate::{Code, Finding, Game};
 
 /// The mods that load, alphabetically by folder but each after those that it must follow, and the findings

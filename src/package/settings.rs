@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::block::{Block, Setting};
 use super::metadata::{Parameter, ParameterType};
 use super::{File, Package};
-use crate::error::refuse;
-use crate::text::{choices, is_identifier};
+use crate::base::error::refuse;
+use crate::base::text::{choices, is_identifier};
 use crate::{Error, Result};
 
 /// A value for `KEY` or `MOD.KEY`, as a user typed it.
@@ -132,8 +132,9 @@ impl Package {
         if current.is_some_and(|current| current.to_string() == text) {
             return Ok(source.to_vec());
         }
-        let value = parse(text, current, parameter)
-            .map_err(|cause| Error::Config(format!("{key}={}: {cause}", crate::text::excerpt(text, 60))))?;
+        let value = parse(text, current, parameter).map_err(|cause| {
+            Error::Config(format!("{key}={}: {cause}", crate::base::text::excerpt(text, 60)))
+        })?;
         if current == Some(&value) {
             return Ok(source.to_vec());
         }

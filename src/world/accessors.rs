@@ -2,7 +2,7 @@
 
 use super::properties::path;
 use super::{Id, Variant, World};
-use crate::api::{Class, Member};
+use crate::game::api::{Class, Member};
 
 impl World {
     /// Runs `set_x`, `get_x`, `is_x` or `has_x` on the property that it stands for, if there is one.

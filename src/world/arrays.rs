@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use super::behaviours::Arguments;
 use super::{Array, Variant, World};
-use crate::api::Type;
-use crate::diagnosis::builtin;
+use crate::analysis::wording::builtin;
+use crate::game::api::Type;
 
 /// Caps `resize`. An Array of this size already passes a mod's memory limit.
 const LARGEST_RESIZE: i64 = 1 << 23;

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Id, Variant, World, areas, engine};
+use super::{Id, Variant, World, godot, tower};
 use crate::Game;
-use crate::api::{Kind, Member};
+use crate::game::api::{Kind, Member};
 
 /// A call's arguments, already converted to their declared types. One that was left out reads as nil.
 #[derive(Clone, Copy)]
@@ -62,8 +62,8 @@ pub struct Behaviours {
 
 pub static BEHAVIOURS: LazyLock<Behaviours> = LazyLock::new(|| {
     let mut behaviours = Behaviours::default();
-    areas::register(&mut behaviours);
-    engine::register(&mut behaviours);
+    tower::register(&mut behaviours);
+    godot::register(&mut behaviours);
     behaviours
 });
 

@@ -3,8 +3,8 @@
 use super::behaviours::{Arguments, BEHAVIOURS};
 use super::properties::path;
 use super::{Callable, Effect, Id, RecordedCall, Variant, World};
-use crate::api::{Member, Type};
-use crate::diagnosis::{self, Argument, CallOutcome};
+use crate::analysis::wording::{self, Argument, CallOutcome};
+use crate::game::api::{Member, Type};
 use crate::{Code, Finding};
 
 const MOST_RECORDED: usize = 50_000;
@@ -47,7 +47,7 @@ impl World {
                 _ => Argument::Fits,
             })
             .collect();
-        if let Some((finding, outcome)) = diagnosis::bad_call(method, &described, style == CallStyle::Colon) {
+        if let Some((finding, outcome)) = wording::bad_call(method, &described, style == CallStyle::Colon) {
             match outcome {
                 CallOutcome::Crashes => self.fault(finding),
                 CallOutcome::Dropped | CallOutcome::Runs => self.report(finding),
@@ -61,7 +61,7 @@ impl World {
             self.check_number(value, parameter.ty, || format!("{} of {}", parameter.name, method.name));
             converted.push(self.force(value.clone(), parameter.ty));
         }
-        if crate::api::is_variadic(method) {
+        if crate::game::api::is_variadic(method) {
             converted.extend_from_slice(&arguments[converted.len()..]);
         }
         Some(converted)
@@ -94,7 +94,7 @@ impl World {
             return result;
         }
         match method.signature().map_or(Type::Void, |signature| signature.returns()) {
-            Type::Void => self.report(diagnosis::unmodelled(&path(method))).into(),
+            Type::Void => self.report(wording::unmodelled(&path(method))).into(),
             returns => self.unmodelled(&path(method), Variant::empty(returns)),
         }
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Id, World};
-use crate::random::stable_hash;
+use crate::base::random::stable_hash;
 
 /// With fewer children than this, a search by name reads them all.
 const FEW: usize = 16;

@@ -3,8 +3,9 @@
 use super::properties::path;
 use super::variant::Opaque;
 use super::{Variant, World};
-use crate::api::{Member, Type};
-use crate::{Code, Finding, text};
+use crate::base::text;
+use crate::game::api::{Member, Type};
+use crate::{Code, Finding};
 
 /// The int that x86-64 gives for NaN, infinity and any other number out of range.
 const UNDEFINED_INT: i64 = i64::MIN;

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::behaviours::Arguments;
 use super::{Array, Dictionary, Variant, World};
-use crate::random::stable_hash;
+use crate::base::random::stable_hash;
 
 /// With fewer entries than this, a search reads them all.
 const FEW: usize = 12;

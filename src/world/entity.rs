@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::children::Children;
 use super::signals::Connection;
 use super::{Dictionary, Variant, World};
-use crate::api::{Class, Member};
+use crate::game::api::{Class, Member};
 use crate::package::{File, Files};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

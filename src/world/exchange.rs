@@ -2,10 +2,10 @@
 //! mod would get the game's silent failure.
 
 use super::{Found, Id, Variant, World};
-use crate::api::{Class, Member, Type};
-use crate::error::refuse;
-use crate::text::{choices, excerpt, nearest};
-use crate::value::Allowance;
+use crate::base::error::refuse;
+use crate::base::text::{choices, excerpt, nearest};
+use crate::base::value::Allowance;
+use crate::game::api::{Class, Member, Type};
 use crate::{Object, Result, Value};
 
 /// Containers can hold themselves, so a copy stops at this depth, and after meeting this many inside themselves.
@@ -232,8 +232,8 @@ impl World {
         let method = self.class(id).expect_member(name)?;
         let Some(signature) = method.signature() else { refuse!("{}.{name} isn't a method", method.owner) };
         let (least, most) = signature.arity();
-        if arguments.len() < least || (arguments.len() > most && !crate::api::is_variadic(method)) {
-            refuse!("{name}{signature} was given {}", crate::text::count(arguments.len(), "argument"));
+        if arguments.len() < least || (arguments.len() > most && !crate::game::api::is_variadic(method)) {
+            refuse!("{name}{signature} was given {}", crate::base::text::count(arguments.len(), "argument"));
         }
         let types = signature.parameters().map(|parameter| parameter.ty).chain(std::iter::repeat(Type::Any));
         let converted: Result<Vec<_>> =

@@ -3,7 +3,6 @@
 #![allow(clippy::unit_arg, reason = "a void method's `()` converts to nil, as it does in Godot")]
 
 mod accessors;
-mod areas;
 mod arrays;
 mod behaviours;
 mod call;
@@ -11,12 +10,13 @@ mod children;
 mod coerce;
 mod cycles;
 mod dictionaries;
-mod engine;
 mod entity;
 mod exchange;
+mod godot;
 mod lifecycle;
 mod properties;
 mod signals;
+mod tower;
 mod tree;
 mod variant;
 mod vectors;
@@ -24,24 +24,24 @@ mod weight;
 
 use std::collections::VecDeque;
 
-pub use areas::building::FLOOR_EVERY;
-pub use areas::economy::Ledger;
-pub use areas::frames::FRAME;
-pub use areas::real::WorldKind;
-use areas::{frames::Clock, scene::Roots, tower::Tower, ui::Screen};
 pub use behaviours::is_simulated;
 pub use call::CallStyle;
 pub use cycles::Cycles;
-pub use engine::input::Stroke;
-use engine::{focus::Keyboard, timers::Timers};
 use entity::Entities;
 pub use entity::{Id, Owner};
+pub use godot::input::Stroke;
+use godot::{focus::Keyboard, timers::Timers};
 pub use properties::Found;
+pub use tower::building::FLOOR_EVERY;
+pub use tower::economy::Ledger;
+pub use tower::frames::FRAME;
+pub use tower::real::WorldKind;
+use tower::{floors::Tower, frames::Clock, scene::Roots, ui::Screen};
 pub use variant::{Array, Callable, Dictionary, Variant};
 pub use weight::held_bytes;
 
-use crate::api::{Hook, Member};
-use crate::random::Stream;
+use crate::base::random::Stream;
+use crate::game::api::{Hook, Member};
 use crate::{Code, Finding, Game};
 
 pub enum Effect {
@@ -177,7 +177,7 @@ impl World {
 
     /// Notes that `what` has no behaviour here.
     fn note_unmodelled(&mut self, what: &str) {
-        self.report(crate::diagnosis::unmodelled(what));
+        self.report(crate::analysis::wording::unmodelled(what));
     }
 
     /// Notes that `what` has no behaviour here, and passes on the stand-in that the mod gets for it.

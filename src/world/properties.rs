@@ -2,7 +2,7 @@
 
 use super::behaviours::{BEHAVIOURS, Property, Writer};
 use super::{Callable, Effect, Id, Variant, World};
-use crate::api::{Kind, Member, Start, Type};
+use crate::game::api::{Kind, Member, Start, Type};
 use crate::{Code, Finding};
 
 /// What a name means on an object.
@@ -125,7 +125,7 @@ impl World {
     fn find_unknown(&mut self, id: Id, name: String) -> Found {
         let is_unlisted = self.game.is_unlisted(self.class(id));
         let class = if is_unlisted { self.engine_class_name(id) } else { self.class(id).name.to_owned() };
-        let what = format!("{class}.{}", crate::text::excerpt(&name, 60));
+        let what = format!("{class}.{}", crate::base::text::excerpt(&name, 60));
         if !is_unlisted {
             self.effects.push(Effect::UnmodelledNil(what));
             return Found::Nothing;

@@ -65,7 +65,7 @@ impl World {
         self.extra_mut(id)
             .connections
             .retain(|it| it.flags & CONNECT_ONE_SHOT == 0 || it.signal.text() != signal);
-        let label = format!("signal {}", crate::text::excerpt(signal, 60));
+        let label = format!("signal {}", crate::base::text::excerpt(signal, 60));
         let with_source = [arguments, &[id.into()]].concat();
         for (target, flags) in targets {
             let arguments = if flags & CONNECT_APPEND_SOURCE_OBJECT == 0 { arguments } else { &with_source };

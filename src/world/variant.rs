@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::dictionaries::KeyIndex;
 use super::weight::Weight;
 use super::{Id, Owner};
-use crate::api::{Member, Type};
+use crate::game::api::{Member, Type};
 
 /// What an allocation costs beyond its contents.
 const OVERHEAD: usize = 64;

@@ -166,7 +166,7 @@ fn a_run_of_the_first_example_ends_with_no_note() {
 #[test]
 fn random_use_of_the_simulated_members_never_panics() {
     let mut names = std::collections::BTreeSet::new();
-    for folder in ["src/world/areas", "src/world/engine"] {
+    for folder in ["src/world/tower", "src/world/godot"] {
         for file in project(folder).read_dir().unwrap() {
             let source = std::fs::read_to_string(file.unwrap().path()).unwrap();
             let is_name =

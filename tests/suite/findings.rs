@@ -6,7 +6,7 @@ use crate::support::{Ran, Scratch, project};
 fn each_code_has_a_wrong_and_a_right_fixture_and_an_entry() {
     let manual = std::fs::read_to_string(project("docs/findings.md")).unwrap();
     let codes: Vec<&str> = manual.lines().filter_map(|line| line.strip_prefix("### ")).collect();
-    let declared = std::fs::read_to_string(project("src/finding.rs")).unwrap();
+    let declared = std::fs::read_to_string(project("src/base/finding/mod.rs")).unwrap();
     let declared = declared
         .lines()
         .filter(|line| line.ends_with(';'))

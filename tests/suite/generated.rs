@@ -70,11 +70,11 @@ impl Vocabulary {
             let words = source.split('"').filter(is_name);
             Area { classes: classes.map(Into::into).collect(), words: words.map(Into::into).collect() }
         };
-        let sources = [texts_in("src/world/areas"), texts_in("src/world/engine")].concat();
+        let sources = [texts_in("src/world/tower"), texts_in("src/world/godot")].concat();
         let areas: Vec<Area> = sources.iter().map(area).filter(|area| !area.classes.is_empty()).collect();
         let named: BTreeSet<&str> = areas.iter().flat_map(|area| &area.words).map(String::as_str).collect();
         let (mut bases, mut members) = (BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
-        for row in texts_in("src/api/data").iter().flat_map(|table| table.lines()) {
+        for row in texts_in("src/game/api/data").iter().flat_map(|table| table.lines()) {
             let (class, name, parameters, ty) =
                 match row.trim_start_matches("+\t").split('\t').collect::<Vec<_>>()[..] {
                     ["class", class, base, _] if class != base => {

@@ -68,10 +68,10 @@ fn imports(code: &str) -> Vec<&str> {
 fn exports() -> BTreeMap<String, String> {
     let text = std::fs::read_to_string(project("src/lib.rs")).unwrap();
     let mut exports = BTreeMap::new();
-    for (module, names) in
+    for (module, rest) in
         text.split("pub use ").skip(1).filter_map(|line| line.split(';').next()?.split_once("::"))
     {
-        let names = listed(names.trim_start_matches('{'));
+        let names = listed(rest.rsplit("::").next().unwrap().trim_start_matches('{'));
         exports.extend(names.into_iter().map(|name| (name.to_owned(), module.to_owned())));
     }
     exports
@@ -103,13 +103,16 @@ fn no_module_imports_from_a_higher_layer() {
 fn lower_layers_neither_print_nor_exit_nor_know_lua() {
     let (layers, modules, mut wrong) = (layers(), modules(), Vec::new());
     for (first_layer, words) in [
-        ("requests", &["println!", "io::stdout", "io::stderr", "anstream", "process::exit"][..]),
-        ("game", &["mlua"]),
+        ("commands", &["println!", "io::stdout", "io::stderr", "anstream", "process::exit"][..]),
+        ("world", &["mlua"]),
     ] {
         let rows = &layers[layers.iter().position(|(name, _)| name == first_layer).unwrap()..];
-        // The one error type has a conversion from Lua's errors.
-        for module in rows.iter().flat_map(|(_, modules)| modules).filter(|module| *module != "error") {
-            for (path, code) in &modules[module] {
+        for module in rows.iter().flat_map(|(_, modules)| modules) {
+            // The error type converts Lua's errors, and `compile.rs` asks LuaJIT whether a file compiles.
+            let is_exempt = |path: &str| {
+                first_layer == "world" && ["error.rs", "compile.rs"].iter().any(|it| path.ends_with(it))
+            };
+            for (path, code) in modules[module].iter().filter(|(path, _)| !is_exempt(path)) {
                 wrong.extend(
                     words
                         .iter()

@@ -50,7 +50,5 @@ mod writing;
 
 // Compiled here, the bundled extensions can reach nothing but the library's public API.
 #[allow(dead_code)]
-#[path = "../../src/extensions/mod.rs"]
+#[path = "../../src/host/extensions/mod.rs"]
 mod extensions;
-#[path = "../../src/rewards/mod.rs"]
-mod rewards;

@@ -5,7 +5,7 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 use towerhost::{Game, Host, Limits, Value};
 
-use crate::rewards::payouts::{Scene, Set};
+use crate::extensions::rewards::payouts::{Scene, Set};
 use crate::support::{BLOCK_END, BLOCK_START, Scratch, V0_10_0, V0_10_11, V0_13_4, project};
 
 pub fn seeded(cases: u32) -> Config {

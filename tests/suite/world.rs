@@ -128,7 +128,7 @@ fn load_order_follows_manifests_after_the_first_generation() {
 /// Calls every method of the API table that needs no object, so that no behaviour can panic on plain arguments.
 #[test]
 fn every_declared_member_can_be_used() {
-    let table = std::fs::read_to_string(crate::support::project("src/api/data/0.10.11.tsv")).unwrap();
+    let table = std::fs::read_to_string(crate::support::project("src/game/api/data/0.10.11.tsv")).unwrap();
     let host = Scratch::of_mod("").load(Host::builder().game(Game::named(V0_10_11).unwrap()));
     let mut used = 0;
     for row in table.lines().map(|row| row.split('\t').collect::<Vec<_>>()) {

@@ -3,8 +3,8 @@
 use super::Solver;
 use super::store::{Holder, Key};
 use crate::analysis::shape::Shape;
-use crate::api::{Member, Type};
-use crate::syntax::{CHUNK, Expr};
+use crate::game::api::{Member, Type};
+use crate::package::syntax::{CHUNK, Expr};
 
 const TEXT: Shape = Shape::Plain(Type::String);
 

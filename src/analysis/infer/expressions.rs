@@ -3,8 +3,8 @@
 use super::Solver;
 use super::store::{Holder, Key};
 use crate::analysis::shape::Shape;
-use crate::api::{Kind, Type};
-use crate::syntax::{Expr, ExprKind, Operator, with_stack};
+use crate::game::api::{Kind, Type};
+use crate::package::syntax::{Expr, ExprKind, Operator, with_stack};
 
 impl<'a> Solver<'a> {
     pub(super) fn all(&mut self, values: &'a [Expr]) {

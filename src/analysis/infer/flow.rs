@@ -3,7 +3,7 @@
 use super::Solver;
 use super::store::Holder;
 use crate::analysis::shape::Shape;
-use crate::syntax::{Expr, ExprKind, LocalId, Operator, Span, with_stack};
+use crate::package::syntax::{Expr, ExprKind, LocalId, Operator, Span, with_stack};
 
 #[derive(Clone, Default)]
 pub struct Flow {

@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::shape::{Shape, Site};
 use crate::Game;
 use crate::package::File;
-use crate::syntax::{CHUNK, Expr, Id, LocalId, Syntax};
+use crate::package::syntax::{CHUNK, Expr, Id, LocalId, Syntax};
 use flow::{Flow, Witness};
 use store::{Store, Table};
 
@@ -118,7 +118,7 @@ impl Types {
 
 impl Modules {
     fn find(&self, name: &str) -> Option<usize> {
-        crate::diagnosis::modules::file_names(name).find_map(|wanted| self.0.get(&wanted).copied())
+        crate::analysis::wording::modules::file_names(name).find_map(|wanted| self.0.get(&wanted).copied())
     }
 }
 
@@ -134,7 +134,7 @@ impl<'a> Solver<'a> {
 
     fn annotated(&self, annotation: &Option<String>) -> Option<Shape> {
         let annotation = annotation.as_deref()?;
-        let is_own = crate::text::words(annotation).any(|name| self.own_types.contains(name));
+        let is_own = crate::base::text::words(annotation).any(|name| self.own_types.contains(name));
         Shape::annotated(self.game, annotation).filter(|_| !is_own)
     }
 

@@ -4,8 +4,8 @@ use super::Solver;
 use super::flow::{Flow, Witness};
 use super::store::{Holder, Key};
 use crate::analysis::shape::Shape;
-use crate::api::{Hook, Type};
-use crate::syntax::{Arm, Block, Expr, ExprKind, Function, LocalId, Statement, with_stack};
+use crate::game::api::{Hook, Type};
+use crate::package::syntax::{Arm, Block, Expr, ExprKind, Function, LocalId, Statement, with_stack};
 
 impl<'a> Solver<'a> {
     pub(super) fn function(&mut self, function: &'a Function) -> Shape {

@@ -6,8 +6,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::analysis::shape::{Shape, Site};
-use crate::api::Type;
-use crate::syntax::{LocalId, Syntax};
+use crate::game::api::Type;
+use crate::package::syntax::{LocalId, Syntax};
 
 /// How many `__index` tables a look-up goes through.
 const DEEPEST_INHERITANCE: usize = 8;

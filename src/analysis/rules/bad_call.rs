@@ -2,9 +2,9 @@
 
 use super::{Analysis, Source};
 use crate::analysis::shape::Shape;
-use crate::api::{Member, Type};
-use crate::diagnosis::{self, Argument, builtin};
-use crate::syntax::{Expr, ExprKind, Span};
+use crate::analysis::wording::{self, Argument, builtin};
+use crate::game::api::{Member, Type};
+use crate::package::syntax::{Expr, ExprKind, Span};
 use crate::{Code, Finding};
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
@@ -70,7 +70,7 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
                     .about(name),
             ),
             (Shape::Unknown, _, Some("create_node")) => {
-                diagnosis::misspelt_class(analysis.game, arguments.first()?.as_string()?)
+                wording::misspelt_class(analysis.game, arguments.first()?.as_string()?)
             }
             (Shape::Unknown, _, Some(name @ ("Array" | "Callable" | "Dictionary" | "Vector2")))
                 if analysis.game.globals().any(|global| global == name) =>
@@ -94,7 +94,7 @@ fn library_colon(analysis: &Analysis, source: &Source, callee: &Expr) -> Option<
         .sources
         .iter()
         .any(|it| it.syntax.globals.dynamic || it.syntax.globals.assigned.contains_key(library));
-    if is_replaced || diagnosis::missing_function(library, name).is_some() {
+    if is_replaced || wording::missing_function(library, name).is_some() {
         return None;
     }
     let message = format!("the colon passes the table `{library}` as an extra first argument of `{name}`");
@@ -130,7 +130,7 @@ fn judge_method(
     if open_ended {
         described.resize_with(described.len().max(signature.arity().0), || Argument::Fits);
     }
-    Some(diagnosis::bad_call(method, &described, object.is_some())?.0)
+    Some(wording::bad_call(method, &described, object.is_some())?.0)
 }
 
 fn describe(analysis: &Analysis, source: &Source, given: &Expr, declared: Type) -> Argument {

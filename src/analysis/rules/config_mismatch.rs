@@ -1,11 +1,11 @@
 //! A configuration block that disagrees with the parameters, or that the community mod manager would misread.
 
 use super::Analysis;
+use crate::base::text::{count, is_identifier};
 use crate::package::Package;
 use crate::package::block::{Block, END, Entry, START, Setting};
 use crate::package::metadata::{self, Parameter, ParameterType};
-use crate::syntax::Span;
-use crate::text::{count, is_identifier};
+use crate::package::syntax::Span;
 use crate::{Code, Edit, Finding};
 
 /// A script that replaces the parameters of metadata.yaml in the manager.

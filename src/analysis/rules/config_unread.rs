@@ -4,8 +4,10 @@ use rustc_hash::FxHashSet;
 
 use super::{Analysis, Source};
 use crate::analysis::shape::Shape;
-use crate::api::Hook;
-use crate::syntax::{Block, Expr, ExprKind, Id, Node, Operator, Statement, printing_test, with_stack};
+use crate::game::api::Hook;
+use crate::package::syntax::{
+    Block, Expr, ExprKind, Id, Node, Operator, Statement, printing_test, with_stack,
+};
 use crate::{Code, Finding};
 
 /// A key with one of these in its name is meant to change only what is printed.
@@ -42,7 +44,7 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
     });
     let (reads, greeting): (Vec<_>, _) = (reads.collect(), greeting(entry));
     let findings =
-        block.entries.iter().filter(|it| crate::text::is_identifier(&it.key)).filter_map(|setting| {
+        block.entries.iter().filter(|it| crate::base::text::is_identifier(&it.key)).filter_map(|setting| {
             let key = &setting.key;
             let mut reads = reads.iter().filter(|(_, _, (start, end, exact))| {
                 if *exact { key == start } else { key.starts_with(start) && key.ends_with(end) }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::{Analysis, Source};
 use crate::analysis::shape::{Shape, Site};
-use crate::api::Hook;
-use crate::syntax::{Expr, only_prints};
-use crate::{Finding, Game, diagnosis};
+use crate::analysis::wording;
+use crate::game::api::Hook;
+use crate::package::syntax::{Expr, only_prints};
+use crate::{Finding, Game};
 
 /// Old names whose successor fires at the very same moment.
 const RENAMED: [&str; 1] = [Hook::ENGINE_LOAD.name];
@@ -21,7 +22,7 @@ struct Definition<'a> {
 }
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
-    let extensions = crate::extensions::bundled();
+    let extensions = crate::host::extensions::bundled();
     let is_fired = |name: &str| {
         !analysis.native_modules.is_empty()
             && extensions.iter().any(|extension| extension.hooks().contains(&name))
@@ -36,7 +37,7 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
         }
     }
     defined.retain(|name, _| !is_fired(name) && analysis.unread.iter().all(|file| !file.text.contains(name)));
-    let judge = |name: &&str| diagnosis::dead_hook(analysis.game, name, analysis.package, analysis.files);
+    let judge = |name: &&str| wording::dead_hook(analysis.game, name, analysis.package, analysis.files);
     let dead: Vec<Finding> = defined.keys().filter_map(judge).collect();
     let mut claimants = BTreeMap::<_, usize>::new();
     dead.iter().for_each(|finding| *claimants.entry(finding.meant.clone()).or_default() += 1);

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Analysis, Source};
 use crate::analysis::shape::Shape;
-use crate::api::Hook;
-use crate::syntax::{Block, Expr, ExprKind, Node, Statement, with_stack};
+use crate::game::api::Hook;
+use crate::package::syntax::{Block, Expr, ExprKind, Node, Statement, with_stack};
 use crate::{Code, Finding};
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
@@ -103,7 +103,7 @@ impl<'a> Loading<'a> {
             return;
         };
         let mut calls_the_first = shape == first_shape;
-        crate::syntax::walk(&self.analysis.functions[&function].body, &mut |node| {
+        crate::package::syntax::walk(&self.analysis.functions[&function].body, &mut |node| {
             calls_the_first |=
                 matches!(node, Node::Expr(it) if self.analysis.sources[function.0].shape(it) == first_shape);
         });

@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use crate::analysis::shape::Shape;
-use crate::api::Type;
+use crate::game::api::Type;
 use crate::{Code, Finding};
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {

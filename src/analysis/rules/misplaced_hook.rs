@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Analysis, Source};
 use crate::analysis::shape::Shape;
-use crate::api::Hook;
-use crate::diagnosis::letters;
-use crate::syntax::{CHUNK, Expr, ExprKind, Span, Statement};
+use crate::analysis::wording::letters;
+use crate::game::api::Hook;
+use crate::package::syntax::{CHUNK, Expr, ExprKind, Span, Statement};
 use crate::{Code, Finding};
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {

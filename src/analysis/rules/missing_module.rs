@@ -2,8 +2,8 @@
 
 use super::Analysis;
 use crate::Finding;
-use crate::diagnosis::modules;
-use crate::syntax::ExprKind;
+use crate::analysis::wording::modules;
+use crate::package::syntax::ExprKind;
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
     // A mod that works on `package` may find modules in places of its own.

@@ -17,7 +17,7 @@ mod unknown_member;
 
 use super::{Analysis, Source};
 use crate::Finding;
-use crate::syntax::{Expr, Span};
+use crate::package::syntax::{Expr, Span};
 
 const RULES: &[fn(&Analysis) -> Vec<Finding>] = &[
     bad_call::check,

@@ -2,7 +2,7 @@
 
 use super::Analysis;
 use crate::Finding;
-use crate::diagnosis::modules::as_the_game_reads;
+use crate::analysis::wording::modules::as_the_game_reads;
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
     let modules = analysis.files.iter().filter(|file| file.name != analysis.package.entry.name);

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::{Analysis, Source};
-use crate::syntax::Expr;
-use crate::{Finding, Game, diagnosis};
+use crate::analysis::wording;
+use crate::package::syntax::Expr;
+use crate::{Finding, Game};
 
 /// How many of the locals before a name are tried as what it was meant to be.
 const MOST_LOCALS: usize = 400;
@@ -23,13 +24,13 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
             && let Some((library, name)) = callee.as_member()
         {
             let library = library.as_global().filter(|library| !assigned.contains(library))?;
-            let judge = || diagnosis::missing_function(library, name).filter(|_| !may_add(analysis, library));
+            let judge = || wording::missing_function(library, name).filter(|_| !may_add(analysis, library));
             let finding = judged.entry((library, name)).or_insert_with(judge).clone()?;
             return (!source.syntax.guards().expects_absence(name, callee.focus.start)).then_some(finding);
         }
         let name = expr.as_global().filter(|name| !assigned.contains(name))?;
         let judge = || {
-            let finding = diagnosis::never_defined(analysis.game, name, &assigned)?;
+            let finding = wording::never_defined(analysis.game, name, &assigned)?;
             analysis.unread.iter().all(|file| !file.text.contains(name)).then_some(finding)
         };
         let finding = judged.entry(("_G", name)).or_insert_with(judge).clone()?;
@@ -70,7 +71,7 @@ fn is_expected(analysis: &Analysis, source: &Source, read: &Expr, name: &str) ->
 fn is_surely_mistyped(name: &str, local: &str) -> bool {
     const SHORTEST_NAME: usize = 5;
     name.len() >= SHORTEST_NAME
-        && diagnosis::letters(name) != diagnosis::letters(local)
+        && wording::letters(name) != wording::letters(local)
         && !Game::known().any(|game| game.globals().any(|global| global == name))
 }
 
@@ -80,5 +81,5 @@ fn nearest_local<'a>(source: &Source<'a>, read: &Expr, name: &str) -> Option<&'a
     let visible = before.iter().rev().take(MOST_LOCALS).filter(|local| local.scope.contains(at));
     visible
         .map(|local| local.name.as_str())
-        .find(|local| local.len() > 2 && crate::text::is_slip(name, local))
+        .find(|local| local.len() > 2 && crate::base::text::is_slip(name, local))
 }

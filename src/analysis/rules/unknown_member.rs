@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::{Analysis, Source};
 use crate::analysis::shape::{Shape, Site};
-use crate::api::{Class, is_banned_member};
-use crate::diagnosis::{self, Access, builtin};
-use crate::syntax::{Accessor, Expr, ExprKind, Guard};
+use crate::analysis::wording::{self, Access, builtin};
+use crate::game::api::{Class, is_banned_member};
+use crate::package::syntax::{Accessor, Expr, ExprKind, Guard};
 use crate::{Code, Finding, Game};
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
@@ -63,7 +63,7 @@ impl<'a> Judge<'a> {
         if class.member(name).is_some() || is_banned_member(class, name.as_bytes()) {
             return None;
         }
-        let judge = || diagnosis::unknown_member(self.analysis.game, class, name, access);
+        let judge = || wording::unknown_member(self.analysis.game, class, name, access);
         self.judged.entry((class.name, name, access)).or_insert_with(judge).clone()
     }
 
@@ -78,7 +78,7 @@ impl<'a> Judge<'a> {
             return None;
         }
         let mut near = table.fields[place.saturating_sub(NEIGHBOURS)..].iter().take(2 * NEIGHBOURS);
-        let (meant, _) = near.find(|(field, _)| crate::text::is_slip(name, field))?;
+        let (meant, _) = near.find(|(field, _)| crate::base::text::is_slip(name, field))?;
         let message = format!("nothing sets `{name}` in this table, so it reads as nil");
         Some(Finding::new(Code::UNKNOWN_MEMBER, message).meaning(meant).about(name))
     }

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::signatures::check_count;
-use crate::api::Hook;
-use crate::bridge::{Sandbox, Stub, StubTarget};
-use crate::error::refuse;
+use crate::base::error::refuse;
+use crate::base::text::{choices, excerpt};
+use crate::game::api::Hook;
+use crate::host::bridge::{Sandbox, Stub, StubTarget};
 use crate::host::{Pace, Restart};
 use crate::package::settings::Override;
-use crate::text::{choices, excerpt};
 use crate::world::Variant;
 use crate::{Error, Finding, Function, Game, Host, Object, Result, Value};
 
@@ -68,7 +68,7 @@ const MOD: &[(&str, Call)] = &[
         let (sandbox, name) = (sandbox(host, given)?, given.text(1)?);
         let Some(function) = sandbox.global_function(name) else {
             let names = sandbox.global_function_names("");
-            let hint = crate::text::nearest(name, names.iter().map(String::as_str))
+            let hint = crate::base::text::nearest(name, names.iter().map(String::as_str))
                 .map_or("a local function can't be reached; put it in a module".into(), |near| {
                     format!("did you mean `{near}`?")
                 });

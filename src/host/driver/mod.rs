@@ -9,7 +9,7 @@ use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::bridge::{Exit, Label, Role, Sandbox, SandboxState};
+use crate::host::bridge::{Exit, Label, Role, Sandbox, SandboxState};
 use crate::package::{Compiled, File, Files};
 use crate::{Host, Result, Value};
 

@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 
 use super::host_of;
-use crate::api::Member;
-use crate::bridge::{Exit, Kind, Lua, Native, Reply, SandboxState, Stack, plain, raise};
-use crate::content::{Product, Profile};
-use crate::error::refuse;
+use crate::base::error::refuse;
+use crate::game::api::Member;
+use crate::game::content::{Product, Profile};
 use crate::host::Spawn;
+use crate::host::bridge::{Exit, Kind, Lua, Native, Reply, SandboxState, Stack, plain, raise};
 use crate::world::{Variant, World};
 use crate::{Context, Object, Value};
 
@@ -43,7 +43,7 @@ fn game_field(stack: &mut Stack, state: &SandboxState) -> Reply {
         let known = plain::read(stack, state, 0)?;
         let names =
             known.entries().unwrap_or_default().iter().filter_map(|(name, _)| name.as_str()).chain(["world"]);
-        return raise(format!("game has no `{name}`; {}", crate::text::choices(&name, names)));
+        return raise(format!("game has no `{name}`; {}", crate::base::text::choices(&name, names)));
     };
     stack.push_mlua(sandbox.lua(), mlua::Value::Table(calls)).map_err(crate::Error::from)?;
     stack.push_copy(stack.top());

@@ -1,6 +1,6 @@
 //! Values as a person reads them, for the console and for snapshots. Stored snapshots depend on this text.
 
-use crate::text::is_identifier;
+use crate::base::text::is_identifier;
 use crate::{Host, Object, Value};
 
 const LINE_WIDTH: usize = 80;

@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::error::refuse;
-use crate::text::count;
+use crate::base::error::refuse;
+use crate::base::text::count;
 use crate::{Result, Value};
 
 /// The parameters' names of each `---@field NAME fun(...)` line of the `game` table.

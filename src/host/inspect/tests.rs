@@ -1,6 +1,6 @@
 use std::sync::{Arc, Mutex};
 
-use crate::bridge::{Observer, Paused, Scope, Variable};
+use crate::host::bridge::{Observer, Paused, Scope, Variable};
 use crate::host::{Monitor, Setup};
 use crate::{Host, Value};
 

@@ -1,0 +1,111 @@
+//! Comparing this host with the real game: a mod that prints facts, and a reader of the game's log.
+
+mod log;
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::refuse;
+use crate::commands::writing;
+use crate::host::{Monitor, Setup};
+use crate::package::ENTRY;
+use crate::world::WorldKind;
+use crate::{Error, Game, Result};
+
+const PROBE: [(&str, &str); 2] = [
+    (ENTRY, include_str!("../../../lua/probe/entry.lua")),
+    ("mod.jsonc", include_str!("../../../lua/probe/mod.jsonc")),
+];
+
+/// What a player is asked to do, played in this host.
+const VISIT: &str =
+    "game.play_days(3) game.spawn_user{profile = 'Casual Dweller'} game.reload() game.tick(2)";
+
+/// The probe's line that picks the simulated version. It isn't compared.
+const VERSION: &str = "game.version";
+
+#[derive(Serialize, Deserialize)]
+pub struct Request {
+    pub log: PathBuf,
+    /// Without it, the version is chosen by the log.
+    pub game: Option<Game>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Response {
+    /// The version that the log names, if it does.
+    pub logged_version: Option<String>,
+    pub simulated: Game,
+    /// Those in the log, in its order.
+    pub facts: Vec<Fact>,
+    /// The facts that the probe prints here and the log lacks.
+    pub missing: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Fact {
+    pub name: String,
+    pub game: String,
+    /// `None` if the probe prints no such fact here.
+    pub host: Option<String>,
+    pub same: bool,
+}
+
+/// Writes the probe's files into `folder`. It replaces no file, and passes over one that is there as it would be.
+pub fn write_probe(folder: &Path) -> Result<()> {
+    let files = PROBE.iter().map(|(name, text)| (folder.join(name), *text));
+    let lacking: Vec<_> =
+        files.filter(|(path, text)| !std::fs::read(path).is_ok_and(|old| old == text.as_bytes())).collect();
+    writing::create_all(&lacking)
+}
+
+pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
+    let mut logged = log::read(&request.log)?;
+    let logged_version =
+        logged.iter().position(|(name, _)| name == VERSION).map(|index| logged.remove(index).1);
+    if logged.is_empty() {
+        refuse!(
+            "{} has no line from the probe; run `towerhost calibrate --probe DIR`, put DIR in the game's mods folder, \
+             enable it, start a game, and give the log of that run",
+            request.log.display()
+        );
+    }
+    let simulated = request.game.unwrap_or_else(|| nearest_game(logged_version.as_deref(), &logged));
+    let mut ours = probe_here(simulated, monitor)?;
+    ours.retain(|(name, _)| name != VERSION);
+    let compare = |(name, game): (String, String)| {
+        let host = ours.iter().position(|(known, _)| *known == name).map(|index| ours.remove(index).1);
+        Fact { same: host.as_ref() == Some(&game), name, game, host }
+    };
+    let facts = logged.into_iter().map(compare).collect();
+    Ok(Response {
+        logged_version,
+        simulated,
+        facts,
+        missing: ours.into_iter().map(|(name, _)| name).collect(),
+    })
+}
+
+/// The known version with the same Lua bridge and the nearest number. The first bridge can't tell its version.
+fn nearest_game(version: Option<&str>, logged: &[(String, String)]) -> Game {
+    let parts = |text: &str| text.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u32>>>();
+    let name = match version.and_then(parts).as_deref() {
+        Some([0, 0..=9, ..] | [0, 10, 0..=6]) => "0.10.0",
+        Some([0, 10 | 11, ..]) => "0.10.11",
+        Some([0, 12, ..]) => "0.12.7",
+        None if logged.iter().any(|(_, value)| value.contains("on_engine_load")) => "0.10.0",
+        _ => "",
+    };
+    Game::named(name).ok().or_else(|| Game::known().next_back()).expect("some versions are built in")
+}
+
+fn probe_here(game: Game, monitor: &Monitor) -> Result<Vec<(String, String)>> {
+    let folder = tempfile::tempdir().map_err(Error::io(std::env::temp_dir()))?;
+    write_probe(folder.path())?;
+    let setup =
+        Setup { game: Some(game), world: WorldKind::Real, as_game: true, quiet: true, ..Setup::default() };
+    let host = setup.builder(monitor).load([folder.path()])?;
+    host.run_scenario("the probe's visit", VISIT)?;
+    Ok(log::facts(&host.logs().join("\n")))
+}

@@ -1,0 +1,207 @@
+//! Finding the keys, commands, text fields and buttons that a mod answers.
+
+use std::collections::HashSet;
+
+use super::clues::{Clues, Literal};
+use super::player::{Outcome, Player};
+use crate::base::text::lua_string;
+use crate::commands::check::session::Place;
+use crate::commands::check::step::{Action, Step};
+use crate::game::api::{Hook, keys};
+
+const MODIFIERS: [&str; 8] =
+    ["", "shift+", "ctrl+", "alt+", "ctrl+shift+", "ctrl+alt+", "alt+shift+", "meta+"];
+/// The modifiers that are tried with a key whose code isn't in the source.
+const USUAL_MODIFIERS: usize = 4;
+/// No mod is likely to use this key, so it shows what the mod does for any key.
+const IDLE_KEY: &str = "meta";
+const MOST_CONTROLS: usize = 100;
+/// A mod that answers more keys than this is taking text, and has no shortcuts.
+const MOST_SHORTCUTS: usize = 40;
+/// The frames from a player's use of a control to the next. A mod may register a used callback again meanwhile.
+const PAUSE: u32 = 30;
+/// Enough presses to reach the end of a list of presets.
+const MANY_PRESSES: u32 = 8;
+/// What is entered in each text field.
+const TYPED: [&str; 2] = ["word\n", "12\n"];
+
+/// A key with its modifiers, at which the mod printed or changed something.
+#[derive(Clone)]
+pub struct Shortcut {
+    pub chord: String,
+    pub code: i64,
+    pub place: Place,
+    pub changes_something: bool,
+    /// The key only sets a flag, and the next frame does the work.
+    pub is_deferred: bool,
+    /// The key did the same without these modifiers.
+    pub is_variant: bool,
+}
+
+#[derive(Default)]
+pub struct Inputs {
+    /// One use of each.
+    pub steps: Vec<Step>,
+    pub shortcuts: Vec<Shortcut>,
+}
+
+/// Each step, and a pause after it.
+pub fn paced(steps: &[Step]) -> Vec<Step> {
+    steps.iter().flat_map(|step| [step.clone(), Action::Frame.times(PAUSE)]).collect()
+}
+
+pub fn discover(player: &mut Player, clues: &Clues) -> Inputs {
+    let mut inputs = Inputs::default();
+    if player.session.host.has_hook(Hook::INPUT) {
+        inputs.try_keys(player, clues);
+    }
+    inputs.try_controls(player);
+    inputs
+}
+
+/// Each key once, with whether the source has its code.
+fn all_keys(clues: &Clues) -> Vec<(String, i64, bool)> {
+    let (numbers, mut codes) = (clues.numbers(), HashSet::new());
+    let keys = keys::all().filter(|(name, code)| name != IDLE_KEY && codes.insert(*code));
+    keys.map(|(name, code)| (name, code, numbers.contains(&code))).collect()
+}
+
+fn effects(outcome: &Outcome) -> usize {
+    outcome.changes.len() + outcome.prints
+}
+
+impl Inputs {
+    fn try_keys(&mut self, player: &mut Player, clues: &Clues) {
+        let keys = all_keys(clues);
+        let mut answered = HashSet::new();
+        // A mistake that any key shows reads best with an ordinary key in its scenario.
+        player.try_key("z", |outcome, _| outcome.is_new);
+        for (index, held) in MODIFIERS.iter().enumerate() {
+            let mut idle = (0, 0);
+            // The first press may do what only a first does.
+            for _ in 0..2 {
+                player.try_key(&format!("{held}{IDLE_KEY}"), |outcome, activity| {
+                    idle = (activity, effects(outcome));
+                    outcome.is_new
+                });
+            }
+            for (name, code, _) in keys.iter().filter(|(.., is_named)| *is_named || index < USUAL_MODIFIERS) {
+                let chord = format!("{held}{name}");
+                let Some(mut outcome) =
+                    player.try_key(&chord, |it, activity| it.is_new || activity != idle.0)
+                else {
+                    continue;
+                };
+                let press = Step::call("press", &chord);
+                let is_variant = !outcome.is_new && self.shortcuts.iter().any(|it| it.code == *code);
+                let mut is_deferred = false;
+                // A mod that ignores the modifiers answers the key again with each.
+                if outcome.is_new || (!answered.contains(code) && answered.len() < MOST_SHORTCUTS) {
+                    answered.insert(*code);
+                    let later = press_again(player, &press).filter(|_| effects(&outcome) <= idle.1);
+                    is_deferred = later.is_some();
+                    outcome = later.unwrap_or(outcome);
+                    self.steps.push(press);
+                }
+                if is_deferred || effects(&outcome) > idle.1 {
+                    let (code, place) = (*code, place_of(*code, &outcome, player, clues));
+                    let changes_something = !outcome.changes.is_empty();
+                    self.shortcuts.push(Shortcut {
+                        chord,
+                        code,
+                        place,
+                        changes_something,
+                        is_deferred,
+                        is_variant,
+                    });
+                }
+            }
+        }
+        if self.shortcuts.iter().map(|it| it.code).collect::<HashSet<_>>().len() > MOST_SHORTCUTS {
+            self.shortcuts.clear();
+        }
+        self.try_keys_after_keys(player, &keys);
+    }
+
+    /// One key may open a mode in which others work, and a key may step through a list.
+    fn try_keys_after_keys(&mut self, player: &mut Player, keys: &[(String, i64, bool)]) {
+        for first in self.steps.clone() {
+            if !player.has_lines_to_reach() {
+                return;
+            }
+            player.step(&first.times(MANY_PRESSES));
+            // A toggle needs a try in each of its states.
+            for _ in 0..2 {
+                player.step(&first);
+                for (name, ..) in keys.iter().filter(|(.., is_named)| *is_named) {
+                    if player
+                        .try_key(name, |outcome, _| outcome.is_new || !outcome.changes.is_empty())
+                        .is_some_and(|it| it.is_new)
+                    {
+                        self.steps.extend([first.clone(), Step::call("press", name)]);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Uses each command, text field and button twice. A click may build more of them.
+    fn try_controls(&mut self, player: &mut Player) {
+        let mut tried = HashSet::new();
+        while tried.len() < MOST_CONTROLS
+            && let Some(control) = controls(player).into_iter().find(|control| !tried.contains(control))
+        {
+            let was_shown = is_shown(player, &control);
+            let is_hidden = |player: &Player| was_shown && !is_shown(player, &control);
+            let once = paced(std::slice::from_ref(&control));
+            player.play(&once);
+            // A button that hides itself can be clicked again only once something brings it back.
+            for earlier in paced(&self.steps).chunks(2) {
+                if is_hidden(player) {
+                    player.play(earlier);
+                }
+            }
+            if !is_hidden(player) {
+                player.play(&once);
+            }
+            tried.insert(control.clone());
+            self.steps.push(control);
+        }
+    }
+}
+
+/// Presses a key a second time. Gives what the next frame did, if a frame did something after each press and only then.
+fn press_again(player: &mut Player, press: &Step) -> Option<Outcome> {
+    let (frame, pause) = (Action::Frame.times(1), Action::Frame.times(PAUSE));
+    let (first, between) = (player.step(&frame), player.step(&pause));
+    player.step(press);
+    let (second, after) = (player.step(&frame), player.step(&pause));
+    ([&first, &between, &second, &after].map(|it| effects(it) > 0) == [true, false, true, false])
+        .then_some(first)
+}
+
+fn place_of(code: i64, outcome: &Outcome, player: &Player, clues: &Clues) -> Place {
+    let entry = &player.package.entry;
+    let hook = entry.syntax().ok().and_then(|syntax| syntax.globals.assigned.get(Hook::INPUT.name).copied());
+    clues.place_of(Literal::Number(code as f64)).or_else(|| outcome.changes.first()?.place()).unwrap_or_else(
+        || Place { file: entry.name.clone(), line: hook.map_or(1, |span| entry.position(span.start).0) },
+    )
+}
+
+fn controls(player: &Player) -> Vec<Step> {
+    let host = &player.session.host;
+    let commands = host.commands().into_iter().map(|name| Step::call("command", &name));
+    let clicks = host.buttons().into_iter().map(|button| Step::call("click", &button.text));
+    let typing = host.text_fields().into_iter().flat_map(|name| {
+        let field = format!("local field = game.find({})", lua_string(&name));
+        let enter =
+            |text| format!("{field} field.text = \"\" field.grab_focus() game.type({})", lua_string(text));
+        TYPED.map(|text| Step::lua(enter(text)))
+    });
+    commands.chain(typing).chain(clicks).collect()
+}
+
+/// Whether the step clicks a button that a player could see.
+fn is_shown(player: &Player, step: &Step) -> bool {
+    player.session.host.buttons().iter().any(|it| it.is_visible && Step::call("click", &it.text) == *step)
+}

@@ -1,0 +1,91 @@
+//! Playing one mod as a player would, and giving each finding a scenario.
+
+mod clues;
+mod episodes;
+mod guesses;
+mod inputs;
+mod player;
+mod probes;
+mod settings;
+mod shorten;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use inputs::Shortcut;
+
+use super::session::{Place, Session};
+use super::step::{self, Step};
+use super::{Write, tower};
+use crate::analysis::lines_with_code;
+use crate::host::{Monitor, Setup};
+use crate::package::{Collection, Package};
+use crate::{Finding, Result, Severity};
+use clues::Clues;
+use player::Player;
+use shorten::Shortener;
+
+/// Line numbers, by file.
+pub type Reached = BTreeMap<String, BTreeSet<u32>>;
+
+#[derive(Default)]
+pub struct Played {
+    pub findings: Vec<Finding>,
+    /// The lines that have code, and those that ran.
+    pub lines: Reached,
+    pub reached: Reached,
+    pub writes: Vec<Write>,
+    pub footprint: Footprint,
+}
+
+/// What a mod takes and touches with its settings as they are, which another mod may too.
+#[derive(Default)]
+pub struct Footprint {
+    pub shortcuts: Vec<Shortcut>,
+    pub commands: BTreeMap<String, Place>,
+    /// Each hook, with a property that is written in it.
+    pub writes: BTreeSet<(String, String)>,
+    /// The members that the source reads.
+    pub reads: BTreeSet<String>,
+}
+
+/// `mods` are the package and those that it needs. Each scenario begins with `preamble`.
+pub fn play(
+    package: &Package,
+    mods: Collection,
+    setup: &Setup,
+    preamble: &[Step],
+    monitor: &Monitor,
+) -> Result<Played> {
+    let files = package.sources()?;
+    let clues = Clues::of(&files);
+    let session = Session::new(mods, &Setup { reach: true, ..setup.clone() }, monitor)?;
+    let in_sample_world = session.take().findings;
+    let lines = files.iter().map(|file| (file.name.clone(), lines_with_code(file))).collect();
+    let mut player = Player::new(session, package, Played { lines, ..Played::default() });
+    player.played.footprint.reads = clues.members.keys().map(|name| (*name).to_owned()).collect();
+
+    let suspicions = episodes::play(&mut player, &clues);
+    player.played.reached = player.lines_run();
+    let probed = probes::run(&mut player, &clues, suspicions);
+
+    let Player { session, found, mut played, .. } = player;
+    let mut shortener = Shortener::new(session, &in_sample_world);
+    let shown_by = |finding: Finding, steps: Vec<Step>| Finding {
+        scenario: (!steps.is_empty()).then(|| step::scenario(&[preamble, &steps].concat())),
+        ..finding
+    };
+    for (finding, trail) in found {
+        let steps =
+            if finding.severity == Severity::Note { Vec::new() } else { shortener.shorten(&finding, &trail) };
+        let needs_basement = tower::basement().iter().any(|step| steps.contains(step));
+        played.findings.push(shown_by(if needs_basement { in_a_basement(finding) } else { finding }, steps));
+    }
+    let probed = probed.into_iter().map(|(finding, steps)| shown_by(finding, steps));
+    played.findings.extend(probed.filter_map(|finding| package.attribute_unless_allowed(finding)));
+    Ok(played)
+}
+
+fn in_a_basement(finding: Finding) -> Finding {
+    let message = format!("{}; that takes a floor below 0, which the game may never build", finding.message);
+    Finding { message, ..finding }.severity(Severity::Note)
+}

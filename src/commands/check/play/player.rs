@@ -1,0 +1,212 @@
+//! Taking steps with one mod, and remembering which led to each finding.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::{Played, Reached};
+use crate::base::finding::Identity;
+use crate::commands::check::Write;
+use crate::commands::check::session::Session;
+use crate::commands::check::step::{self, Step};
+use crate::package::Package;
+use crate::{Change, Code, Finding};
+
+/// In instructions. A repeated step ends early once it has cost this much.
+const STEP_BUDGET: u64 = 2_000_000;
+/// Past this, only the episodes that every mod gets are played.
+const BUDGET: u64 = 15_000_000;
+/// A repeated step runs in batches, of which this is the first.
+const FIRST_BATCH: u32 = 32;
+const MOST_EXAMPLES: usize = 3;
+
+/// What the mod did in a step.
+#[derive(Default)]
+pub struct Outcome {
+    pub changes: Vec<Change>,
+    pub prints: usize,
+    /// A line ran or a finding came for the first time.
+    pub is_new: bool,
+}
+
+/// The steps since a restart, each with whether it brought something new.
+pub type Trail = Vec<(Step, bool)>;
+
+pub struct Player<'a> {
+    pub session: Session,
+    pub package: &'a Package,
+    pub found: Vec<(Finding, Trail)>,
+    pub played: Played,
+    trail: Trail,
+    seen: HashSet<Identity>,
+    lines_reached: usize,
+    /// For each line, file and property, the changes that are kept as examples.
+    examples: BTreeMap<(u32, String, String), Vec<(String, String)>>,
+    /// A mod that runs away would do so at every step, and take its whole limit each time.
+    has_run_away: bool,
+    /// Findings are dropped there, since its made-up content may be their cause.
+    is_in_sample_world: bool,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(session: Session, package: &'a Package, played: Played) -> Self {
+        let (found, trail, seen, examples) = Default::default();
+        Self {
+            session,
+            package,
+            found,
+            played,
+            trail,
+            seen,
+            lines_reached: 0,
+            examples,
+            has_run_away: false,
+            is_in_sample_world: false,
+        }
+    }
+
+    pub fn can_afford_more(&self) -> bool {
+        !self.has_run_away && self.session.work < BUDGET
+    }
+
+    /// Starts a game in the real world. `None` if the settings are refused.
+    pub fn restart(&mut self, settings: &[Step]) -> Option<Outcome> {
+        let start = [&[Step::real_world()], settings].concat();
+        (!self.has_run_away && self.session.run(&step::restart(&start))).then(|| {
+            self.is_in_sample_world = false;
+            self.trail = start.into_iter().map(|step| (step, true)).collect();
+            self.collect()
+        })
+    }
+
+    /// Starts a game as `towerhost run` does, to see whether a scenario needs the real world.
+    pub fn restart_in_sample_world(&mut self) -> bool {
+        self.is_in_sample_world = true;
+        let has_started = !self.has_run_away && self.session.run(&step::restart(&[]));
+        self.session.take();
+        has_started
+    }
+
+    pub fn episode(&mut self, settings: &[Step], parts: &[&[Step]]) {
+        if self.restart(settings).is_some() {
+            parts.iter().for_each(|steps| _ = self.play(steps));
+        }
+    }
+
+    pub fn play(&mut self, steps: &[Step]) -> Outcome {
+        let mut all = Outcome::default();
+        steps.iter().for_each(|step| all.add(self.step(step)));
+        all
+    }
+
+    pub fn step(&mut self, step: &Step) -> Outcome {
+        let (mut all, mut done, start) = (Outcome::default(), 0, self.session.work);
+        let Step::Act(action, count) = step else { return all };
+        while done < *count && !self.has_run_away && self.session.work - start < STEP_BUDGET {
+            let batch = (count - done).min(done.max(FIRST_BATCH));
+            let has_run = self.session.run(&action.lua(batch));
+            if done > 0 {
+                self.trail.pop();
+            }
+            done += batch;
+            self.trail.push((step.times(done), all.is_new));
+            all.add(self.collect());
+            if !has_run {
+                self.trail.pop();
+                break;
+            }
+        }
+        all
+    }
+
+    /// Presses a key. Unless `counts` accepts the outcome, the key stays out of later scenarios and this gives `None`.
+    pub fn try_key(&mut self, chord: &str, counts: impl FnOnce(&Outcome, u64) -> bool) -> Option<Outcome> {
+        if self.has_run_away {
+            return None;
+        }
+        let before = self.session.host.activity();
+        self.session.press(chord);
+        self.trail.push((Step::call("press", chord), false));
+        let outcome = self.collect();
+        let counts = counts(&outcome, self.session.host.activity() - before);
+        if !counts {
+            self.trail.pop();
+        }
+        counts.then_some(outcome)
+    }
+
+    /// Whether a finding is this mod's. Dependencies are judged against all the mods, not the few that are loaded here.
+    fn owns(&self, finding: &Finding) -> bool {
+        finding.mod_id.as_ref() == Some(&self.package.id) && finding.code != Code::DEPENDENCY
+    }
+
+    fn collect(&mut self) -> Outcome {
+        let mut heard = self.session.take();
+        heard.changes.retain(|change| change.mod_id == self.package.id);
+        if !self.trail.iter().take(2).any(|(step, _)| matches!(step, Step::Setting(_))) {
+            heard.changes.iter().for_each(|change| self.note_write(change));
+        }
+        heard.changes.retain(|change| change.from != change.to);
+        self.has_run_away |=
+            heard.findings.iter().any(|it| it.code == Code::LIMIT_EXCEEDED && it.subject != "depth");
+        heard.findings.retain(|finding| {
+            !self.is_in_sample_world && self.owns(finding) && self.seen.insert(finding.identity())
+        });
+        let lines = self.session.host.lines_reached();
+        let is_new = std::mem::replace(&mut self.lines_reached, lines) < lines || !heard.findings.is_empty();
+        if let Some((_, was_new)) = self.trail.last_mut() {
+            *was_new |= is_new;
+        }
+        self.found.extend(heard.findings.into_iter().map(|finding| (finding, self.trail.clone())));
+        Outcome { changes: heard.changes, prints: heard.prints, is_new }
+    }
+
+    fn note_write(&mut self, change: &Change) {
+        let Some(place) = change.place() else { return };
+        let examples =
+            self.examples.entry((place.line, place.file.clone(), change.property.clone())).or_default();
+        if examples.len() == MOST_EXAMPLES {
+            return;
+        }
+        self.played.footprint.writes.insert((change.hook.clone(), change.property.clone()));
+        let values = (change.from.to_string(), change.to.to_string());
+        if change.from != change.to && !examples.contains(&values) {
+            examples.push(values.clone());
+            self.played.writes.push(Write {
+                path: self.package.files.root.join(&place.file),
+                file: place.file,
+                line: place.line,
+                property: change.property.clone(),
+                hook: change.hook.clone(),
+                label: change.label.clone(),
+                floor: change.floor,
+                from: values.0,
+                to: values.1,
+            });
+        }
+    }
+
+    /// The lines of the mod that have run since the host's coverage was last taken.
+    pub fn lines_run(&self) -> Reached {
+        let mut reached = Reached::new();
+        for (file, lines) in self.session.host.coverage().unwrap_or_default().into_values() {
+            if file.path.starts_with(&self.package.files.root) {
+                reached.entry(file.name.clone()).or_default().extend(lines.keys());
+            }
+        }
+        reached
+    }
+
+    pub fn has_lines_to_reach(&self) -> bool {
+        let run = self.lines_run();
+        let is_done =
+            |(file, lines): (&String, &BTreeSet<u32>)| run.get(file).is_some_and(|it| lines.is_subset(it));
+        self.can_afford_more() && !self.played.lines.iter().all(is_done)
+    }
+}
+
+impl Outcome {
+    pub fn add(&mut self, other: Self) {
+        self.changes.extend(other.changes);
+        self.prints += other.prints;
+        self.is_new |= other.is_new;
+    }
+}

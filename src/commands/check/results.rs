@@ -1,0 +1,134 @@
+//! What a check gives back, and how the trials of each version add up to it.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::Trial;
+use crate::base::finding::merge;
+use crate::{Finding, Game, Severity};
+
+#[derive(Serialize, Deserialize)]
+pub struct Response {
+    pub mods: Vec<Checked>,
+    /// By mod, file and line.
+    pub findings: Vec<Finding>,
+}
+
+/// What is known of one mod, apart from its findings.
+#[derive(Serialize, Deserialize)]
+pub struct Checked {
+    pub id: String,
+    /// Its folder or zip.
+    pub root: PathBuf,
+    /// Oldest version first.
+    pub verdicts: Vec<Verdict>,
+    /// `None` if it wasn't played.
+    pub lines: Option<Lines>,
+    /// What it changed in its newest version with its settings as they are: a few examples for each line.
+    pub writes: Vec<Write>,
+    /// The keys that it answers, as `game.press` takes them, without modifiers that it ignores.
+    pub shortcuts: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Verdict {
+    #[serde(rename = "mod")]
+    pub mod_id: String,
+    pub game: String,
+    pub errors: usize,
+    pub warnings: usize,
+}
+
+/// How many of a mod's lines with code ran, in any version.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Lines {
+    pub reached: usize,
+    pub total: usize,
+}
+
+/// A change that one of the mod's lines made. `from` and `to` are Lua literals.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Write {
+    pub path: PathBuf,
+    pub file: String,
+    pub line: u32,
+    pub property: String,
+    pub hook: String,
+    /// What a player would call the object.
+    pub label: String,
+    pub floor: Option<i64>,
+    pub from: String,
+    pub to: String,
+}
+
+impl Response {
+    /// The trials of one mod must stand together, oldest version first.
+    pub(super) fn of(mut trials: Vec<Trial>) -> Self {
+        trials.iter_mut().for_each(|trial| trial.findings = merge(std::mem::take(&mut trial.findings)));
+        let by_mod = || trials.chunk_by(|a, b| std::ptr::eq(a.package, b.package));
+        Self { mods: by_mod().map(checked).collect(), findings: merge(by_mod().flat_map(across_versions)) }
+    }
+}
+
+fn checked(trials: &[Trial]) -> Checked {
+    let package = trials[0].package;
+    let verdict = |trial: &Trial| {
+        let count = |severity| trial.findings.iter().filter(|it| it.severity == severity).count();
+        Verdict {
+            mod_id: package.id.clone(),
+            game: trial.game.version().into(),
+            errors: count(Severity::Error),
+            warnings: count(Severity::Warning),
+        }
+    };
+    let plays: Vec<_> = trials.iter().filter_map(|trial| trial.played.as_ref()).collect();
+    let lines = || {
+        let has_run = |file: &String, line: &u32| {
+            plays.iter().any(|play| play.reached.get(file).is_some_and(|lines| lines.contains(line)))
+        };
+        let each_line =
+            plays[0].lines.iter().flat_map(|(file, lines)| lines.iter().map(|line| has_run(file, line)));
+        Lines { total: each_line.clone().count(), reached: each_line.filter(|has_run| *has_run).count() }
+    };
+    Checked {
+        id: package.id.clone(),
+        root: package.files.root.clone(),
+        verdicts: trials.iter().map(verdict).collect(),
+        lines: (!plays.is_empty()).then(lines),
+        writes: plays.last().map(|play| play.writes.clone()).unwrap_or_default(),
+        shortcuts: plays
+            .last()
+            .iter()
+            .flat_map(|it| &it.footprint.shortcuts)
+            .filter(|it| !it.is_variant)
+            .map(|it| it.chord.clone())
+            .collect(),
+    }
+}
+
+/// Each finding once, in the words of the newest version in which it is most severe, and with those versions.
+fn across_versions(trials: &[Trial]) -> Vec<Finding> {
+    if let [only] = trials {
+        return only.findings.clone();
+    }
+    let mut cases = BTreeMap::<_, Vec<(&Finding, Game)>>::new();
+    for trial in trials.iter().rev() {
+        for finding in &trial.findings {
+            cases.entry(finding.identity()).or_default().push((finding, trial.game));
+        }
+    }
+    let fold = |mut cases: Vec<(&Finding, Game)>| {
+        cases.sort_by_key(|(finding, _)| Reverse(finding.severity));
+        let worst = cases[0].0.severity;
+        cases.retain(|(finding, _)| finding.severity == worst);
+        let games = super::versions::distinct(cases.iter().map(|(_, game)| *game));
+        let games: Vec<String> = games.iter().map(Game::to_string).collect();
+        let newest = cases[0].1;
+        let findings = cases.into_iter().filter(|(_, game)| *game == newest);
+        findings.map(|(finding, _)| Finding { games: games.clone(), ..finding.clone() }).collect::<Vec<_>>()
+    };
+    cases.into_values().flat_map(fold).collect()
+}

@@ -1,0 +1,179 @@
+//! Putting what `pack` would ship into the game's mods folder.
+
+mod swap;
+
+use std::path::{Path, PathBuf};
+
+use same_file::is_same_file;
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::refuse;
+use crate::commands::pack;
+use crate::game::api::BridgeVersion;
+use crate::host::Monitor;
+use crate::package::{BRIDGE_ID, Collection, Package, choose_game, dependency_findings, discover};
+use crate::{Error, Event, Finding, Game, Result};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Request {
+    pub pack: pack::Request,
+    /// The game's mods folder. It is made if the folder above it exists.
+    pub to: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Response {
+    pub id: String,
+    /// The mod's own folder in the game's.
+    pub folder: PathBuf,
+    pub outcome: Outcome,
+    /// Where the folder that was there went, if it held anything that isn't ours.
+    pub kept: Option<PathBuf>,
+    /// The errors and warnings.
+    pub findings: Vec<Finding>,
+    /// What else keeps the game from running the mod.
+    pub obstacles: Vec<String>,
+    /// What to do in the game.
+    pub next: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Added,
+    Replaced,
+    /// The same files are there already.
+    Unchanged,
+    /// The source is itself in the game's folder.
+    InPlace,
+    /// The findings keep it out.
+    Held,
+}
+
+pub fn run(request: &Request, monitor: &Monitor, emit: impl FnMut(&Event)) -> Result<Response> {
+    let (source, to) = (&request.pack.path, &request.to);
+    if !std::path::absolute(to).map_err(Error::io(to))?.parent().is_none_or(Path::is_dir) {
+        refuse!(
+            "there is no folder above {}; start the game once so that it makes its own, or name another folder",
+            to.display()
+        );
+    }
+    let release = pack::run(&request.pack, monitor, emit)?;
+    let Some(package) = discover(std::slice::from_ref(source))?.packages.pop() else {
+        refuse!("{} no longer holds a mod", source.display())
+    };
+    let in_place = place_among(&package, to);
+    let folder = in_place.clone().unwrap_or_else(|| to.join(&release.id));
+    let (outcome, kept) = match &release.contents {
+        None => (Outcome::Held, None),
+        Some(_) if in_place.is_some() => (Outcome::InPlace, None),
+        Some(contents) => {
+            ensure_apart(&package, source, to, &folder)?;
+            swap::put(contents, to, &release.id)?
+        }
+    };
+    let game = choose_game(request.pack.setup.game, std::slice::from_ref(&package)).0;
+    let (mut obstacles, mut next) = (Vec::new(), None);
+    if let Some(contents) = &release.contents {
+        let lacking =
+            contents.0.keys().filter(|name| outcome == Outcome::InPlace && package.files.get(name).is_none());
+        obstacles.extend(lacking.map(|name| {
+            format!("The game lacks {name}, which installing adds. Move your source out of the game's folder, and install it from there.")
+        }));
+        obstacles.extend(obstacles_in(to, &package, &folder, game, &release.findings));
+        next = Some(next_step(outcome, game).to_owned());
+    }
+    Ok(Response { id: release.id, folder, outcome, kept, findings: release.findings, obstacles, next })
+}
+
+impl Response {
+    pub fn summary(&self) -> String {
+        let (id, folder) = (&self.id, self.folder.display());
+        match self.outcome {
+            Outcome::Added | Outcome::Replaced => format!("Installed {id} in {folder}"),
+            Outcome::Unchanged => format!("The game has this version of {id} already, in {folder}"),
+            Outcome::InPlace => {
+                format!("Nothing was copied: the source of {id} is the game's own folder {folder}")
+            }
+            Outcome::Held => format!("Didn't install {id}: fix what was found first."),
+        }
+    }
+
+    /// The sentences that follow the summary.
+    pub fn advice(&self) -> Vec<String> {
+        let kept = self.kept.iter().map(|kept| {
+            format!(
+                "What was there had been edited, or came from elsewhere. It is kept in {}",
+                kept.display()
+            )
+        });
+        kept.chain(self.obstacles.iter().chain(&self.next).cloned()).collect()
+    }
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+/// The entry of the mods folder that is the mod's source, or a link to it, under whatever name.
+fn place_among(package: &Package, mods: &Path) -> Option<PathBuf> {
+    entries(mods).find(|entry| is_same_file(entry, &package.files.root).unwrap_or(false))
+}
+
+/// Replacing a folder mustn't take the source with it, and a mod mustn't come to ship its own copy.
+fn ensure_apart(package: &Package, source: &Path, mods: &Path, folder: &Path) -> Result<()> {
+    let holds = |outer: &Path, inner: &Path| {
+        let real = std::path::absolute(inner)
+            .ok()
+            .and_then(|it| it.ancestors().find_map(|it| it.canonicalize().ok()));
+        outer.canonicalize().is_ok_and(|outer| real.is_some_and(|inner| inner.starts_with(outer)))
+    };
+    let root = if package.files.is_archive() { source } else { &package.files.root };
+    if holds(folder, root) {
+        refuse!(
+            "the source is inside {}, which installing would replace; move it out first",
+            folder.display()
+        );
+    }
+    if holds(root, mods) {
+        refuse!("{} is inside the mod; name a folder outside it", mods.display());
+    }
+    Ok(())
+}
+
+/// What the mods folder lacks for this mod, or has twice. Findings in `told` aren't repeated.
+fn obstacles_in(mods: &Path, package: &Package, folder: &Path, game: Game, told: &[Finding]) -> Vec<String> {
+    let mut beside = Collection::default();
+    // One neighbour that can't be read mustn't hide the others.
+    entries(mods)
+        .filter(|entry| entry.is_dir() && entry != folder && !entry.ends_with(swap::OURS))
+        .for_each(|entry| _ = beside.add(&entry));
+    beside.packages.retain(|other| other.files.root.parent() == Some(mods));
+    let bridge = if game.bridge() == BridgeVersion::V0_10_0 { "luajit.elf" } else { BRIDGE_ID };
+    let mut obstacles = Vec::new();
+    if !beside.native.iter().any(|id| id == bridge) && !mods.join(bridge).exists() {
+        obstacles.push(format!(
+            "`{bridge}` is missing, and no Lua mod runs without it. Download it, and put it in {}",
+            mods.display()
+        ));
+    }
+    let mut unmet = dependency_findings(package, &beside.packages, &beside.native, game);
+    unmet.retain(|finding| told.iter().all(|told| told.message != finding.message));
+    obstacles.extend(unmet.iter().map(|finding| format!("Among the game's mods: {}.", finding.message)));
+    let copies = beside.packages.iter().filter(|other| other.id == package.id);
+    obstacles.extend(copies.map(|other| {
+        format!(
+            "The game loads one mod for each id, so remove the other copy: {}",
+            other.files.root.display()
+        )
+    }));
+    obstacles
+}
+
+fn next_step(outcome: Outcome, game: Game) -> &'static str {
+    match outcome {
+        _ if game.bridge() == BridgeVersion::V0_10_0 => "Press F11 in the game to load it.",
+        Outcome::Added => "Enable it in the game's mod manager, then press F11.",
+        _ => "Press F11 in the game to load it. It must be enabled in the game's mod manager.",
+    }
+}

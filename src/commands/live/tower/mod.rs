@@ -1,0 +1,93 @@
+//! A tower after a list of console lines. Since the lines are kept, a save or another setting can play them again.
+
+mod log;
+mod survey;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub use log::Line;
+use log::Log;
+use serde::{Deserialize, Serialize};
+pub use survey::Survey;
+
+use super::evaluate;
+use crate::host::driver::{Driver, Scenario};
+use crate::host::{Monitor, Setup};
+use crate::package::Sources;
+use crate::{Code, Finding, Host, Result, Severity};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Request {
+    pub sources: Sources,
+    pub setup: Setup,
+    /// While this stays the same and steps are only added, the last request's world goes on.
+    pub edition: u64,
+    /// Lines of Lua.
+    pub steps: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Response {
+    pub survey: Survey,
+    pub log: Vec<Line>,
+    /// How many lines came before those.
+    pub dropped_lines: usize,
+    /// The mods' errors before the first step.
+    pub errors: Vec<Finding>,
+    /// The steps that ran into a limit, and so would be slow to play again.
+    pub endless_steps: Vec<usize>,
+}
+
+struct Tower {
+    host: Host,
+    console: Driver,
+    log: Rc<RefCell<Log>>,
+    edition: u64,
+    steps: Vec<String>,
+    errors: Vec<Finding>,
+}
+
+thread_local! {
+    static LAST: RefCell<Option<Tower>> = const { RefCell::new(None) };
+}
+
+/// `begin` hears each step's index before it runs, so that the caller knows which one got stuck.
+pub fn run(request: &Request, monitor: &Monitor, mut begin: impl FnMut(usize)) -> Result<Response> {
+    let last =
+        LAST.take().filter(|last| last.edition == request.edition && request.steps.starts_with(&last.steps));
+    let mut tower = last.map_or_else(|| Tower::open(request, monitor), Ok)?;
+    let mut endless_steps = Vec::new();
+    for (index, step) in request.steps.iter().enumerate().skip(tower.steps.len()) {
+        begin(index);
+        tower.log.borrow_mut().add_input(step);
+        evaluate::run(&tower.host, &tower.console, step, false)?;
+        tower.steps.push(step.clone());
+        let is_own_limit = |it: &Finding| it.code == Code::LIMIT_EXCEEDED && it.mod_id.is_none();
+        endless_steps.extend(tower.host.findings().iter().any(is_own_limit).then_some(index));
+    }
+    let (log, dropped_lines) = tower.log.borrow().lines();
+    let response = Response {
+        survey: Survey::of(&tower.host),
+        log,
+        dropped_lines,
+        errors: tower.errors.clone(),
+        endless_steps,
+    };
+    LAST.set(Some(tower));
+    Ok(response)
+}
+
+impl Tower {
+    fn open(request: &Request, monitor: &Monitor) -> Result<Self> {
+        let log = Rc::new(RefCell::new(Log::default()));
+        let listening = log.clone();
+        let host = (request.setup.builder(monitor))
+            .on_event(move |event| listening.borrow_mut().add_event(event))
+            .start(request.sources.discover()?, request.sources.paths.clone())?;
+        Scenario::inline("opening tower", include_str!("../../../../lua/opening_tower.lua")).play(&host)?;
+        let errors = host.findings().into_iter().filter(|it| it.severity == Severity::Error).collect();
+        let console = Driver::new(&host, Vec::new())?;
+        Ok(Self { host, console, log, edition: request.edition, steps: Vec::new(), errors })
+    }
+}

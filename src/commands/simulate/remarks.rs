@@ -1,0 +1,229 @@
+//! What a series means, in plain words.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Day;
+use super::effects::Effects;
+use super::figures::Runs;
+use crate::base::text::{excerpt, number};
+use crate::host::extensions::rewards::floors::MAX_MULTIPLIER;
+
+const KINDS_NAMED: usize = 3;
+/// Fewer floors with one multiplier could be rounding.
+const FLAT_FROM: i64 = 3;
+
+/// A series beside the one with no mods.
+pub struct Outcome<'a> {
+    pub days: &'a [Day],
+    pub runs: &'a Runs,
+    pub plain_days: &'a [Day],
+    pub plain: &'a Runs,
+    pub effects: &'a Effects,
+}
+
+pub fn remarks(outcome: &Outcome) -> Vec<String> {
+    let sentences =
+        |makers: &[fn(&Outcome) -> Option<String>]| makers.iter().filter_map(|make| make(outcome)).collect();
+    let money: Vec<_> = sentences(&[ratios, cash, spending, own_payments, growth]);
+    [money, sources(outcome.effects), sentences(&[cap, broken_rate, cash_overflow, debt, devices])].concat()
+}
+
+fn times(ratio: f64) -> String {
+    if ratio.abs() < 1e9 { format!("x{ratio:.2}") } else { format!("x{ratio:.2e}") }
+}
+
+/// `a, b and c`.
+fn listed(items: &[String]) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+impl Outcome<'_> {
+    fn last_days(&self) -> Option<(&Day, &Day)> {
+        self.days.last().zip(self.plain_days.last())
+    }
+
+    fn floor_and_day(&self, floor: i64) -> String {
+        let day = self.days.iter().find(|day| day.floors >= floor as f64);
+        format!(
+            "floor {floor}{}",
+            day.map(|it| format!(", which is built on day {}", it.day)).unwrap_or_default()
+        )
+    }
+}
+
+fn ratios(outcome: &Outcome) -> Option<String> {
+    if outcome.days.iter().all(|day| day.ratio_band.is_none_or(|band| band == (1.0, 1.0))) {
+        return Some("income is the same as with no mods".into());
+    }
+    let shown = outcome.days.iter().filter(|it| [10, 30, outcome.days.len() as u32].contains(&it.day));
+    let shown: Vec<_> =
+        shown.filter_map(|it| Some(format!("{} on day {}", times(it.ratio?), it.day))).collect();
+    let in_all = outcome.runs.mean(|run| run.income) / outcome.plain.mean(|run| run.income);
+    (!shown.is_empty())
+        .then(|| format!("against no mods, income is {} ({} in all)", listed(&shown), times(in_all)))
+}
+
+fn cash(outcome: &Outcome) -> Option<String> {
+    let (last, plain) = outcome.last_days().filter(|(last, plain)| last.cash != plain.cash)?;
+    Some(format!(
+        "cash on day {} is {}, against {} with no mods",
+        last.day,
+        number(last.cash),
+        number(plain.cash)
+    ))
+}
+
+fn spending(outcome: &Outcome) -> Option<String> {
+    let (spent, plain) = outcome.last_days().map(|(last, plain)| (last.spent_so_far, plain.spent_so_far))?;
+    (spent != plain).then(|| {
+        format!("the player spends {} in all, against {} with no mods", number(spent), number(plain))
+    })
+}
+
+/// Means, because a rare prize leaves the median at 0.
+fn own_payments(outcome: &Outcome) -> Option<String> {
+    let moved = [
+        ("pay the player", outcome.runs.mean(|run| run.paid_by_mods)),
+        ("take", outcome.runs.mean(|run| run.taken_by_mods)),
+    ];
+    let moved = moved.iter().filter(|(_, amount)| *amount > 0.0);
+    let moved: Vec<_> = moved.map(|(verb, amount)| format!("{verb} {}", number(amount.round()))).collect();
+    (!moved.is_empty())
+        .then(|| format!("over a whole run the mods themselves {}, on average", listed(&moved)))
+}
+
+fn growth(outcome: &Outcome) -> Option<String> {
+    let (last, plain) = outcome
+        .last_days()
+        .filter(|(last, plain)| (last.floors, last.users) != (plain.floors, plain.users))?;
+    Some(format!(
+        "the tower ends with {} floors and {} users, against {} and {} with no mods",
+        last.floors, last.users, plain.floors, plain.users
+    ))
+}
+
+/// Where the change in the last day's rates comes from. If some rates rise and others fall, it tells of the larger side.
+fn sources(effects: &Effects) -> Vec<String> {
+    let Effects { gain_by_floor, gain_by_floor_kind, gain_by_profile, .. } = effects;
+    let net: f64 = gain_by_floor.values().sum();
+    let (sign, word) = if net < 0.0 { (-1.0, "loss") } else { (1.0, "gain") };
+    let floors: Vec<(i64, f64)> = shares(gain_by_floor, sign).map(|(floor, share)| (*floor, share)).collect();
+    let Some((first, last, share)) = fewest_floors_with_half(&floors) else { return Vec::new() };
+    let floors =
+        if first == last { format!("floor {first} gives") } else { format!("floors {first} to {last} give") };
+    let largest = |gains: &BTreeMap<String, f64>| {
+        let mut kinds: Vec<_> = shares(gains, sign).collect();
+        kinds.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let named = kinds
+            .iter()
+            .take(KINDS_NAMED)
+            .map(|(name, share)| format!("{} ({:.0}%)", excerpt(name, 40), share * 100.0));
+        listed(&named.collect::<Vec<_>>())
+    };
+    vec![
+        format!("{floors} {:.0}% of the {word} in daily rates", share * 100.0),
+        format!("the largest shares by kind of floor are {}", largest(gain_by_floor_kind)),
+        format!("the largest shares by kind of user are {}", largest(gain_by_profile)),
+    ]
+}
+
+/// Each key's share of the gains that have this sign.
+fn shares<K>(gains: &BTreeMap<K, f64>, sign: f64) -> impl Iterator<Item = (&K, f64)> {
+    let signed = gains.iter().map(move |(key, gain)| (key, gain * sign)).filter(|(_, gain)| *gain > 0.0);
+    let total: f64 = signed.clone().map(|(_, gain)| gain).sum();
+    signed.map(move |(key, gain)| (key, gain / total))
+}
+
+/// The shortest stretch of floors with over half, as its first and last floor and its share.
+fn fewest_floors_with_half(floors: &[(i64, f64)]) -> Option<(i64, i64, f64)> {
+    let (mut start, mut share, mut stretches) = (0, 0.0, Vec::new());
+    for (floor, own) in floors {
+        share += own;
+        while share - floors[start].1 > 0.5 {
+            share -= floors[start].1;
+            start += 1;
+        }
+        stretches.extend((share > 0.5).then_some((floors[start].0, *floor, share)));
+    }
+    stretches.into_iter().min_by(|a, b| a.1.abs_diff(a.0).cmp(&b.1.abs_diff(b.0)).then(b.2.total_cmp(&a.2)))
+}
+
+fn cap(outcome: &Outcome) -> Option<String> {
+    let rates = &outcome.effects.rates;
+    if let Some((floor, rate)) = rate_cap(rates) {
+        return Some(format!("rates reach a cap of {rate} from {}", outcome.floor_and_day(floor)));
+    }
+    let (floor, multiplier) = multiplier_cap(rates)?;
+    let multiplier = number((multiplier * 100.0).round() / 100.0);
+    Some(format!("the multiplier reaches a cap of x{multiplier} from {}", outcome.floor_and_day(floor)))
+}
+
+type Rates = BTreeMap<(i64, i64), (i64, i64)>;
+
+/// The highest rate is a cap if users of several base rates are raised to just that, and others stay below it.
+fn rate_cap(rates: &Rates) -> Option<(i64, i64)> {
+    let highest = rates.values().map(|(_, high)| *high).max()?;
+    let capped: Vec<_> =
+        rates.iter().filter(|((_, base), (_, high))| *high == highest && *base != highest).collect();
+    let bases: BTreeSet<i64> = capped.iter().map(|((_, base), _)| *base).collect();
+    let has_lower = rates.iter().any(|((_, base), (low, _))| *low < highest && low != base);
+    (capped.len() > 2 && bases.len() > 1 && has_lower).then(|| (capped[0].0.0, highest))
+}
+
+/// The first of the top floors that share one multiplier, if it is lower below them.
+fn multiplier_cap(rates: &Rates) -> Option<(i64, f64)> {
+    let mut paying = rates.iter().rev().filter(|((_, base), _)| *base > 0);
+    let (&(top, top_base), &(_, top_rate)) = paying.clone().next()?;
+    let multiplier = top_rate as f64 / top_base as f64;
+    let mut rate_of_base = BTreeMap::new();
+    let ((below, base), (low, _)) = paying.find(|((_, base), (low, high))| {
+        // Each of the two rates was rounded by up to 1.
+        let is_near = (*low as f64 - multiplier * *base as f64).abs() < 1.0 + *base as f64 / top_base as f64;
+        !is_near || low != high || *rate_of_base.entry(*base).or_insert(*low) != *low
+    })?;
+    let first = rates.keys().map(|(floor, _)| *floor).find(|floor| floor > below)?;
+    let is_sure = top.saturating_sub(first) >= FLAT_FROM - 1 || multiplier == MAX_MULTIPLIER;
+    (is_sure && multiplier > 1.0 && (*low as f64) < multiplier * *base as f64).then_some((first, multiplier))
+}
+
+fn broken_rate(outcome: &Outcome) -> Option<String> {
+    let floor = outcome.floor_and_day(outcome.effects.broken_floor?);
+    Some(format!("a daily rate overflows or is NaN from {floor}; the figures after that mean nothing"))
+}
+
+fn cash_overflow(outcome: &Outcome) -> Option<String> {
+    let (day, seed) = outcome.effects.cash_overflow?;
+    Some(format!("cash overflows the game's 64-bit number on day {day} (seed {seed}), and wraps around"))
+}
+
+fn debt(outcome: &Outcome) -> Option<String> {
+    let (day, _) = outcome
+        .days
+        .iter()
+        .zip(outcome.plain_days)
+        .find(|(day, plain)| day.cash < 0.0 && plain.cash >= 0.0)?;
+    let is_real = outcome.effects.cash_overflow.is_none() && outcome.effects.broken_floor.is_none();
+    is_real.then(|| format!("the median player is in debt on day {}", day.day))
+}
+
+fn devices(outcome: &Outcome) -> Option<String> {
+    let Effects { devices, altered_devices, alterations, .. } = outcome.effects;
+    let changes: Vec<String> = (alterations.iter())
+        .map(
+            |(name, (from, to))| {
+                if *from == 0.0 { format!("{name} from 0") } else { format!("{name} {}", times(to / from)) }
+            },
+        )
+        .collect();
+    let paid = if alterations.contains_key("price") {
+        ". A device's own price isn't what the player pays, which is its listing's"
+    } else {
+        ""
+    };
+    (*altered_devices > 0).then(|| {
+        format!("{altered_devices} of {devices} devices are changed, on average: {}{paid}", listed(&changes))
+    })
+}

@@ -1,0 +1,172 @@
+//! Playing one tower.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::Request;
+use super::effects::Effects;
+use super::figures::Figures;
+use crate::base::text::lua_string;
+use crate::host::bridge::Label;
+use crate::host::driver::{Driver, Scenario};
+use crate::host::{Monitor, Pace, Setup};
+use crate::package::Collection;
+use crate::package::settings::Override;
+use crate::world::WorldKind;
+use crate::{Code, Error, Event, Finding, Host, Result, Severity};
+
+const MOST_PRINTS: usize = 1000;
+const PLAYER: &str = "the --each-day file";
+
+/// The player's file is written for the mods. Without them, what it asks of a mod does nothing.
+const WITHOUT_MODS: &str = "local function nothing() end
+game.command, game.click = nothing, nothing
+function game.mod(id) return { id = id, call = nothing, require = nothing } end";
+
+/// The mods of one series, with their settings applied.
+pub struct Variant<'a> {
+    pub name: String,
+    pub mods: Collection,
+    pub compared: Option<Override>,
+    pub setup: &'a Setup,
+    pub player: Option<&'a Scenario>,
+}
+
+pub struct Played {
+    pub figures: Figures,
+    pub effects: Effects,
+    pub findings: Vec<Finding>,
+    pub prints: Vec<String>,
+    pub uses_frames: bool,
+    /// A mod or the player couldn't run, so the tower was given up.
+    pub is_broken: bool,
+}
+
+#[derive(Default)]
+struct Heard {
+    /// 0 while the mods load.
+    day: u32,
+    findings: Vec<(u32, Finding)>,
+    prints: Vec<String>,
+    is_broken: bool,
+}
+
+impl Heard {
+    fn event(&mut self, event: &Event) {
+        match event {
+            Event::Finding(finding) => {
+                let stops_code = [Code::SYNTAX_ERROR, Code::LIMIT_EXCEEDED].contains(&finding.code);
+                let is_players = finding.mod_id.is_none() && finding.hook.as_deref() == Some(PLAYER);
+                self.is_broken |= finding.severity == Severity::Error && (stops_code || is_players);
+                self.findings.push((self.day, finding.clone()));
+            }
+            Event::Print { text, .. } if self.prints.len() < MOST_PRINTS => self.prints.push(text.clone()),
+            _ => {}
+        }
+    }
+}
+
+impl Variant<'_> {
+    fn has_mods(&self) -> bool {
+        !self.mods.packages.is_empty()
+    }
+
+    pub fn play(&self, request: &Request, run: u32, monitor: &Monitor) -> Result<Played> {
+        let (seed, heard) = (request.seed(run), Rc::new(RefCell::new(Heard::default())));
+        let listener = heard.clone();
+        let host = Setup { seed, ..self.setup.clone() }
+            .builder(monitor)
+            .on_event(move |event| listener.borrow_mut().event(event))
+            .start(self.mods.clone(), Vec::new())?;
+        let driver = self.player.map(|player| self.driver(player, &host)).transpose()?;
+        let (mut figures, mut effects) = (Figures::default(), Effects::default());
+        for day in 1..=request.days {
+            if heard.borrow().is_broken {
+                break;
+            }
+            heard.borrow_mut().day = day;
+            let played = host.play_day(request.pace, || {
+                if let Some((driver, player)) = driver.as_ref().zip(self.player) {
+                    let arguments = [i64::from(day).into(), self.has_mods().into()];
+                    let result = driver.sandbox.run_file(&player.file, &Label::Borrowed(PLAYER), &arguments);
+                    match result.map_err(Error::from) {
+                        Ok(_) => {}
+                        Err(Error::Script(finding)) => {
+                            heard.borrow_mut().is_broken = true;
+                            host.report(*finding);
+                        }
+                        Err(error) => return Err(error),
+                    }
+                }
+                Ok(())
+            })?;
+            effects.note_day(day, seed, &played);
+            figures.add(&played);
+        }
+        if self.has_mods() {
+            host.with_world(|world| effects.note_tower(world));
+        }
+        let uses_frames = host.hears_frames();
+        let Heard { findings, prints, is_broken, .. } = heard.take();
+        let findings =
+            findings.into_iter().map(|(day, finding)| self.repeatable(finding, request, seed, day));
+        let prints = if run == 0 { prints } else { Vec::new() };
+        Ok(Played { figures, effects, findings: findings.collect(), prints, uses_frames, is_broken })
+    }
+
+    fn driver(&self, player: &Scenario, host: &Host) -> Result<Driver> {
+        let driver = player.driver(host)?;
+        if !self.has_mods() {
+            driver.run(&Scenario::inline("no mods", WITHOUT_MODS).file, PLAYER)?;
+        }
+        Ok(driver)
+    }
+
+    /// Adds a scenario for `run` that leads to the finding. With a player's file, only `simulate` itself does.
+    fn repeatable(&self, finding: Finding, request: &Request, seed: u64, day: u32) -> Finding {
+        if day == 0 && finding.hook.is_none() {
+            return finding;
+        }
+        let when = if day == 0 { "before day 1".into() } else { format!("day {day}") };
+        let series = if self.has_mods() { String::new() } else { ", in the tower with no mods".into() };
+        // A Lua number can't hold every seed.
+        let scenario = if self.player.is_some() || seed >= 1 << 53 {
+            let set = self.compared.iter().map(|compared| format!(" --set {compared}")).collect::<String>();
+            format!(
+                "-- seed {seed}, {when}{series}: simulate with --seed {seed} --runs 1 --days {}{set}",
+                day.max(1)
+            )
+        } else {
+            format!("-- seed {seed}, {when}\n{}", self.replay(request, seed, day))
+        };
+        Finding { scenario: Some(scenario), ..finding }
+    }
+
+    fn replay(&self, request: &Request, seed: u64, day: u32) -> String {
+        let settings: Vec<String> = (request.setup.overrides.iter().chain(&self.compared))
+            .filter(|it| {
+                self.compared.as_ref().is_none_or(|compared| compared == *it || compared.key != it.key)
+            })
+            .map(|it| {
+                let owner = it.owner.iter().map(|owner| format!("{owner}.")).collect::<String>();
+                format!("[{}] = {}", lua_string(&(owner + &it.key)), lua_string(&it.value))
+            })
+            .collect();
+        let config = if settings.is_empty() {
+            String::new()
+        } else {
+            format!(", config = {{{}}}", settings.join(", "))
+        };
+        let world = if self.setup.world == WorldKind::Real { "real" } else { "sample" };
+        let game = request.setup.game.map(|game| format!(", game = \"{game}\"")).unwrap_or_default();
+        let restart = format!("game.restart{{world = \"{world}\", seed = {seed}{game}{config}}}");
+        let Pace { floor_every, buys, frames } = request.pace;
+        match day {
+            0 => restart,
+            _ if request.pace == Pace::DEFAULT => format!("{restart}\ngame.play_days({day})"),
+            _ => format!(
+                "{restart}\ngame.play_days({day}, {{floor_every = {floor_every}, buys = {buys}, frames = {frames}}})"
+            ),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Finding the value of a setting that gives a wanted daily rate, or a wanted ratio to the game with no mods.
+
+mod search;
+
+use search::Search;
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::refuse;
+use crate::base::text::choices;
+use crate::commands::curve::{self, Grid};
+use crate::commands::simulate;
+use crate::host::{Monitor, Setup};
+use crate::package::block::Setting;
+use crate::package::metadata::ParameterType;
+use crate::package::settings::Override;
+use crate::package::{Package, Sources};
+use crate::{Finding, Result, Severity};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Request {
+    /// `KEY` or `MOD.KEY`.
+    pub key: String,
+    pub wanted: f64,
+    pub target: Target,
+}
+
+/// The figure that is to be `wanted`.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Target {
+    /// The daily rate of a user on `floor` who starts at `base`. A random one is the median of `samples` users.
+    Rate { sources: Sources, setup: Setup, floor: i64, base: i64, samples: usize },
+    /// The last day's ratio.
+    Ratio(simulate::Request),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Response {
+    pub mod_id: String,
+    pub name: String,
+    /// The value that comes nearest.
+    pub value: f64,
+    /// What that value gives. NaN if the mod gives no number, or can't run.
+    pub got: f64,
+    pub wanted: f64,
+    pub reached: bool,
+    /// False if every value that was tried gave the same.
+    pub has_effect: bool,
+    /// The lowest and the highest value that were tried.
+    pub tried: (f64, f64),
+    /// Those of a run with `value`.
+    pub findings: Vec<Finding>,
+}
+
+impl Target {
+    pub fn mods(&self) -> (&Sources, &Setup) {
+        match self {
+            Self::Rate { sources, setup, .. } | Self::Ratio(simulate::Request { sources, setup, .. }) => {
+                (sources, setup)
+            }
+        }
+    }
+
+    /// How near the search tries to come, and how near is enough when no value does.
+    fn tolerances(&self, wanted: f64) -> (f64, f64) {
+        match self {
+            Self::Rate { .. } => (0.5, (wanted.abs() * 1e-4).max(0.5)),
+            Self::Ratio(_) => (wanted.abs() * 5e-4, wanted.abs() * 5e-3),
+        }
+    }
+
+    /// `None` if the mods can't run.
+    fn measure(&self, setting: Override, monitor: &Monitor) -> Result<(Option<f64>, Vec<Finding>)> {
+        let mut setup = self.mods().1.clone();
+        setup.overrides.push(setting);
+        Ok(match self {
+            Self::Rate { sources, floor, base, samples, .. } => {
+                let grid = Grid { floors: vec![*floor], bases: vec![*base], samples: *samples };
+                let (sources, expressions) = (sources.clone(), Vec::new());
+                let response = curve::run(
+                    &curve::Request { sources, setup, grid, compare: None, expressions },
+                    monitor,
+                )?;
+                (response.series.first().map(|series| series.points[0].rate), response.findings)
+            }
+            Self::Ratio(request) => {
+                let response =
+                    simulate::run(&simulate::Request { setup, compare: None, ..request.clone() }, monitor)?;
+                let last = response.series.last().and_then(|series| series.days.last());
+                (last.map(|day| day.ratio.unwrap_or(f64::NAN)), response.findings)
+            }
+        })
+    }
+}
+
+/// Changes no file.
+pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
+    let Request { key, wanted, target } = request;
+    if !wanted.is_finite() {
+        refuse!("the wanted figure must be a number, not {wanted}");
+    }
+    let (collection, named) = (target.mods().0.discover()?, Override::new(key, ""));
+    let package = owner(&collection.packages, &named)?;
+    let (aim, enough) = target.tolerances(*wanted);
+    let search = search_for(package, &named.key, *wanted, aim)?;
+    let mut measured: Vec<(f64, Vec<Finding>)> = Vec::new();
+    let tried = search.run(|value| {
+        let setting =
+            Override { owner: Some(package.id.clone()), key: named.key.clone(), value: value.to_string() };
+        let (got, findings) = target.measure(setting, monitor)?;
+        // A mod that can't run at its present value, which is tried first, would fail at every other too.
+        let goes_on = got.is_some() || !measured.is_empty();
+        measured.push((value, findings));
+        Ok(goes_on.then_some(got.unwrap_or(f64::NAN)))
+    })?;
+    let (value, got) = tried.best;
+    let findings = measured.into_iter().find(|(known, _)| *known == value).unwrap_or_default().1;
+    let fails = has_failed(&findings);
+    Ok(Response {
+        mod_id: package.id.clone(),
+        name: named.key,
+        value,
+        got,
+        wanted: *wanted,
+        reached: (got - wanted).abs() <= enough && !fails,
+        has_effect: tried.has_effect,
+        tried: tried.range,
+        findings,
+    })
+}
+
+/// Whether a mod's code met an error, which leaves its figures in doubt.
+pub fn has_failed(findings: &[Finding]) -> bool {
+    findings.iter().any(|finding| finding.severity == Severity::Error && finding.hook.is_some())
+}
+
+/// The one mod that has the key.
+fn owner<'a>(packages: &'a [Package], named: &Override) -> Result<&'a Package> {
+    let (meant, key): (Vec<_>, _) = (packages.iter().filter(|it| named.is_for(it)).collect(), &named.key);
+    if let Some(owner) = named.owner.as_ref().filter(|_| meant.is_empty()) {
+        refuse!("no mod is called `{owner}`; {}", choices(owner, packages.iter().map(|it| it.id.as_str())));
+    }
+    if let [only] = meant[..] {
+        only.block()?;
+    }
+    match meant.iter().filter(|package| package.keys().contains(key)).collect::<Vec<_>>()[..] {
+        [only] => Ok(only),
+        [] => {
+            let keys: Vec<String> = meant.iter().flat_map(|package| package.keys()).collect();
+            refuse!("unknown configuration key `{key}`; {}", choices(key, keys.iter().map(String::as_str)))
+        }
+        [first, ..] => refuse!("several mods have `{key}`; name one, as in {}.{key}", first.id),
+    }
+}
+
+fn search_for(package: &Package, key: &str, wanted: f64, tolerance: f64) -> Result<Search> {
+    let (block, parameter) = (package.block()?, package.parameter(key));
+    let present = block.entry(key).map(|entry| &entry.value).or(parameter.and_then(|it| it.default.as_ref()));
+    let declared = parameter.and_then(|it| it.ty);
+    let start = match present {
+        Some(Setting::Number(number)) => *number,
+        None if matches!(declared, Some(ParameterType::Number | ParameterType::Integer)) => 0.0,
+        _ => {
+            refuse!("`{key}` isn't a number, so it can't be solved for; --compare {key}=A,B tries its values")
+        }
+    };
+    let (min, max) = parameter.map_or((None, None), |it| (it.min, it.max));
+    if min.zip(max).is_some_and(|(min, max)| min > max) {
+        refuse!("metadata.yaml gives `{key}` a Min above its Max");
+    }
+    let options =
+        parameter.iter().flat_map(|it| &it.options).filter_map(|option| option.parse().ok()).collect();
+    Ok(Search {
+        start,
+        min,
+        max,
+        options,
+        is_whole: declared == Some(ParameterType::Integer),
+        wanted,
+        tolerance,
+    })
+}

@@ -1,0 +1,91 @@
+//! `towerhost check`.
+
+use super::options::{Mods, Output, Simulation, exiting_when_stuck};
+use super::rerun::once_or_on_save;
+use crate::Result;
+use crate::base::error::refuse;
+use crate::commands::check::{self, Versions};
+use crate::commands::fix;
+use crate::frontends::report::check::Layout;
+use crate::frontends::report::{self, Progress, Report, Tally, out};
+use crate::world::WorldKind;
+
+#[derive(clap::Args)]
+#[command(mut_arg("game", |game| game.help(
+    "0.10.0, 0.10.11, 0.12.7, 0.13.4 or all [default: each that the mod accepts]"
+)))]
+pub struct Check {
+    #[command(flatten)]
+    mods: Mods,
+    /// Only read the mods, and run none of their code
+    #[arg(long)]
+    no_play: bool,
+    /// Apply the fixes that are certain, and check again
+    #[arg(long, conflicts_with = "watch")]
+    fix: bool,
+    /// Show what --fix would change, and write nothing
+    #[arg(long, conflicts_with = "watch")]
+    diff: bool,
+    /// Explain every finding, even when several mods have many
+    #[arg(long)]
+    full: bool,
+    /// Check again after each save
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    simulation: Simulation,
+}
+
+impl Check {
+    fn request(&mut self) -> Result<check::Request> {
+        let versions = match self.simulation.take_all_games()? {
+            true => Versions::All,
+            // A player has one version of the game.
+            false if self.mods.installed => Versions::One,
+            false => Versions::Claimed,
+        };
+        let (sources, setup) = (self.mods.sources()?, self.simulation.setup()?);
+        if self.simulation.world == Some(WorldKind::Sample) {
+            refuse!("check always plays the real world; leave out --world");
+        }
+        Ok(check::Request { sources, setup, versions, play: !self.no_play })
+    }
+
+    pub fn execute(mut self) -> Result<bool> {
+        let (request, report) = (self.request()?, self.output.report());
+        let layout = Layout { full: self.full, for_player: self.mods.installed };
+        if !self.watch {
+            out::outlast_reader();
+        }
+        if self.fix || self.diff {
+            return fix(&fix::Request { check: request, only: None, write: !self.diff }, report, layout);
+        }
+        once_or_on_save(self.watch, &request.sources.paths, report, |runner| {
+            let monitor = exiting_when_stuck(report);
+            let progress = Progress::of(&monitor, "finished", "check");
+            let response = runner.run(&request, &monitor, |event| report.event(&event))?;
+            drop(progress);
+            let fails = report::check::print(report, &response, layout);
+            if !layout.for_player {
+                report::fix::print_hint(report, &response.findings);
+            }
+            Ok(fails)
+        })
+    }
+}
+
+fn fix(request: &fix::Request, report: Report, layout: Layout) -> Result<bool> {
+    let monitor = exiting_when_stuck(report);
+    let progress = Progress::of(&monitor, "finished", "check");
+    let response = fix::run(request, &monitor, |event| report.event(event))?;
+    drop(progress);
+    report::fix::print_changes(report, &response, request.write);
+    let fails = match request.write || report.is_json() {
+        true => report::check::print(report, &response.check, layout),
+        false => Tally::of(response.check.findings.clone()).fails(report),
+    };
+    report::fix::print_summary(report, &response, request.write);
+    Ok(fails)
+}

@@ -1,0 +1,157 @@
+//! Playing a mod in a worker, and keeping the results on their lines while the author types on.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::Sender;
+
+use similar::{Algorithm, DiffOp};
+
+use super::server::Input;
+use crate::commands::check::{self, Write};
+use crate::commands::worker::{Failure, Stopper, Worker};
+use crate::host::Monitor;
+use crate::package::Package;
+use crate::{Code, Finding};
+
+/// A play that is under way. Dropping it ends its worker.
+pub struct Playing {
+    number: u64,
+    stopper: Stopper<check::Request>,
+    /// The text that is played, and what reading found in it.
+    package: Package,
+    read: Vec<Finding>,
+}
+
+pub struct Finished {
+    pub root: PathBuf,
+    number: u64,
+    result: Result<check::Response, Failure>,
+}
+
+/// What a play found that reading didn't, and what it wrote, on the lines of the text that was played.
+pub struct Played {
+    package: Package,
+    findings: Vec<Finding>,
+    writes: Vec<Write>,
+}
+
+pub fn same_place(a: &Finding, b: &Finding) -> bool {
+    (a.code, &a.file, a.line) == (b.code, &b.file, b.line)
+}
+
+impl Playing {
+    pub fn start(
+        request: check::Request,
+        package: &Package,
+        read: &[Finding],
+        inputs: Sender<Input>,
+    ) -> Self {
+        static STARTED: AtomicU64 = AtomicU64::new(0);
+        let (number, root) = (STARTED.fetch_add(1, Relaxed), package.files.root.clone());
+        // A package reads its files lazily and keeps them, so read them now, as the worker will see them.
+        _ = package.sources();
+        let mut worker = Worker::default();
+        // Only a process that has started can be stopped. If it can't start, `run` says why.
+        _ = worker.running();
+        let stopper = worker.stopper();
+        std::thread::spawn(move || {
+            let result = worker.run(&request, &Monitor::default(), |_| {});
+            drop(worker);
+            _ = inputs.send(Input::Played(Box::new(Finished { root, number, result })));
+        });
+        Self { number, stopper, package: package.clone(), read: read.to_vec() }
+    }
+
+    pub fn gave(&self, finished: &Finished) -> bool {
+        self.number == finished.number
+    }
+
+    pub fn into_played(self, finished: Finished) -> Played {
+        let package = self.package.clone();
+        let (mut findings, writes) = match finished.result {
+            Ok(response) => {
+                let own = response.mods.into_iter().find(|checked| checked.root == finished.root);
+                let is_own = |finding: &Finding| finding.mod_id.as_ref() == Some(&package.id);
+                (
+                    response.findings.into_iter().filter(is_own).collect(),
+                    own.map(|it| it.writes).unwrap_or_default(),
+                )
+            }
+            Err(Failure::Stuck(finding)) if finding.mod_id.as_ref() == Some(&package.id) => {
+                (vec![*finding], Vec::new())
+            }
+            Err(failure) => {
+                let finding =
+                    Finding::new(Code::LIMIT_EXCEEDED, format!("the mod couldn't be played: {failure}"));
+                (vec![finding.help("it is played again at the next save")], Vec::new())
+            }
+        };
+        // Reading finds those again after each change, for as long as they hold.
+        findings.retain(|played| !self.read.iter().any(|read| same_place(read, played)));
+        Played { package, findings, writes }
+    }
+}
+
+impl Drop for Playing {
+    fn drop(&mut self) {
+        self.stopper.stop();
+    }
+}
+
+impl Played {
+    /// The findings and the writes, on the lines of `now`. Those whose line has been edited are left out.
+    pub fn moved_to(&self, now: &Package) -> (Vec<Finding>, Vec<Write>) {
+        let mut lines = Lines { then: &self.package, now, kept: HashMap::new() };
+        let findings =
+            self.findings.iter().filter_map(|finding| lines.move_finding(finding.clone())).collect();
+        let move_write =
+            |write: &Write| Some(Write { line: lines.find(&write.file, write.line)?, ..write.clone() });
+        (findings, self.writes.iter().filter_map(move_write).collect())
+    }
+}
+
+/// Where the lines of one version of a mod are in a later one.
+struct Lines<'a> {
+    then: &'a Package,
+    now: &'a Package,
+    /// The differences in each file that was asked about.
+    kept: HashMap<String, Vec<DiffOp>>,
+}
+
+impl Lines<'_> {
+    fn find(&mut self, file: &str, line: u32) -> Option<u32> {
+        let differences = self.kept.entry(file.to_owned()).or_insert_with(|| {
+            let Some((then, now)) = self.then.files.get(file).zip(self.now.files.get(file)) else {
+                return Vec::new();
+            };
+            let [then, now] = [&then.text, &now.text].map(|text| text.lines().collect::<Vec<_>>());
+            similar::capture_diff_slices(Algorithm::Myers, &then, &now)
+        });
+        let index = (line as usize).checked_sub(1)?;
+        differences.iter().find_map(|difference| match *difference {
+            DiffOp::Equal { old_index, new_index, len } if (old_index..old_index + len).contains(&index) => {
+                Some((new_index + index - old_index) as u32 + 1)
+            }
+            _ => None,
+        })
+    }
+
+    fn move_finding(&mut self, mut finding: Finding) -> Option<Finding> {
+        if let Some((file, line)) = finding.file.as_deref().zip(finding.line) {
+            finding.line = Some(self.find(file, line)?);
+            finding.end_line = finding.end_line.and_then(|line| self.find(file, line));
+        }
+        finding.related.retain_mut(|related| {
+            self.find(&related.file, related.line).map(|it| related.line = it).is_some()
+        });
+        finding.fix = finding.fix.take().and_then(|mut fix| {
+            for edit in &mut fix.edits {
+                (edit.line, edit.end_line) =
+                    (self.find(&edit.file, edit.line)?, self.find(&edit.file, edit.end_line)?);
+            }
+            Some(fix)
+        });
+        Some(finding)
+    }
+}

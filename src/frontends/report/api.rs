@@ -1,0 +1,124 @@
+//! What `api` prints.
+
+use serde::Serialize;
+
+use super::style::{ERROR, FAINT, GOOD, STRONG, WARNING, paint, safe};
+use super::{Report, out};
+use crate::Game;
+use crate::commands::reference::{Changes, Difference, Entry, EntryKind, Response};
+
+/// A search for a word such as `set` has over a thousand.
+const MOST_MATCHES: usize = 60;
+/// A longer signature pushes its own remark to the right, and no other.
+const WIDEST_COLUMN: usize = 64;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename = "member")]
+struct Record<'a> {
+    #[serde(flatten)]
+    entry: &'a Entry,
+    #[serde(flatten)]
+    difference: Option<&'a Difference>,
+}
+
+pub fn answer(response: &Response, report: Report) {
+    if report.is_json() {
+        let (first, rest) = match response {
+            Response::Start(entries) | Response::Matches(entries) => (None, &entries[..]),
+            Response::Class(heading, members) => (Some(heading), &members[..]),
+            Response::One(entry) => (Some(entry), &[][..]),
+        };
+        return first
+            .into_iter()
+            .chain(rest)
+            .for_each(|entry| out::json(&Record { entry, difference: None }));
+    }
+    match response {
+        Response::Start(entries) => {
+            for group in entries.chunk_by(|a, b| a.kind == b.kind) {
+                out::line(paint(STRONG, if group[0].kind == EntryKind::Hook { "Hooks" } else { "Globals" }));
+                list(group, Entry::qualified);
+                out::line("");
+            }
+            out::line(
+                "Look further with `towerhost api ModApiV1`, `towerhost api User.daily_rate`, or any word.",
+            );
+        }
+        Response::Class(heading, members) => {
+            one(heading);
+            for group in members.chunk_by(|a, b| a.class == b.class) {
+                let base = group[0].class.filter(|class| *class != heading.name);
+                out::line(
+                    base.map(|base| format!("\nFrom {}", paint(STRONG, safe(base)))).unwrap_or_default(),
+                );
+                list(group, |entry| entry.signature.clone());
+            }
+        }
+        Response::One(entry) => one(entry),
+        Response::Matches(entries) => {
+            list(&entries[..entries.len().min(MOST_MATCHES)], Entry::qualified);
+            if entries.len() > MOST_MATCHES {
+                let more = entries.len() - MOST_MATCHES;
+                out::line(format!("and {more} more; add a word, or list all with --format json"));
+            }
+        }
+    }
+}
+
+fn one(entry: &Entry) {
+    out::line(paint(STRONG, safe(&entry.qualified())));
+    entry.facts().iter().for_each(|fact| out::line(format!("  {}", safe(fact))));
+}
+
+/// A line for each entry, with what sets it apart from the usual.
+fn list(entries: &[Entry], text: impl Fn(&Entry) -> String) {
+    let texts: Vec<String> = entries.iter().map(|entry| safe(&text(entry)).into_owned()).collect();
+    let width = texts.iter().map(String::len).filter(|width| *width <= WIDEST_COLUMN).max().unwrap_or(0);
+    for (entry, text) in entries.iter().zip(texts) {
+        let remarks = [
+            (entry.kind == EntryKind::Class).then(|| "class".to_owned()),
+            (entry.kind != EntryKind::Driver && !entry.is_in_every_version())
+                .then(|| format!("only {}", safe(&entry.games.join(", ")))),
+            (entry.simulated == Some(false)).then(|| "not simulated".to_owned()),
+        ];
+        let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
+        if remarks.is_empty() {
+            out::line(format!("  {text}"));
+        } else {
+            out::line(format!("  {text:width$}  {}", paint(FAINT, remarks)));
+        }
+    }
+}
+
+pub fn changes(from: Game, to: Game, changes: &Changes, report: Report) {
+    let mut counts = [0; 3];
+    for (difference, entry) in &changes.entries {
+        if report.is_json() {
+            out::json(&Record { entry, difference: Some(difference) });
+            continue;
+        }
+        let (index, sign) = match difference {
+            Difference::Added => (0, paint(GOOD, '+')),
+            Difference::Removed => (1, paint(ERROR, '-')),
+            Difference::Changed { .. } => (2, paint(WARNING, '~')),
+        };
+        counts[index] += 1;
+        let prefix = if entry.kind == EntryKind::Class { "class " } else { "" };
+        out::line(format!("{sign} {prefix}{}", safe(&entry.qualified())));
+        if let Difference::Changed { before } = difference {
+            out::line(paint(FAINT, format!("    was {}", safe(before))));
+        }
+    }
+    if !report.is_json() {
+        let [added, removed, changed] = counts;
+        report.notice(&format!(
+            "From game {from} to {to}: {added} added, {removed} removed, {changed} changed."
+        ));
+    }
+    if changes.uncertain_classes > 0 {
+        report.notice(&format!(
+            "towerhost knows {} of the classes only as an earlier version had them, so their changes may be missing or older.",
+            changes.uncertain_classes
+        ));
+    }
+}

@@ -1,0 +1,63 @@
+//! What `--solve` prints.
+
+use serde_json::json;
+
+use super::style::{STRONG, WARNING, paint, safe};
+use super::{Report, Tally, out};
+use crate::Value;
+use crate::base::text::number;
+use crate::commands::solve::{Response, Target, has_failed};
+
+pub fn print(target: &Target, solved: &Response, report: Report) {
+    if report.is_json() {
+        let figure = |number: f64| number.is_finite().then(|| Value::number(number));
+        return out::json(&json!({
+            "type": "solved", "mod": solved.mod_id, "name": solved.name, "value": figure(solved.value),
+            "got": figure(solved.got), "wanted": figure(solved.wanted), "reached": solved.reached,
+        }));
+    }
+    let (got, wanted, place) = match target {
+        Target::Rate { floor, base, .. } => (
+            number(solved.got),
+            format!("a daily rate of {}", number(solved.wanted)),
+            format!("on floor {floor} from a base of {base}"),
+        ),
+        Target::Ratio(request) => (
+            format!("x{:.2}", solved.got),
+            format!("x{} the income with no mods", number(solved.wanted)),
+            format!("on day {}", request.days),
+        ),
+    };
+    let (name, (lowest, highest)) = (safe(&solved.name), solved.tried);
+    let setting = paint(STRONG, format!("{name} = {}", number(solved.value)));
+    let range = format!("{name} from {} to {}", number(lowest), number(highest));
+    out::line(match target {
+        Target::Rate { .. } if solved.reached => format!("{setting} gives a daily rate of {got} {place}"),
+        Target::Ratio(_) if solved.reached => {
+            format!("{setting} gives {got} the income with no mods {place}")
+        }
+        _ if solved.got.is_nan() => {
+            format!("{} the mod gives no number {place}", paint(WARNING, "Not solved:"))
+        }
+        _ if has_failed(&solved.findings) => {
+            format!("{} {setting} gives {got} {place}, but the mod has errors", paint(WARNING, "Not solved:"))
+        }
+        _ if !solved.has_effect => format!(
+            "{} every {range} gives {got} {place}, so it has no effect on that figure with the other settings",
+            paint(WARNING, "Not solved:")
+        ),
+        _ => format!(
+            "{} found no {range} that gives {wanted} {place}\nThe nearest is {setting}, which gives {got}",
+            paint(WARNING, "Not solved:")
+        ),
+    });
+}
+
+pub fn finish(tally: &Tally, report: Report) {
+    if report.is_json() {
+        tally.findings.iter().for_each(|finding| report.finding(finding));
+        tally.print_summary(serde_json::Value::Null);
+    } else {
+        tally.print_below_result(report);
+    }
+}

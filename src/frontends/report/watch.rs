@@ -1,0 +1,109 @@
+//! What `watch` prints: everything as it happens, and what an edit changed.
+
+use serde_json::json;
+
+use super::changes::{cell, place};
+use super::run::Banner;
+use super::style::{ERROR, FAINT, GOOD, paint, safe};
+use super::{Report, Tally, out};
+use crate::base::text::count;
+use crate::commands::live::{Difference, Update};
+use crate::{Event, Finding, Severity};
+
+const MOST_LISTED: usize = 25;
+
+pub struct LiveReport {
+    report: Report,
+    banner: Banner,
+    /// Those of this step, which are folded into a line at its end.
+    notes: Tally,
+}
+
+impl LiveReport {
+    pub fn new(report: Report, quiet: bool) -> Self {
+        Self { report, banner: Banner::new(report, quiet), notes: Tally::default() }
+    }
+
+    pub fn update(&mut self, update: &Update) {
+        match update {
+            Update::Event(event) => self.event(event),
+            Update::StepEnded => std::mem::take(&mut self.notes).print_note_line(),
+            Update::Reminder(_) if self.report.is_json() => {}
+            Update::Notice(text) | Update::Reminder(text) => self.report.notice(text),
+            Update::Difference(changed) => difference(changed, self.report),
+            Update::Ended(problem) => out::problem(problem),
+        }
+    }
+
+    fn event(&mut self, event: &Event) {
+        match event {
+            _ if self.banner.is_needless(event) => {}
+            _ if self.report.is_json() => self.report.event(event),
+            Event::Finding(note) if note.severity == Severity::Note => _ = self.notes.add(note),
+            Event::Finding(finding) => self.report.finding(finding),
+            Event::Change(change) => {
+                let floor = change.floor.map(|floor| format!(" on floor {floor}")).unwrap_or_default();
+                let place = place(change).map(|place| format!(" ({place})")).unwrap_or_default();
+                let text = format!(
+                    "{} > {}{floor}: {} {} -> {}{place}",
+                    change.mod_id,
+                    change.label,
+                    change.property,
+                    cell(&change.from),
+                    cell(&change.to)
+                );
+                out::line(paint(FAINT, safe(&text)));
+            }
+            _ => self.report.event(event),
+        }
+    }
+}
+
+fn difference(difference: &Difference, report: Report) {
+    let scenario = &difference.scenario;
+    if report.is_json() {
+        let Difference { changes, came, went, income, log, .. } = difference;
+        let income = income.map(|(from, to)| json!({"from": from as f64, "to": to as f64}));
+        return out::json(
+            &json!({"type": "diff", "changes": changes, "came": came, "went": went, "income": income, "log_lines": log.len()}),
+        );
+    }
+    let mut lines: Vec<String> = (difference.changes.iter().take(MOST_LISTED))
+        .map(|change| {
+            let place = change.floor.map(|floor| format!("floor {floor}: ")).unwrap_or_default();
+            let subject = paint(FAINT, safe(&format!("({} of {})", change.property, change.label)));
+            format!("{place}{} to {}  {subject}", safe(&cell(&change.from)), safe(&cell(&change.to)))
+        })
+        .collect();
+    lines.extend(
+        difference
+            .changes
+            .len()
+            .checked_sub(MOST_LISTED)
+            .filter(|more| *more > 0)
+            .map(|more| format!("and {more} more")),
+    );
+    lines.extend(difference.income.map(|(from, to)| format!("daily income: {from} to {to}")));
+    let brief = |finding: &Finding| {
+        let place = finding
+            .file
+            .as_ref()
+            .zip(finding.line)
+            .map(|(file, line)| format!(" ({file}:{line})"))
+            .unwrap_or_default();
+        safe(&format!("{}[{}] {}{place}", finding.severity, finding.code, finding.message)).into_owned()
+    };
+    lines.extend(difference.came.iter().map(|finding| format!("{} {}", paint(ERROR, "new"), brief(finding))));
+    lines.extend(difference.went.iter().map(|finding| format!("{} {}", paint(GOOD, "gone"), brief(finding))));
+    if let Some(first) = difference.log.first().filter(|_| lines.is_empty()) {
+        lines.push(format!(
+            "only the log differs, in {}, such as: {}",
+            count(difference.log.len(), "line"),
+            safe(first)
+        ));
+    }
+    if lines.is_empty() {
+        return out::line(format!("no change in {}", safe(scenario)));
+    }
+    out::line(format!("what the edit changed in {}:\n  {}", safe(scenario), lines.join("\n  ")));
+}

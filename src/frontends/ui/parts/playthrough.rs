@@ -1,0 +1,48 @@
+//! Playthrough: the request of `towerhost simulate`.
+
+use serde::Serialize;
+
+use super::{Computed, Downloads, Part, Run, errors_among, has_new_error};
+use crate::Finding;
+use crate::commands::simulate;
+use crate::commands::worker::Failure;
+use crate::frontends::report;
+use crate::frontends::ui::workspace::{Revisions, Workspace};
+use crate::host::Monitor;
+
+#[derive(Serialize)]
+pub struct Playthrough {
+    series: Vec<simulate::Series>,
+    assumptions: String,
+    #[serde(skip)]
+    errors: Vec<Finding>,
+    #[serde(skip)]
+    pub downloads: Downloads,
+}
+
+pub fn simulation(workspace: &Workspace, days: u32) -> simulate::Request {
+    let usual = simulate::Request::new(workspace.sources(), workspace.tuned_setup());
+    simulate::Request { days, runs: workspace.range.runs, ..usual }
+}
+
+impl Part for Playthrough {
+    type Job = simulate::Request;
+
+    fn revision(revisions: &Revisions) -> u64 {
+        revisions.playthrough
+    }
+
+    fn compute(Run { workspace, worker, last, .. }: Run<Self>) -> Result<Computed<Self>, Failure> {
+        let response = worker.run(&simulation(workspace, workspace.range.days), &Monitor::default(), drop)?;
+        let errors = errors_among(&response.findings);
+        let is_broken =
+            response.series.is_empty() || has_new_error(&errors, last.map(|last| &last.errors[..]));
+        let result = (!is_broken).then(|| Self {
+            downloads: Downloads::of(&report::simulate::chart(&response, &[])),
+            series: response.series,
+            assumptions: response.assumptions,
+            errors: errors.clone(),
+        });
+        Ok(Computed { result, errors })
+    }
+}

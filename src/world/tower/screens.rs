@@ -1,0 +1,45 @@
+//! The player's tablet, and the clipboard with its notepad.
+
+use crate::game::api::BridgeVersion;
+use crate::world::behaviours::Behaviours;
+use crate::world::{Id, World};
+
+/// The tablet's button, at the bottom left. Its size is made up.
+const ACTIVATOR: [(&str, f64); 4] =
+    [("anchor_top", 1.0), ("anchor_bottom", 1.0), ("offset_top", -64.0), ("offset_right", 64.0)];
+
+fn make_activator(world: &mut World, tablet: Id) -> Id {
+    let activator = world.create_control(tablet, "Container", "Activator");
+    ACTIVATOR.into_iter().for_each(|(property, value)| world.init(activator, property, value));
+    activator
+}
+
+fn make_notepad(world: &mut World, clipboard: Id) -> Id {
+    let notepad = world.create_control(clipboard, "ClipboardNotepad", "Notepad");
+    world.create_control(notepad, "TextEdit", "Notes");
+    notepad
+}
+
+/// The field that holds the notes.
+fn notes(world: &mut World, clipboard: Id) -> Option<Id> {
+    world.search(clipboard, |world, node| world.is_field(node))
+}
+
+pub fn register(behaviours: &mut Behaviours) {
+    behaviours.class("GameWorld").part("mobile_os_cvl", "MobileOSLayer");
+    behaviours.class("MobileOSLayer").parts("activator_control", make_activator);
+    behaviours
+        .class("BaseUI")
+        .parts("clipboard", |world, this| world.create_control(this, "GameClipboard", "Clipboard"));
+    behaviours
+        .class("GameClipboard")
+        .parts("clipboard_notes", make_notepad)
+        .derived("has_notepad_focus", |world, this| {
+            notes(world, this).is_some_and(|it| world.focus_owner() == Some(it))
+        })
+        // Mods for 0.10 found it to be nil.
+        .derived("notepad_text", |world, this| {
+            let field = notes(world, this).filter(|_| world.game.bridge() == BridgeVersion::V0_12);
+            field.map(|field| world.get(field, "text"))
+        });
+}
