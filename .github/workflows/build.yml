@@ -35,7 +35,7 @@ jobs:
       - uses: dtolnay/rust-toolchain@1.95.0
       - uses: Swatinem/rust-cache@v2
       - run: cargo test --locked
-      - run: cargo install --locked --path . --root dist
+      - run: cargo install --locked --profile dist --path . --root dist
       - name: Archive the binary
         shell: bash
         run: cp LICENSE dist/bin && cd dist/bin && 7z a "../../towerhost-$RUNNER_OS-$RUNNER_ARCH.zip" .

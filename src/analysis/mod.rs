@@ -33,8 +33,15 @@ pub struct Analysis<'a> {
     unread: Vec<Arc<File>>,
     types: &'a Types,
     functions: FxHashMap<Site, &'a Function>,
-    /// The names of the native modules that a mod can require.
-    native_modules: Vec<String>,
+    extensions: &'a ExtensionNames,
+}
+
+/// What the host's extensions add for a mod. It is empty when the mod is judged as the game would.
+#[derive(Default)]
+pub struct ExtensionNames {
+    /// As `require` takes them.
+    pub modules: Vec<String>,
+    pub hooks: Vec<String>,
 }
 
 /// One file that parses.
@@ -53,8 +60,13 @@ fn syntax(file: &File) -> &Syntax {
     file.syntax().expect("only files that parse are analysed")
 }
 
-/// What reading finds in one of the collection's mods. `as_game` leaves out the `towerhost.*` modules.
-pub fn read(package: &Package, collection: &Collection, game: Game, as_game: bool) -> Result<Vec<Finding>> {
+/// What reading finds in one of the collection's mods.
+pub fn read(
+    package: &Package,
+    collection: &Collection,
+    game: Game,
+    extensions: &ExtensionNames,
+) -> Result<Vec<Finding>> {
     let mut findings = package.problems.clone();
     findings.extend(dependency_findings(package, &collection.packages, &collection.native, game));
     let (mut files, mut unread) = (Vec::new(), Vec::new());
@@ -63,26 +75,14 @@ pub fn read(package: &Package, collection: &Collection, game: Game, as_game: boo
         if problem.is_some() { &mut unread } else { &mut files }.push(file);
         findings.extend(problem);
     }
-    let native_modules = crate::host::extensions::bundled()
-        .iter()
-        .filter(|_| !as_game)
-        .map(|it| format!("towerhost.{}", it.name()))
-        .collect();
+
     let types = &Types::of(game, &files);
     let unreached = reach::unreached(&[&files[..], &unread].concat());
     let sources: Vec<_> =
         files.iter().enumerate().map(|(index, file)| Source::new(index, file, types)).collect();
     let functions = sources.iter().flat_map(Source::functions).collect();
-    let read = rules::run(&Analysis {
-        game,
-        package,
-        files: &files,
-        sources,
-        unread,
-        types,
-        functions,
-        native_modules,
-    });
+    let read =
+        rules::run(&Analysis { game, package, files: &files, sources, unread, types, functions, extensions });
     findings.extend(read.into_iter().map(|finding| {
         let never_runs = finding.file.as_ref().is_some_and(|file| unreached.contains(file));
         finding.note_if(never_runs)

@@ -1,6 +1,7 @@
 //! What static analysis can know of a value.
 
 use crate::Game;
+use crate::game::api::GlobalKind;
 use crate::game::api::{Class, Member, Type};
 use crate::package::syntax::Id;
 
@@ -67,12 +68,9 @@ impl Shape {
 
     /// A global that the bridge gives.
     pub fn global(game: Game, name: &str) -> Option<Self> {
-        let class = match name {
-            "Mod" if game.class("ModLua").is_some() => "ModLua",
-            "Mod" | "ModApiV1" | "ModFileSystem" | "Engine" => name,
-            _ => return None,
-        };
-        game.class(class).map(Self::Object)
+        game.global(name).filter(|global| global.kind == GlobalKind::Object)?;
+        // A Lua mod's own node is of a subclass.
+        game.class("ModLua").filter(|_| name == "Mod").or(game.class(name)).map(Self::Object)
     }
 
     /// What Lua's `type` gives for it, unless it is nil.

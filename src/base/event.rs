@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Object;
 use crate::{Finding, Value};
+use rustc_hash::FxHashMap;
 
-/// Something that happened in a host. It serialises as one line of `--format json`.
+/// Something that happened in a host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Event {
@@ -71,4 +73,33 @@ pub struct Change {
     pub file: Option<String>,
     /// The line that wrote, from 1.
     pub line: Option<u32>,
+    /// The object itself. It doesn't cross to another process.
+    #[serde(skip)]
+    pub(crate) target: Object,
+}
+
+/// For each object and property, in the order of their first change: the last change, from the value before the first.
+#[derive(Default)]
+pub(crate) struct NetChanges {
+    pub list: Vec<Change>,
+    index: FxHashMap<(Object, String), usize>,
+}
+
+impl NetChanges {
+    /// Once `most` are kept, a change to another property is dropped, and this gives false.
+    pub fn add(&mut self, change: &Change, most: usize) -> bool {
+        let key = (change.target, change.property.clone());
+        // Something that appears, such as a notification, doesn't replace the one before it.
+        match self.index.get(&key).filter(|_| change.from != Value::Nil) {
+            Some(&at) => {
+                self.list[at] = Change { from: std::mem::take(&mut self.list[at].from), ..change.clone() }
+            }
+            None if self.list.len() >= most => return false,
+            None => {
+                self.index.insert(key, self.list.len());
+                self.list.push(change.clone());
+            }
+        }
+        true
+    }
 }

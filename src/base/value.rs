@@ -33,7 +33,7 @@ pub enum Value {
 }
 
 /// A game object in one host's world. It is dead after a restart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Object {
     pub(crate) id: u32,
     pub(crate) epoch: u32,

@@ -4,6 +4,7 @@ use super::{Host, HostInner};
 use crate::base::error::refuse;
 use crate::base::text::choices;
 use crate::game::api::{Class, Hook, Member, Type};
+use crate::game::content::Profile;
 use crate::world::{Id, Variant, World};
 use crate::{Object, Result, Value};
 
@@ -130,6 +131,14 @@ impl Host {
     /// Moves a user in and fires `on_user_spawned`. The floor is built first if need be.
     pub fn spawn_user(&self, floor: i64, properties: &[(&str, Value)]) -> Result<Object> {
         self.spawn(Spawn::User, floor, properties)
+    }
+
+    /// As [`spawn_user`](Self::spawn_user), for one of the game's kinds of user with another rate.
+    pub(crate) fn spawn_resident(&self, floor: i64, profile: &Profile, daily_rate: i64) -> Result<Object> {
+        let (mut properties, class) =
+            self.with_world(|world| (world.profile_properties(profile), world.user_class()));
+        properties.push((class.expect_field("daily_rate")?, daily_rate.into()));
+        self.inner.spawn(Spawn::User, floor, &properties)
     }
 
     /// Places a device and fires `on_device_spawned`. A map sets a child's properties, and `false` leaves it out.

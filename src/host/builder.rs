@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
+use super::Recording;
 use super::{Extension, Host, HostInner, Monitor, Restart, Setup};
-use crate::host::bridge::{Dispatch, Options, SharedState, Watchdog};
-use crate::host::journal::{Journal, Listener};
+use crate::host::bridge::{Dispatch, SharedState, Watchdog};
+use crate::host::journal::Listener;
 use crate::package::{Collection, choose_game, discover, settings::Override};
 use crate::world::World;
 use crate::{Error, Event, Game, Limits, Result, Stuck};
@@ -16,6 +17,7 @@ use crate::{Error, Event, Game, Limits, Result, Stuck};
 #[must_use]
 pub struct Builder {
     setup: Setup,
+    recording: Recording,
     monitor: Monitor,
     listener: Option<Listener>,
     extensions: Vec<Box<dyn Extension>>,
@@ -30,7 +32,13 @@ impl Default for Builder {
 impl Setup {
     pub fn builder(&self, monitor: &Monitor) -> Builder {
         let (setup, monitor) = (self.clone(), monitor.clone());
-        Builder { setup, monitor, listener: None, extensions: crate::host::extensions::bundled() }
+        Builder {
+            setup,
+            recording: Recording::default(),
+            monitor,
+            listener: None,
+            extensions: crate::host::extensions::bundled(),
+        }
     }
 }
 
@@ -67,8 +75,12 @@ impl Builder {
 
     /// Drops the events of mods' prints and changes, which makes long runs faster.
     pub fn quiet(mut self, quiet: bool) -> Self {
-        self.setup.quiet = quiet;
+        self.recording.quiet = quiet;
         self
+    }
+
+    pub(crate) fn recording(self, recording: Recording) -> Self {
+        Self { recording, ..self }
     }
 
     /// Adds an extension, in place of any other of its name.
@@ -103,23 +115,17 @@ impl Builder {
 
     /// Starts with mods that are read already. `paths` are where a refresh looks for them.
     pub(crate) fn start(self, collection: Collection, paths: Vec<PathBuf>) -> Result<Host> {
-        let Self { setup, monitor, listener, extensions } = self;
+        let Self { setup, recording, monitor, listener, extensions } = self;
         let watchdog = Watchdog::start(setup.limits.time, monitor.on_stuck, monitor.interrupted)
             .map_err(|error| Error::Engine(error.to_string()))?;
         let (game, _) = choose_game(setup.game, &collection.packages);
         let inner = Rc::new_cyclic(|this: &Weak<HostInner>| HostInner {
             shared: Rc::new(SharedState::new(
                 World::new(game, setup.seed),
-                Options {
-                    seed: setup.seed,
-                    limits: setup.limits,
-                    profile: setup.profile,
-                    coverage: setup.coverage,
-                    reach: setup.reach,
-                    history: setup.history || !setup.quiet,
-                    observer: monitor.observer,
-                },
-                Journal::new(listener, setup.quiet),
+                setup.limits,
+                recording,
+                monitor.observer,
+                listener,
                 watchdog,
                 this.clone() as Weak<dyn Dispatch>,
             )),

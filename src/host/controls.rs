@@ -10,7 +10,7 @@ pub struct Button {
 
 impl Host {
     pub(crate) fn has_hook(&self, hook: &Hook) -> bool {
-        self.inner.mods().iter().any(|running| running.sandbox.global_function(hook.name).is_some())
+        self.inner.has_hook(hook)
     }
 
     /// Later restarts and reloads report no dead hooks, and are quicker for it.

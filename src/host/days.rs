@@ -68,7 +68,7 @@ impl Host {
     pub(crate) fn build_floor(&self, name: Option<&str>) -> Result<Object> {
         let plan = name.map(FloorPlan::named).transpose()?;
         self.inner.step(|world| {
-            let floor = world.build_real_floor(plan);
+            let floor = world.build_floor(plan);
             Ok(world.handle(floor))
         })
     }
@@ -80,7 +80,7 @@ impl Host {
             (world.open_day(), world.days_passed().rem_euclid(pace.floor_every.max(1).into()) == 0)
         });
         if is_due {
-            self.inner.step(|world| Ok(world.build_real_floor(None)))?;
+            self.inner.step(|world| Ok(world.build_floor(None)))?;
             for _ in 0..pace.buys {
                 self.buy_for_top_floor()?;
             }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::{Host, Setup};
-use crate::base::error::refuse;
 use crate::host::bridge::{Coverage, Profile, Pulse};
 use crate::package::settings::Override;
 use crate::package::{Collection, Package};
@@ -29,6 +28,10 @@ impl Host {
 
     pub(crate) fn setup(&self) -> &Setup {
         &self.inner.setup
+    }
+
+    pub(crate) fn is_quiet(&self) -> bool {
+        self.inner.shared.recording.quiet
     }
 
     /// The setup's overrides, and those of the last restart.
@@ -63,7 +66,7 @@ impl Host {
         self.inner.shared.profile.as_ref().map(|profile| profile.borrow().clone())
     }
 
-    /// `None` unless the setup asks for `coverage` or `reach`.
+    /// `None` unless the recording asks for lines.
     pub(crate) fn coverage(&self) -> Option<Coverage> {
         self.inner.shared.lines.as_ref().map(|lines| lines.coverage())
     }
@@ -80,18 +83,29 @@ impl Host {
 
     /// The mods' latest writes to a property since the last restart, oldest first.
     pub(crate) fn writes(&self, object: Object, property: &str) -> Result<Vec<Change>> {
-        let world = self.inner.shared.world.borrow();
+        let world = &mut *self.inner.shared.world.borrow_mut();
         let id = world.known(object.id, object.epoch)?;
         let field = world.class(id).expect_field(property)?;
-        let Some(history) = &self.inner.shared.history else {
-            refuse!("a quiet run keeps no history of writes")
-        };
-        Ok(history.borrow().of(id, field.name))
+        Ok(self
+            .inner
+            .shared
+            .history
+            .borrow()
+            .of(id, field.name)
+            .iter()
+            .map(|write| write.described(world))
+            .collect())
     }
 
     /// [`writes`](Self::writes) for every property that has some, in the order of their first.
     pub(crate) fn all_writes(&self) -> Vec<Vec<Change>> {
-        self.inner.shared.history.as_ref().map(|history| history.borrow().all()).unwrap_or_default()
+        let (world, history) =
+            (&mut *self.inner.shared.world.borrow_mut(), self.inner.shared.history.borrow());
+        history
+            .all()
+            .iter()
+            .map(|writes| writes.iter().map(|write| write.described(world)).collect())
+            .collect()
     }
 
     pub(crate) fn pulse(&self) -> Arc<Pulse> {

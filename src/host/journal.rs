@@ -17,8 +17,6 @@ pub type Listener = Box<dyn FnMut(&Event)>;
 #[derive(Default)]
 pub struct Journal {
     listener: RefCell<Option<Listener>>,
-    /// Mods' prints and changes make no events.
-    pub quiet: bool,
     log: RefCell<[LogPage; 2]>,
     findings: RefCell<Findings>,
     /// How many prints and changes there have been.
@@ -39,8 +37,8 @@ struct Findings {
 }
 
 impl Journal {
-    pub fn new(listener: Option<Listener>, quiet: bool) -> Self {
-        Self { listener: RefCell::new(listener), quiet, ..Self::default() }
+    pub fn new(listener: Option<Listener>) -> Self {
+        Self { listener: RefCell::new(listener), ..Self::default() }
     }
 
     pub fn emit(&self, event: &Event) {

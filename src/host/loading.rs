@@ -6,10 +6,11 @@ use super::{Context, Host, HostInner, ModFile, Running};
 use crate::analysis::wording;
 use crate::base::error::refuse;
 use crate::game::api::Hook;
+use crate::game::content::Content;
 use crate::host::bridge::{Payload, Role, Sandbox};
 use crate::package::settings::{self, Override};
 use crate::package::{BRIDGE_ID, Package, choose_game, dependency_findings, load_order};
-use crate::world::{Owner, World, WorldKind};
+use crate::world::{Owner, World};
 use crate::{Event, Game, Result};
 
 /// What a restart changes from the host's setup.
@@ -17,7 +18,7 @@ use crate::{Event, Game, Result};
 pub struct Restart {
     pub game: Option<Game>,
     pub seed: Option<u64>,
-    pub world: Option<WorldKind>,
+    pub world: Option<Content>,
     pub overrides: Vec<Override>,
 }
 
@@ -54,11 +55,10 @@ impl HostInner {
         self.shared.journal.clear();
         self.shared.seed.set(seed);
         self.shared.pending_cost.set(self.shared.pending_cost.get() + 50_000);
-        self.shared.history.iter().for_each(|history| _ = history.take());
+        self.shared.history.take();
         let mut world = World::new(game, seed);
-        world.kind = restart.world.unwrap_or(self.setup.world);
-        world.reports_changes = self.shared.history.is_some();
-        world.reports_equal_writes = self.setup.equal_writes;
+        world.content = restart.world.unwrap_or(self.setup.world);
+
         self.shared.world.replace(world);
         self.shared.cycles.borrow_mut().collect();
         self.extensions.iter().for_each(|extension| extension.reset());
@@ -83,11 +83,22 @@ impl HostInner {
             running.sandbox.hook(&Hook::MOD_LOAD.name.into(), Payload::Plain(&[]));
         }
         self.mods().iter().for_each(|running| _ = self.finish_loading(running));
+        self.note_merchant_hooks();
         self.shared.world.borrow_mut().begin_game();
         self.shared.run_effects();
         self.shared.fire(Hook::GAME_STATE_READY, &().into());
         self.finish();
         self.shared.ensure_uninterrupted()
+    }
+
+    pub(super) fn has_hook(&self, hook: &Hook) -> bool {
+        self.mods().iter().any(|running| running.sandbox.global_function(hook.name).is_some())
+    }
+
+    /// Call it before a world begins.
+    pub(super) fn note_merchant_hooks(&self) {
+        let is_heard = self.has_hook(Hook::MERCHANT_SPAWNED);
+        self.shared.world.borrow_mut().announces_merchants = is_heard;
     }
 
     /// Reports what is wrong with a mod's manifests and dependencies.

@@ -6,9 +6,9 @@ mod builder;
 mod controls;
 mod days;
 pub mod driver;
+mod equipment;
 mod extension;
 pub mod extensions;
-mod hands;
 mod inspect;
 pub mod journal;
 mod keyboard;
@@ -23,6 +23,7 @@ use std::path::PathBuf;
 use std::rc::{Rc, Weak};
 
 pub use actions::Spawn;
+pub use bridge::{LineRecording, Recording};
 pub use builder::Builder;
 pub use days::{Day, Pace};
 pub use extension::{Context, Extension, ModFile};

@@ -5,31 +5,32 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use serde::{Deserialize, Serialize};
 
+use crate::analysis::ExtensionNames;
+use crate::game::content::Content;
 use crate::host::bridge::{Observer, OnStuck};
 use crate::package::settings::Override;
-use crate::world::WorldKind;
 use crate::{Game, Limits, Stuck};
 
-/// The plain data of a [`Builder`](super::Builder), which can go to another thread or process.
+/// All that decides how mods behave. It is plain data, so it can go to another thread or process.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Setup {
     pub game: Option<Game>,
     pub seed: u64,
-    #[serde(default)]
-    pub world: WorldKind,
+    pub world: Content,
     pub limits: Limits,
     pub overrides: Vec<Override>,
     pub as_game: bool,
-    pub quiet: bool,
-    pub profile: bool,
-    /// Counts how often each line of the mods runs.
-    pub coverage: bool,
-    /// Notes only whether each line runs, which is much cheaper.
-    pub reach: bool,
-    /// Keeps the history of the mods' writes even when `quiet`.
-    pub history: bool,
-    /// Counts a write of the value that a property has already as a change.
-    pub equal_writes: bool,
+}
+
+impl Setup {
+    /// What reading must know of the extensions that a host with this setup has.
+    pub fn extension_names(&self) -> ExtensionNames {
+        let extensions = if self.as_game { Vec::new() } else { super::extensions::bundled() };
+        ExtensionNames {
+            modules: extensions.iter().map(|it| format!("towerhost.{}", it.name())).collect(),
+            hooks: extensions.iter().flat_map(|it| it.hooks()).map(|hook| (*hook).to_owned()).collect(),
+        }
+    }
 }
 
 /// Lets another thread see how far a job has come, interrupt it, and hear if its Lua gets stuck.

@@ -53,6 +53,7 @@ impl Host {
         }
         self.act(World::leave_game)?;
         self.tick(frames, None)?;
+        self.inner.note_merchant_hooks();
         self.act(World::next_game)
     }
 

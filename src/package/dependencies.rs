@@ -6,7 +6,6 @@ use super::discover::BRIDGE_ID;
 use super::manifest::range;
 use super::{Package, metadata};
 use crate::base::text::{count, nearest};
-use crate::game::api::BridgeVersion;
 use crate::{Code, Finding, Game};
 
 const GAME_ID: &str = "tower-networking-inc";
@@ -27,7 +26,7 @@ impl Package {
     pub fn accepts(&self, game: Game) -> bool {
         match self.game_range().and_then(range) {
             Some(range) => range.satisfies(&game.number()),
-            None => !self.predates_manifests() || game.bridge() == BridgeVersion::V0_10_0,
+            None => !self.predates_manifests() || !game.bridge().reads_manifests,
         }
     }
 

@@ -7,9 +7,6 @@ use std::time::SystemTime;
 use crate::package::syntax::{self, LineIndex, Refusal, Span, Syntax};
 use crate::{Code, Edit, Finding};
 
-/// A chunk's name and its bytecode, kept because every test loads the chunk again.
-pub type Compiled = OnceLock<(String, Vec<u8>)>;
-
 pub struct File {
     /// Inside its mod, with `/` between folders.
     pub name: String,
@@ -20,7 +17,7 @@ pub struct File {
     pub is_utf16: bool,
     pub has_cr_line_ends: bool,
     pub modified: Option<SystemTime>,
-    pub compiled: Compiled,
+
     syntax: OnceLock<Result<Syntax, Refusal>>,
     lines: OnceLock<LineIndex>,
 }
@@ -40,7 +37,7 @@ impl File {
             has_cr_line_ends,
             bytes,
             modified: None,
-            compiled: OnceLock::new(),
+
             syntax: OnceLock::new(),
             lines: OnceLock::new(),
         }

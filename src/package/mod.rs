@@ -20,13 +20,13 @@ use std::sync::Arc;
 
 pub use dependencies::{choose_game, dependency_findings};
 pub use discover::{BRIDGE_ID, Collection, discover, overlooked};
-pub use file::{Compiled, File};
+pub use file::File;
 pub use files::{Files, is_editor_file};
 use manifest::Manifest;
 use memo::Memo;
 use metadata::Metadata;
 pub use order::load_order;
-pub use reports::{PLOT_MARK, is_report};
+pub use reports::{PLOT_MARK, is_report, is_report_file};
 pub use sources::{Sources, Unsaved};
 
 use crate::{Code, Finding, Game, Severity};

@@ -1,7 +1,6 @@
 //! The order that mods load in.
 
 use super::Package;
-use crate::game::api::BridgeVersion;
 use crate::{Code, Finding, Game};
 
 /// The mods that load, alphabetically by folder but each after those that it must follow, and the findings
@@ -16,9 +15,8 @@ pub fn load_order(packages: &[Package], game: Game) -> (Vec<Package>, Vec<Findin
             None => waiting.push(package),
         }
     }
-    // The first bridge's loader knows no manifests.
-    let follows =
-        |late: &Package, early: &Package| game.bridge() > BridgeVersion::V0_10_0 && must_follow(late, early);
+
+    let follows = |late: &Package, early: &Package| game.bridge().reads_manifests && must_follow(late, early);
     let mut ordered = Vec::new();
     while !waiting.is_empty() {
         let blocker = |index: usize| waiting.iter().position(|early| follows(waiting[index], early));

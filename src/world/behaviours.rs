@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::{Id, Variant, World, godot, tower};
 use crate::Game;
 use crate::game::api::{Kind, Member};
+use crate::game::content;
 
 /// A call's arguments, already converted to their declared types. One that was left out reads as nil.
 #[derive(Clone, Copy)]
@@ -56,6 +57,7 @@ pub struct Behaviours {
     methods: FxHashMap<Key, Method>,
     properties: FxHashMap<Key, Property>,
     writers: FxHashMap<Key, Writer>,
+    fidelities: FxHashMap<Key, Fidelity>,
     /// For each class, what makes the child nodes that wait for their first use. A walk of the tree must see them.
     pub part_makers: Vec<(&'static str, PartMaker)>,
 }
@@ -67,16 +69,33 @@ pub static BEHAVIOURS: LazyLock<Behaviours> = LazyLock::new(|| {
     behaviours
 });
 
-/// Whether the member acts here as it does in the game. If not, a method is only recorded, and a property only holds
-/// what is written to it.
-pub fn is_simulated(game: Game, member: &'static Member) -> bool {
-    match member.kind {
-        Kind::Method(_) => {
-            BEHAVIOURS.method(member).is_some()
-                || super::accessors::property_of(game.class_or_unlisted(member.owner), member).is_some()
-        }
-        Kind::Field(_) => BEHAVIOURS.property(member).is_some() || BEHAVIOURS.writer(member).is_some(),
-        Kind::Constant(..) | Kind::Enum(_) => true,
+/// How much of what a member does in the game it does here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Fidelity {
+    /// A method that acts, or a property that the world changes or obeys.
+    Simulated,
+    /// A property with a first value, which the world neither changes nor obeys.
+    Fixed,
+    /// A property that starts empty, and only holds what is written to it.
+    Stored,
+    /// A method that is only recorded.
+    Missing,
+}
+
+impl Fidelity {
+    /// `None` for a constant or an enum.
+    pub fn of(game: Game, member: &'static Member) -> Option<Self> {
+        let class = game.class_or_unlisted(member.owner);
+        let registered = BEHAVIOURS.fidelities.get(&(member.owner, member.name)).copied();
+        Some(match member.kind {
+            Kind::Constant(..) | Kind::Enum(_) => return None,
+            _ if let Some(registered) = registered => registered,
+            Kind::Method(_) if super::accessors::property_of(class, member).is_some() => Self::Simulated,
+            Kind::Method(_) => Self::Missing,
+            Kind::Field(_) if content::describes(member) || class.start_of(member).is_some() => Self::Fixed,
+            Kind::Field(_) => Self::Stored,
+        })
     }
 }
 
@@ -102,6 +121,18 @@ impl Behaviours {
 }
 
 impl ForClass<'_> {
+    /// Marks properties, named between spaces, that the world's own code changes or obeys.
+    pub fn simulates(self, names: &'static str) -> Self {
+        self.0.fidelities.extend(names.split(' ').map(|name| ((self.1, name), Fidelity::Simulated)));
+        self
+    }
+
+    fn property(self, name: &'static str, property: Property, fidelity: Fidelity) -> Self {
+        self.0.properties.insert((self.1, name), property);
+        self.0.fidelities.entry((self.1, name)).or_insert(fidelity);
+        self
+    }
+
     pub fn method<T: Into<Variant>>(
         self,
         name: &'static str,
@@ -110,7 +141,7 @@ impl ForClass<'_> {
         let run: Method = Box::new(move |world, this, arguments| run(world, this, arguments).into());
         let earlier = self.0.methods.insert((self.1, name), run);
         debug_assert!(earlier.is_none(), "{}.{name} has two behaviours", self.1);
-        self
+        self.simulates(name)
     }
 
     /// A method that stores its argument in a property.
@@ -123,12 +154,13 @@ impl ForClass<'_> {
         self.method(name, move |world, this, _| world.set(this, property, on))
     }
 
+    /// A made-up first value.
     pub fn starts_as(
         self,
         name: &'static str,
         value: impl Into<Variant> + Copy + Send + Sync + 'static,
     ) -> Self {
-        self.starts(name, move |_, _| value)
+        self.property(name, Property::Starts(Box::new(move |_, _| value.into())), Fidelity::Fixed)
     }
 
     pub fn starts<T: Into<Variant>>(
@@ -136,10 +168,11 @@ impl ForClass<'_> {
         name: &'static str,
         first: impl Fn(&mut World, Id) -> T + Send + Sync + 'static,
     ) -> Self {
-        self.0
-            .properties
-            .insert((self.1, name), Property::Starts(Box::new(move |world, this| first(world, this).into())));
-        self
+        self.property(
+            name,
+            Property::Starts(Box::new(move |world, this| first(world, this).into())),
+            Fidelity::Simulated,
+        )
     }
 
     pub fn derived<T: Into<Variant>>(
@@ -147,10 +180,24 @@ impl ForClass<'_> {
         name: &'static str,
         read: impl Fn(&mut World, Id) -> T + Send + Sync + 'static,
     ) -> Self {
-        self.0
-            .properties
-            .insert((self.1, name), Property::Derived(Box::new(move |world, this| read(world, this).into())));
-        self
+        self.property(
+            name,
+            Property::Derived(Box::new(move |world, this| read(world, this).into())),
+            Fidelity::Simulated,
+        )
+    }
+
+    /// Like [`derived`](Self::derived), for a value that moves in the game and stands still here.
+    pub fn fixed<T: Into<Variant>>(
+        self,
+        name: &'static str,
+        read: impl Fn(&mut World, Id) -> T + Send + Sync + 'static,
+    ) -> Self {
+        self.property(
+            name,
+            Property::Derived(Box::new(move |world, this| read(world, this).into())),
+            Fidelity::Fixed,
+        )
     }
 
     /// A property whose first use makes child nodes.
@@ -180,29 +227,19 @@ impl ForClass<'_> {
         write: impl Fn(&mut World, Id, Variant) + Send + Sync + 'static,
     ) -> Self {
         self.0.writers.insert((self.1, name), Box::new(write));
-        self
+        self.simulates(name)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{BEHAVIOURS, is_simulated};
+    use super::BEHAVIOURS;
     use crate::Game;
-
-    #[test]
-    fn behaviours_and_native_accessors_count_as_simulated() {
-        let game = Game::named("0.10.11").unwrap();
-        let simulated = |class, name| is_simulated(game, game.class(class).unwrap().member(name).unwrap());
-        assert!(simulated("GameWorld", "modify_player_cash") && simulated("User", "daily_rate"));
-        assert!(simulated("Label", "set_text"));
-        assert!(!simulated("GameWorld", "lookup_domain") && !simulated("GameWorld", "fbcntr"));
-    }
 
     /// A behaviour under a misspelt or inherited name would never run.
     #[test]
     fn every_behaviour_belongs_to_a_declared_member() {
-        let keys =
-            BEHAVIOURS.methods.keys().chain(BEHAVIOURS.properties.keys()).chain(BEHAVIOURS.writers.keys());
+        let keys = BEHAVIOURS.fidelities.keys();
         let declared = |(class, name): &(&str, &str)| {
             Game::known().any(|game| {
                 game.class(class).and_then(|it| it.member(name)).is_some_and(|it| it.owner == *class)

@@ -3,6 +3,7 @@
 use super::properties::path;
 use super::variant::Opaque;
 use super::{Variant, World};
+use crate::analysis::wording;
 use crate::base::text;
 use crate::game::api::{Member, Type};
 use crate::{Code, Finding};
@@ -89,35 +90,13 @@ impl World {
         {
             return Some(Variant::Int(*number as i64));
         }
-        let taken = match (ty, &value) {
-            (Type::Array(Some(_)), Variant::Array(array)) if field.script => {
-                value.ty() == ty || array.element == Some("Node")
-            }
-            (Type::Int | Type::Float, Variant::Text(_)) => true,
-            (Type::Bool | Type::Int | Type::Float | Type::String, _) if !field.script => true,
-            _ => self.fits(&value, ty),
-        };
-        if taken {
+        let is_of_other_class =
+            matches!((ty, &value), (Type::Object(_), Variant::Object(_))) && !self.fits(&value, ty);
+        if field.takes(value.ty()) && !is_of_other_class {
             self.check_number(&value, ty, || path(field));
             return Some(self.force(value, ty));
         }
-        let help = match ty {
-            Type::String => "convert the value with tostring()".to_owned(),
-            Type::Array(Some(_)) => {
-                "change the existing Array in place, with :clear() and :append()".to_owned()
-            }
-            Type::Array(None) => "build one with Array.create() and :append()".to_owned(),
-            Type::Vector2 | Type::Opaque(_) => {
-                format!("set one part at a time, as in set_indexed(\"{}:x\", 1)", field.name)
-            }
-            _ => format!("give a value of type {ty}"),
-        };
-        let message = format!(
-            "`{}` is of type {ty}, so the game drops this write of {}",
-            path(field),
-            self.type_name(&value)
-        );
-        self.report(Finding::new(Code::IGNORED_WRITE, message).help(help).about(field.name));
+        self.report(wording::ignored_write(field, &self.type_name(&value)));
         None
     }
 
@@ -147,7 +126,7 @@ impl World {
                 } else {
                     String::new()
                 };
-                format!("{name}<{}#{}>", self.engine_class_name(*id), id.number())
+                format!("{name}<{}#{}>", self.engine_class_name(*id), self.instance_id(*id))
             }
             Variant::Vector2(x, y) => format!("({}, {})", float((*x).into()), float((*y).into())),
             Variant::Array(_) | Variant::Dictionary(_) => {

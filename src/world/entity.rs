@@ -113,7 +113,9 @@ impl World {
             extra: None,
         });
         *len += 1;
-        Id(NonZeroU32::new(*len as u32).expect("one was just pushed"))
+        let id = Id(NonZeroU32::new(*len as u32).expect("one was just pushed"));
+        self.parts.note_created(id);
+        id
     }
 
     /// Creates an object that counts against the acting mod's limit.

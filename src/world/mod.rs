@@ -13,35 +13,36 @@ mod dictionaries;
 mod entity;
 mod exchange;
 mod godot;
+mod held_bytes;
 mod lifecycle;
+mod parts;
 mod properties;
 mod signals;
 mod tower;
 mod tree;
 mod variant;
 mod vectors;
-mod weight;
 
 use std::collections::VecDeque;
 
-pub use behaviours::is_simulated;
+pub use behaviours::Fidelity;
 pub use call::CallStyle;
 pub use cycles::Cycles;
 use entity::Entities;
 pub use entity::{Id, Owner};
 pub use godot::input::Stroke;
 use godot::{focus::Keyboard, timers::Timers};
+pub use held_bytes::held_bytes;
 pub use properties::Found;
 pub use tower::building::FLOOR_EVERY;
 pub use tower::economy::Ledger;
 pub use tower::frames::FRAME;
-pub use tower::real::WorldKind;
 use tower::{floors::Tower, frames::Clock, scene::Roots, ui::Screen};
 pub use variant::{Array, Callable, Dictionary, Variant};
-pub use weight::held_bytes;
 
 use crate::base::random::Stream;
 use crate::game::api::{Hook, Member};
+use crate::game::content::Content;
 use crate::{Code, Finding, Game};
 
 pub enum Effect {
@@ -57,6 +58,7 @@ pub enum Effect {
     Then(Box<dyn FnOnce(&mut World)>),
     /// A call that waited for the frame's end, and the mod state whose limits it counts against.
     Deferred(Option<Owner>, Box<dyn FnOnce(&mut World)>),
+    /// A mod wrote a property, perhaps with the value that it had.
     Changed {
         object: Id,
         property: &'static str,
@@ -83,17 +85,15 @@ struct RecordedCall {
 
 pub struct World {
     pub game: Game,
-    pub kind: WorldKind,
+    pub content: Content,
     seed: u64,
     /// A number that no other `World` in this process has, so that a handle from another one is refused.
     pub epoch: u32,
     pub effects: Vec<Effect>,
     /// The mod state that is acting, if one is.
     pub actor: Option<Owner>,
-    /// Whether mods' writes come out as effects.
-    pub reports_changes: bool,
-    /// Whether that includes writes of the value that a property has already.
-    pub reports_equal_writes: bool,
+    /// Whether a mod has `on_merchant_spawned`. If none has, the merchants wait for their first use.
+    pub announces_merchants: bool,
     /// Steps taken on a mod's behalf, which the bridge charges to its budget.
     pub work: usize,
     /// How many of the game's own methods the mods have called.
@@ -105,6 +105,7 @@ pub struct World {
     timers: Timers,
     tower: Tower,
     entities: Entities,
+    parts: parts::Parts,
     /// How many live objects each mod state has created.
     created: Vec<(Owner, usize)>,
     /// The objects that have had connections.
@@ -122,13 +123,13 @@ impl World {
         static EPOCHS: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(1);
         let mut world = Self {
             game,
-            kind: WorldKind::default(),
+            content: Content::default(),
+            announces_merchants: false,
             seed,
             epoch: EPOCHS.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
             effects: Vec::new(),
             actor: None,
-            reports_changes: false,
-            reports_equal_writes: false,
+
             work: 0,
             script_calls: 0,
             roots: Roots::default(),
@@ -138,6 +139,7 @@ impl World {
             timers: Timers::default(),
             tower: Tower::new(game),
             entities: Entities::default(),
+            parts: parts::Parts::default(),
             created: Vec::new(),
             listened: rustc_hash::FxHashSet::default(),
             calls: VecDeque::new(),

@@ -2,8 +2,8 @@
 
 use super::behaviours::{BEHAVIOURS, Property, Writer};
 use super::{Callable, Effect, Id, Variant, World};
+use crate::analysis::wording;
 use crate::game::api::{Kind, Member, Start, Type};
-use crate::{Code, Finding};
 
 /// What a name means on an object.
 pub enum Found {
@@ -51,13 +51,7 @@ impl World {
         let ty = field.field_type().unwrap_or(Type::Void);
         let first = match (BEHAVIOURS.property(field), ty) {
             (Some(Property::Derived(read)), _) => return read(self, id),
-            (Some(Property::Starts(first)), _) => {
-                // Clear `actor`, so that creating a default value isn't counted as the mod's change.
-                let actor = self.actor.take();
-                let first = first(self, id);
-                self.actor = actor;
-                first
-            }
+            (Some(Property::Starts(first)), _) => self.making_parts(id, field.name, |world| first(world, id)),
             (None, _)
                 if !field.script
                     && let Some(start) = self.class(id).start_of(field) =>
@@ -67,7 +61,9 @@ impl World {
                     Start::Unknown => self.unmodelled(&path(field), Variant::empty(ty)),
                 };
             }
-            (None, Type::Object(class)) if field.script => self.placeholder(id, field, class),
+            (None, Type::Object(class)) if field.script => {
+                self.making_parts(id, field.name, |world| world.placeholder(id, field, class))
+            }
             (None, Type::Any) if field.script => return self.unmodelled(&path(field), Variant::Nil),
             (None, Type::Array(_) | Type::Dictionary) => Variant::empty(ty),
             (None, Type::Int | Type::Float) if field.script && self.actor.is_some() => {
@@ -104,7 +100,11 @@ impl World {
             let name = String::from_utf8_lossy(name);
             return match self.loose(id, &name) {
                 Some(value) => Found::Value(value),
-                None if class.current => Found::Nothing,
+                None if class.current
+                    || (!self.game.is_unlisted(class) && wording::slip_of(class, &name).is_some()) =>
+                {
+                    Found::Nothing
+                }
                 None => self.find_unknown(id, name.into_owned()),
             };
         };
@@ -198,9 +198,7 @@ impl World {
     #[inline]
     fn write_through(&mut self, id: Id, field: &'static Member, value: Variant, writer: Option<&Writer>) {
         match writer {
-            _ if self.reports_changes && self.actor.is_some() => {
-                self.set_and_announce(id, field, value, writer)
-            }
+            _ if self.actor.is_some() => self.set_and_announce(id, field, value, writer),
             Some(write) => write(self, id, value),
             None => self.init_field(id, field, value),
         }
@@ -213,11 +211,11 @@ impl World {
             None => self.init_field(id, field, value),
         }
         let after = self.read_quietly(id, field);
-        if before != after || self.reports_equal_writes {
-            // The change comes before the signals that it has caused.
-            let change = Effect::Changed { object: id, property: field.name, from: before, to: after };
-            self.effects.insert(earlier_effects, change);
-        }
+        // The change comes before the signals that it has caused.
+        self.effects.insert(
+            earlier_effects,
+            Effect::Changed { object: id, property: field.name, from: before, to: after },
+        );
     }
 
     /// A read that no mod asked for, so the notes that it causes are dropped.
@@ -229,7 +227,7 @@ impl World {
     }
 
     pub(super) fn announce(&mut self, object: Id, property: &'static str, from: Variant, to: Variant) {
-        if self.reports_changes && self.actor.is_some() {
+        if self.actor.is_some() {
             self.effects.push(Effect::Changed { object, property, from, to });
         }
     }
@@ -243,11 +241,7 @@ impl World {
                     self.set_field(id, field, value);
                 }
             }
-            Some(member) => {
-                let message = format!("`{}` isn't a property, so the game drops this write", path(member));
-                let help = "a mod can't replace the game's methods or constants";
-                self.report(Finding::new(Code::IGNORED_WRITE, message).help(help).about(member.name));
-            }
+            Some(member) => self.report(wording::ignored_write(member, "")),
             None if name.starts_with(b"towerhost/") => return false,
             // Godot has properties with paths for names, such as theme_override_colors/font_color.
             None if name.contains(&b'/') || self.game.is_unlisted(class) => {

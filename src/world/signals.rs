@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::weight::Weight;
+use super::held_bytes::Weight;
 use super::{Callable, Effect, Id, Owner, Variant, World};
 
 pub const CONNECT_DEFERRED: i64 = 1;

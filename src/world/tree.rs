@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 
-use super::behaviours::BEHAVIOURS;
 use super::children::Section;
 use super::{Id, Variant, World};
 
@@ -33,16 +32,6 @@ impl World {
     pub(super) fn made_children(&self, id: Id) -> &VecDeque<Id> {
         static NONE: VecDeque<Id> = VecDeque::new();
         self.extra(id).map_or(&NONE, |extra| &extra.children.order)
-    }
-
-    /// Makes the child nodes that would otherwise wait for their first use.
-    pub(super) fn make_parts(&mut self, id: Id) {
-        let class = self.class(id);
-        if class.script && !std::mem::replace(&mut self.entity_mut(id).has_parts, true) {
-            for (_, make) in BEHAVIOURS.part_makers.iter().filter(|(owner, _)| class.is_a(owner)) {
-                make(self, id);
-            }
-        }
     }
 
     pub fn children(&mut self, id: Id) -> Vec<Id> {

@@ -4,7 +4,7 @@ use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 
 use super::dictionaries::KeyIndex;
-use super::weight::Weight;
+use super::held_bytes::Weight;
 use super::{Id, Owner};
 use crate::game::api::{Member, Type};
 

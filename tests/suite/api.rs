@@ -16,7 +16,7 @@ fn records(arguments: &[&str]) -> Vec<serde_json::Value> {
 fn a_member_has_its_type_versions_and_whether_it_is_simulated() {
     let daily_rate = json!({
         "type": "member", "class": "User", "name": "daily_rate", "kind": "property", "signature": "daily_rate: int",
-        "games": ["0.10.0", "0.10.11", "0.12.7", "0.13.4"], "simulated": true,
+        "games": ["0.10.0", "0.10.11", "0.12.7", "0.13.4"], "fidelity": "simulated", "simulated": true,
     });
     for spelling in ["User.daily_rate", "LogicControllerUser.daily_rate", " user.Daily_Rate "] {
         assert_eq!(records(&[spelling]), std::slice::from_ref(&daily_rate), "{spelling}");

@@ -22,6 +22,7 @@ fn hooks_fire_in_the_games_order_for_each_generation() {
     play(V0_13_4, entry, scenario).prints(
         &[
             &["entry", "mod_load 0", "mods_loaded 0"][..],
+            &["merchant_spawned 1"; 19],
             &common,
             &["merchant_spawned 1", "save_export 1", "save_import 1"],
         ]
@@ -164,7 +165,7 @@ fn a_script_method_drops_a_bad_call() {
     ] {
         cash(call).prints(&["true 10000"]).warns(&["bad-call"]);
     }
-    in_hook(V0_10_11, "local p = world.propmod_controller.mods[1] print(p:get_proposal_name() == '', p.get_proposal_name())").prints(&["true Night Shift"]);
+    in_hook(V0_10_11, "local p = world.propmod_controller.mods[1] print(p:get_proposal_name() == '', p.get_proposal_name())").prints(&["true Lean administration"]);
     in_hook(V0_10_11, "world:send_player_message('title') print(world.player_messages[0].content)")
         .prints(&["title"])
         .warns(&["bad-call"])

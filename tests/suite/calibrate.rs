@@ -11,7 +11,7 @@ fn with_probe() -> Scratch {
 }
 
 fn visit(scratch: &Scratch, game: &str) -> String {
-    scratch.run(&["run", "probe", "--as-game", "--world", "real", "--game", game, "-e", VISIT]).exits(0).out
+    scratch.run(&["run", "probe", "--as-game", "--game", game, "-e", VISIT]).exits(0).out
 }
 
 fn compare(scratch: &Scratch, log: impl AsRef<[u8]>) -> Ran {
@@ -48,7 +48,7 @@ fn the_hosts_own_log_agrees_with_it_in_every_version() {
 #[test]
 fn the_probe_changes_nothing_and_passes_its_own_check() {
     let scratch = with_probe();
-    let ran = scratch.json(&["run", "probe", "--world", "real", "-e", VISIT]);
+    let ran = scratch.json(&["run", "probe", "-e", VISIT]);
     assert_eq!((ran.problems(), ran.records("change")), (vec![], vec![]));
     assert_eq!(scratch.json(&["check", "probe"]).problems(), [""; 0]);
 }
@@ -58,8 +58,7 @@ fn an_error_or_a_fault_in_one_fact_spares_the_others() {
     let scratch = with_probe();
     scratch.edit("probe/entry.lua", r#"math.ceil(number("2.5"))"#, "error('no')");
     scratch.edit("probe/entry.lua", "return world() == world()", "while true do end");
-    let log =
-        scratch.run(&["run", "probe", "--world", "real", "--max-instructions", "100000", "-e", VISIT]).out;
+    let log = scratch.run(&["run", "probe", "--max-instructions", "100000", "-e", VISIT]).out;
     let ran = compare(&scratch, log);
     assert_eq!(different(&ran), ["rounding.ceil(2.5) error 3", "bridge.wrappers_equal fault false"]);
     assert_eq!(ran.column("summary", "missing"), ["[]"]);

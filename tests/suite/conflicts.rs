@@ -41,7 +41,7 @@ fn writes_whose_order_decides_come_with_both_places_and_both_results() {
     let found = the_conflict(&scratch, "400 becomes 1000 if a is first, and 900 if b is");
     assert_eq!([&found["mod"], &found["line"]], [&json!("b"), &json!(1)]);
     assert_eq!([&found["related"][0]["mod"], &found["related"][0]["line"]], [&json!("a"), &json!(2)]);
-    assert_eq!(found["scenario"], "game.spawn_user{floor = 2, daily_rate = 400}");
+    assert_eq!(found["scenario"], "game.spawn_user{profile = \"Blogger Hub\", floor = 2}");
     // Rounding alone, and a write of the value that was there.
     the_conflict(
         &pair(&rate("u.daily_rate * 1.01"), &rate("u.daily_rate * 3")),

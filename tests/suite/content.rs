@@ -144,17 +144,6 @@ fn proposals_are_the_ordinary_games() {
 }
 
 #[test]
-fn the_default_world_is_still_the_made_up_one() {
-    let count = "print(#game.world.device_merchants, #game.world.propmod_controller.mods)";
-    let scratch = Scratch::of_mod("");
-    assert_eq!(scratch.json(&["run", "m", "-e", count]).column("print", "text"), ["2\t5"]);
-    assert_eq!(
-        scratch.json(&["run", "m", "--world", "real", "-e", count]).column("print", "text"),
-        ["19\t48"]
-    );
-}
-
-#[test]
 fn played_days_add_up_and_follow_the_play_options() {
     let entry = r#"
         function on_game_state_ready()

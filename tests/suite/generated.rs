@@ -197,7 +197,7 @@ impl<'a> Writer<'a> {
     /// Gives the mod its objects anew on each turn, since it frees some. It returns how many operations ran.
     fn scenario(&mut self) -> String {
         let plays: String = (0..5).map(|_| format!("function() {} end, ", self.pick(PLAYS))).collect();
-        let (world, leaves) = (self.word("sample sample real"), self.below(40));
+        let (world, leaves) = (self.word("sample real real"), self.below(40));
         format!(
             "game.restart{{world = '{world}'}} game.spawn_user{{floor = 1}} game.spawn_device{{product = 'Blade5'}} game.spawn_merchant{{}}
             local classes, plays, t, done = {{'{}'}}, {{{plays}}}, {{}}, 0

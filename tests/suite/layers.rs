@@ -108,10 +108,11 @@ fn lower_layers_neither_print_nor_exit_nor_know_lua() {
     ] {
         let rows = &layers[layers.iter().position(|(name, _)| name == first_layer).unwrap()..];
         for module in rows.iter().flat_map(|(_, modules)| modules) {
-            // The error type converts Lua's errors, and `compile.rs` asks LuaJIT whether a file compiles.
-            let is_exempt = |path: &str| {
-                first_layer == "world" && ["error.rs", "compile.rs"].iter().any(|it| path.ends_with(it))
-            };
+            // The error type converts Lua's errors, and `compile.rs` asks LuaJIT whether a file compiles. A worker's
+            // `process.rs` speaks to its parent over standard output.
+            let exempt: &[&str] =
+                if first_layer == "world" { &["error.rs", "compile.rs"] } else { &["process.rs"] };
+            let is_exempt = |path: &str| exempt.iter().any(|it| path.ends_with(it));
             for (path, code) in modules[module].iter().filter(|(path, _)| !is_exempt(path)) {
                 wrong.extend(
                     words

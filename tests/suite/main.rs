@@ -1,12 +1,11 @@
 //! The integration tests, in one program so that they link once.
 
+mod agreement;
 mod api;
-mod areas;
 mod bridge;
 mod busted;
 mod calibrate;
 mod callbacks;
-mod charge;
 mod check;
 mod config;
 mod conflicts;
@@ -21,6 +20,7 @@ mod embedding;
 mod files;
 mod findings;
 mod fixes;
+mod game_cost;
 mod generated;
 mod godot;
 mod init;
@@ -42,6 +42,7 @@ mod solve;
 mod specs;
 mod stored;
 mod support;
+mod tower;
 mod ui;
 mod values;
 mod watch;

@@ -45,7 +45,11 @@ fn a_late_crash_is_found_with_the_count_that_it_takes() {
         ("on_game_tick", 5000, "game.tick(5000)"),
         ("on_game_host_eod", 3, "game.end_day(3)"),
         ("on_game_host_eod", 90, "game.end_day(90)"),
-        ("on_user_spawned", 250, "for _ = 1, 250 do game.spawn_user{floor = 2, daily_rate = 400} end"),
+        (
+            "on_user_spawned",
+            250,
+            "for _ = 1, 250 do game.spawn_user{profile = \"Blogger Hub\", floor = 2} end",
+        ),
     ] {
         let entry =
             format!("local n = 0 function {hook}() n = n + 1 if n == {count} then error('late') end end");
@@ -56,11 +60,11 @@ fn a_late_crash_is_found_with_the_count_that_it_takes() {
 #[test]
 fn the_values_that_a_mod_compares_against_are_tried() {
     for (entry, expected) in [
-        (on_user("if u.daily_rate == 777 then error('x') end"), "game.spawn_user{daily_rate = 777}"),
-        (on_user("if u.username == 'root' then error('x') end"), "game.spawn_user{username = \"root\"}"),
+        (on_user("if u.daily_rate == 777 then error('x') end"), "game.spawn_user{profile = \"Blogger Hub\", daily_rate = 777}"),
+        (on_user("if u.username == 'root' then error('x') end"), "game.spawn_user{profile = \"Blogger Hub\", username = \"root\"}"),
         (
             format!("local TOP = 77 local function f(n) if n > TOP then error('x') end end {}", on_user("f(u.location.floor_num)")),
-            "game.spawn_user{floor = 78, daily_rate = 400}",
+            "game.spawn_user{profile = \"Blogger Hub\", floor = 78}",
         ),
         (
             "function on_device_spawned(d) if d.product_name:find('Disco Micro') then error('x') end end".into(),
@@ -81,14 +85,17 @@ fn the_values_that_a_mod_compares_against_are_tried() {
 fn a_user_who_pays_nothing_is_a_warning_and_a_basement_a_note() {
     let free = Scratch::of_mod(&on_user("u.init_grace_days = 800 / u.daily_rate"));
     assert_eq!(check(&free).problems(), ["bad-number@1"]);
-    assert_eq!(scenario(&free, "bad-number"), "game.spawn_user{floor = 1, daily_rate = 0}");
+    assert_eq!(
+        scenario(&free, "bad-number"),
+        "game.spawn_user{profile = \"Net Nester\", floor = 1, daily_rate = 0}"
+    );
     let deep = Scratch::of_mod(&on_user("u.daily_rate = math.log(u.location.floor_num + 2)"));
     assert_eq!(finding(&deep, "bad-number")["severity"], "note");
-    assert_eq!(scenario(&deep, "bad-number"), "game.spawn_user{floor = -3, daily_rate = 400}");
+    assert_eq!(scenario(&deep, "bad-number"), "game.spawn_user{profile = \"Blogger Hub\", floor = -3}");
 }
 
 #[test]
-fn a_scenario_names_only_the_settings_and_the_world_that_it_needs() {
+fn a_scenario_names_only_the_settings_that_it_needs() {
     let block =
         format!("{BLOCK_START}\nlocal config = {{\na = false,\nb = false,\nc = false,\n}}\n{BLOCK_END}\n");
     let both =
@@ -99,9 +106,6 @@ fn a_scenario_names_only_the_settings_and_the_world_that_it_needs() {
     assert!(
         scenario(&Scratch::of_mod(&masked), "lua-error").starts_with("game.restart{config = {b = true}}\n")
     );
-    let real = "function on_game_state_ready() assert(#ModApiV1.get_merchants() == 2) end";
-    assert_eq!(scenario(&Scratch::of_mod(real), "lua-error"), "game.restart{world = \"real\"}");
-    assert_eq!(problems(&real.replace("==", "~=")), [""; 0]);
 }
 
 #[test]
@@ -187,8 +191,7 @@ fn what_f11_or_a_second_world_repeats_is_reload_unsafe() {
         (format!("function on_game_tick() if not paid then paid = true {PAY} end end"), "11000 becomes 12000", 4),
         (
             "local fee = 5 function on_game_state_ready() fee = fee * 2 ModApiV1.get_game_world().play_options.daily_admin_expenses = fee end".into(),
-            "10 in the first world, and 20",
-            2,
+            "10 in the first world, and 20", 1,
         ),
     ] {
         let found = finding(&Scratch::of_mod(&entry), "reload-unsafe");
@@ -241,7 +244,7 @@ fn the_share_of_lines_reached_is_given_and_a_check_always_prints_the_same() {
     assert_eq!([ran.column("reached", "reached"), ran.column("reached", "lines")], [["3"], ["4"]]);
     assert_eq!(ran.out, check(&scratch).out);
     scratch.run(&["check"]).shows("play reached 75% of its 4 lines");
-    scratch.run(&["check", "--world", "sample"]).refuses("real world");
+    scratch.run(&["check", "--world", "sample"]).exits(0);
 }
 
 #[test]

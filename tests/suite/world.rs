@@ -29,7 +29,7 @@ fn the_day_follows_the_time_scale_unless_paused() {
 #[test]
 fn builders_add_floors_on_top() {
     let entry = "function on_location_spawned(floor) print(floor.display_name) end";
-    play(V0_10_11, entry, "game.spawn_user{floor = 4} game.world.floor_builders[1].execute_random_build_option(true) assert(#game.world.locations == 3)").prints(&["Floor 4", "Floor 5"]);
+    play(V0_10_11, entry, "game.spawn_user{floor = 4} game.world.floor_builders[1].execute_random_build_option(true) assert(#game.world.locations == 3)").prints(&["Floor 4", "Residential Floor"]);
 }
 
 #[test]
@@ -41,9 +41,9 @@ fn controllers_merchants_and_proposals_have_state() {
         "",
         "local d = game.spawn_device{} assert(d.logic_controller.power.is_powered) d.power_controller.break_circuit() assert(not d.logic_controller.power.is_powered)",
     );
-    in_hook(V0_10_11, "local shop = ModApiV1.get_merchants()[0] print(shop.listings[0].stock) shop.restock() print(shop.listings[0].stock)").prints(&["2", "5"]);
-    in_hook(V0_10_11, "local p = world.propmod_controller p.proposals_per_batch = 50 p.reroll_proposals() print(p.current_proposal_count)
-        p.mods[3].submit_and_apply() print(p.mods[4].can_be_proposed)").prints(&["3", "true"]);
+    in_hook(V0_10_11, "local shop = ModApiV1.get_merchants()[0] shop.listings[0].stock = 0 shop.restock() print(shop.listings[0].stock)").prints(&["2"]);
+    play(V0_10_11, "", "game.restart{world = 'sample'} local p = game.world.propmod_controller p.proposals_per_batch = 50 p.reroll_proposals()
+        assert(p.current_proposal_count == 3 and not p.mods[5].can_be_proposed) p.mods[4].submit_and_apply() assert(p.mods[5].can_be_proposed)");
 }
 
 #[test]

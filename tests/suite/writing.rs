@@ -88,9 +88,7 @@ fn our_own_reports_can_be_written_again_and_are_never_packed() {
     let scratch = two_mods();
     scratch.write("m/icon.svg", "<svg/>");
     scratch.write("m/levels.xml", "<levels/>");
-    // As version 0.1.0 drew it.
-    scratch
-        .write("m/plot.svg", r#"<svg width="820" height="468"><text font-size="12.096774193548388"/></svg>"#);
+
     for _ in 0..2 {
         scratch.run(&["curve", "m", "--svg", "m/plot.svg", "--html", "m/plot.html"]).exits(0);
         scratch.run(&["test", "m", "--junit", "m/results.xml", "--lcov", "m/lcov.info"]).exits(0);

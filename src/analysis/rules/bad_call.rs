@@ -3,6 +3,7 @@
 use super::{Analysis, Source};
 use crate::analysis::shape::Shape;
 use crate::analysis::wording::{self, Argument, builtin};
+use crate::game::api::GlobalKind;
 use crate::game::api::{Member, Type};
 use crate::package::syntax::{Expr, ExprKind, Span};
 use crate::{Code, Finding};
@@ -72,8 +73,8 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
             (Shape::Unknown, _, Some("create_node")) => {
                 wording::misspelt_class(analysis.game, arguments.first()?.as_string()?)
             }
-            (Shape::Unknown, _, Some(name @ ("Array" | "Callable" | "Dictionary" | "Vector2")))
-                if analysis.game.globals().any(|global| global == name) =>
+            (Shape::Unknown, _, Some(name))
+                if analysis.game.global(name).is_some_and(|it| it.kind == GlobalKind::Table) =>
             {
                 let finding = Finding::new(
                     Code::BAD_CALL,

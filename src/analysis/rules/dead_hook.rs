@@ -22,11 +22,7 @@ struct Definition<'a> {
 }
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
-    let extensions = crate::host::extensions::bundled();
-    let is_fired = |name: &str| {
-        !analysis.native_modules.is_empty()
-            && extensions.iter().any(|extension| extension.hooks().contains(&name))
-    };
+    let is_fired = |name: &str| analysis.extensions.hooks.iter().any(|hook| hook == name);
     let mut defined = BTreeMap::<&str, Vec<Definition>>::new();
     for (source, target, value) in analysis.assignments() {
         let name = target.as_any_global().filter(|name| name.starts_with("on_"));
@@ -73,10 +69,7 @@ fn renaming(
             finding
         };
     }
-    if name == "on_mod_reload"
-        && is_in_place
-        && analysis.game.class("ModApiV1").is_some_and(|api| api.member("has_mods_reloaded").is_some())
-    {
+    if name == "on_mod_reload" && is_in_place && analysis.game.has_member("ModApiV1", "has_mods_reloaded") {
         let test = source.file.insert(
             function.body_start,
             format!("{newline}    if not ModApiV1.has_mods_reloaded() then return end"),

@@ -23,7 +23,7 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
             .find_map(|path| Some((path, files.get(path)?)));
         match found {
             Some((path, file)) => modules::wrong_case(name, path, &file),
-            None if analysis.native_modules.iter().any(|native| native == name) => {
+            None if analysis.extensions.modules.iter().any(|native| native == name) => {
                 Some(modules::host_only(name))
             }
             None => (!searches_elsewhere).then(|| modules::missing(name, files)),

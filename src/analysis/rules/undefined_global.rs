@@ -72,7 +72,7 @@ fn is_surely_mistyped(name: &str, local: &str) -> bool {
     const SHORTEST_NAME: usize = 5;
     name.len() >= SHORTEST_NAME
         && wording::letters(name) != wording::letters(local)
-        && !Game::known().any(|game| game.globals().any(|global| global == name))
+        && !Game::known().any(|game| game.global(name).is_some())
 }
 
 fn nearest_local<'a>(source: &Source<'a>, read: &Expr, name: &str) -> Option<&'a str> {

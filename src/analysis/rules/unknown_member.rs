@@ -150,13 +150,13 @@ fn after_guards(
 }
 
 fn differs_by_version(class: &str, member: &str) -> bool {
-    let has_it = |game: Game| game.class(class).is_some_and(|class| class.member(member).is_some());
+    let has_it = |game: Game| game.has_member(class, member);
     Game::known().any(has_it) && !Game::known().all(has_it)
 }
 
 /// Whether a test of `name` is a way to ask which version of the game is running.
 fn tells_versions_apart(class: &str, name: &str) -> bool {
-    let has_global = |game: Game| game.globals().any(|global| global == name);
+    let has_global = |game: Game| game.global(name).is_some();
     let is_of_version = Game::known()
         .any(|game| game.class("SemVerVersion").and_then(|it| it.member(name)).is_some_and(|it| it.script));
     is_of_version

@@ -48,14 +48,14 @@ pub fn undefined_global(game: Game, name: &str, files: &[Arc<File>]) -> Option<F
 
 /// The finding for a global that isn't among those that the mod has `assigned`, unless the game gives it.
 pub fn never_defined(game: Game, name: &str, assigned: &BTreeSet<&str>) -> Option<Finding> {
-    let given = || STANDARD.split(' ').chain(game.globals());
+    let given = || STANDARD.split(' ').chain(game.globals().map(|global| global.name));
     if given().any(|given| given == name) {
         return None;
     }
     let message = format!("the global `{}` is never defined, so it is nil", excerpt(name, 60));
     let finding = Finding::new(Code::UNDEFINED_GLOBAL, message).about(name);
     let near = assigned.range(..name).rev().take(NEIGHBOURS).chain(assigned.range(name..).take(NEIGHBOURS));
-    let help = if let Some(versions) = versions_with(|other| other.globals().any(|global| global == name)) {
+    let help = if let Some(versions) = versions_with(|other| other.global(name).is_some()) {
         format!("it exists in {versions}")
     } else if name == "game" {
         "`game` is for scenarios, specs and the console; a mod starts from ModApiV1.get_game_world()"

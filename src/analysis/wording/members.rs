@@ -1,7 +1,8 @@
 //! `unknown-member`, and `banned-access` for members and classes.
 
 use super::guess::guess;
-use super::{unmodelled, versions_with};
+use super::versions_with;
+use crate::analysis::wording::cannot_tell;
 use crate::base::text::{excerpt, is_slip, nearest};
 use crate::game::api::{Class, Member, Type};
 use crate::{Code, Finding, Game};
@@ -28,26 +29,23 @@ pub fn unknown_member(game: Game, class: &'static Class, name: &str, access: Acc
         let finding = Finding::new(code, message).help(format!("use .connect(\"{name}\", fn)")).about(name);
         return Some(finding).filter(|_| access != Access::Probe || !game.subclass_has("Object", name));
     }
-    if game.subclass_has(class.name, name) || name.contains('/') {
+    if game.subclass_has(class.name, name) || name.contains('/') || (name == "is" && game.has_object_is()) {
         return None;
     }
     // The tables list none of the engine's constants, and after 0.10.11 only some classes are current.
     let could_be_constant = access != Access::Write && name.len() > 2 && !name.contains(char::is_lowercase);
-    if !class.current || (could_be_constant && name.contains('_')) {
-        return Some(
-            unmodelled(&format!("{}.{shown}, which its table for game {game} doesn't list", class.name))
-                .about(name),
-        );
+    if could_be_constant && name.contains('_') || !class.current && slip_of(class, name).is_none() {
+        return Some(cannot_tell(&format!("game {game} has {}.{shown}", class.name)).about(name));
     }
     let elsewhere =
-        versions_with(|other| other.class(class.name).is_some_and(|class| class.member(name).is_some()));
+        versions_with(|other| other.has_member(class.name, name) || (name == "is" && other.has_object_is()));
     let outcome = if access == Access::Write { "the write is dropped" } else { "it reads as nil" };
     let message = format!("{} has no member `{shown}` in game {game}, so {outcome}", class.name);
     let finding = Finding::new(Code::UNKNOWN_MEMBER, message).about(name);
     let usable = || {
         class.members().filter(|it| access != Access::Write || it.field_type().is_some()).map(|it| it.name)
     };
-    Some(match (elsewhere, guess(name, usable())) {
+    Some(match (elsewhere, guess(name, usable()).or_else(|| slip_of(class, name))) {
         (Some(versions), near) => {
             let finding = match successor(class, name).or(near) {
                 Some(near) => finding
@@ -70,6 +68,11 @@ pub fn unknown_member(game: Game, class: &'static Class, name: &str, access: Acc
             class.name
         )),
     })
+}
+
+/// The member that `name` is one slip of the keyboard from.
+pub fn slip_of(class: &'static Class, name: &str) -> Option<&'static str> {
+    class.members().map(|member| member.name).filter(|known| is_slip(name, known)).min()
 }
 
 /// The member that took the place of another version's `name`: one that the other lacks, with a word in common.
@@ -142,10 +145,9 @@ pub fn banned_class(game: Game, class: &str) -> Option<Finding> {
 
 /// For an engine class that the table lacks: it may well exist in the game.
 pub fn unlisted_class(game: Game, class: &str) -> Finding {
-    let finding = unmodelled(&format!("the class `{}`", excerpt(class, 60)));
+    let finding = cannot_tell(&format!("the engine has a class `{}`", excerpt(class, 60)));
     match nearest(class, game.classes().filter(|known| !known.script).map(|known| known.name)) {
-        Some(near) => finding
-            .help(format!("if the engine has it, this is the host's gap; if not, did you mean `{near}`?")),
+        Some(near) => finding.help(format!("if it hasn't, did you mean `{near}`?")),
         None => finding,
     }
 }

@@ -10,7 +10,6 @@ use crate::base::error::refuse;
 use crate::commands::writing;
 use crate::host::{Monitor, Setup};
 use crate::package::ENTRY;
-use crate::world::WorldKind;
 use crate::{Error, Game, Result};
 
 const PROBE: [(&str, &str); 2] = [
@@ -103,9 +102,8 @@ fn nearest_game(version: Option<&str>, logged: &[(String, String)]) -> Game {
 fn probe_here(game: Game, monitor: &Monitor) -> Result<Vec<(String, String)>> {
     let folder = tempfile::tempdir().map_err(Error::io(std::env::temp_dir()))?;
     write_probe(folder.path())?;
-    let setup =
-        Setup { game: Some(game), world: WorldKind::Real, as_game: true, quiet: true, ..Setup::default() };
-    let host = setup.builder(monitor).load([folder.path()])?;
+    let setup = Setup { game: Some(game), as_game: true, ..Setup::default() };
+    let host = setup.builder(monitor).quiet(true).load([folder.path()])?;
     host.run_scenario("the probe's visit", VISIT)?;
     Ok(log::facts(&host.logs().join("\n")))
 }

@@ -2,15 +2,15 @@
 
 mod conflicts;
 mod play;
+mod recorder;
 mod results;
-mod session;
 mod step;
-mod tower;
+mod stock_steps;
 mod versions;
 
 use serde::{Deserialize, Serialize};
 
-pub use results::{Checked, Lines, Response, Verdict, Write};
+pub use results::{Checked, Example, Lines, Response, Verdict};
 pub use versions::Versions;
 
 use crate::base::threads;
@@ -39,9 +39,18 @@ struct Trial<'a> {
 }
 
 /// `emit` hears which game version the mods are checked for, before the work starts.
-pub fn run(request: &Request, monitor: &Monitor, mut emit: impl FnMut(&Event)) -> Result<Response> {
-    let (collection, setup) = (request.sources.discover()?, &request.setup);
-    let packages = &collection.packages;
+pub fn run(request: &Request, monitor: &Monitor, emit: impl FnMut(&Event)) -> Result<Response> {
+    run_on(&request.sources.discover()?, request, monitor, emit)
+}
+
+/// As [`run`], with these mods in place of the request's sources.
+pub fn run_on(
+    collection: &Collection,
+    request: &Request,
+    monitor: &Monitor,
+    mut emit: impl FnMut(&Event),
+) -> Result<Response> {
+    let (packages, setup) = (&collection.packages, &request.setup);
     settings::apply(packages, &setup.overrides)?;
     let (usual, reason) = choose_game(setup.game, packages);
     let wanted: Vec<(&Package, Game)> = packages
@@ -55,7 +64,7 @@ pub fn run(request: &Request, monitor: &Monitor, mut emit: impl FnMut(&Event)) -
         reason: reason + &versions::besides(usual, wanted.iter().map(|(_, game)| *game)),
     });
     monitor.add_steps(wanted.len());
-    let job = Job { request, collection: &collection, monitor };
+    let job = Job { request, collection, monitor };
     let trials = threads::map_largest_first(
         &wanted,
         |(package, _)| package.entry.bytes.len(),
@@ -89,7 +98,8 @@ impl Job<'_> {
     }
 
     fn trial<'a>(&self, package: &'a Package, game: Game) -> Result<Trial<'a>> {
-        let mut findings = analysis::read(package, self.collection, game, self.request.setup.as_game)?;
+        let mut findings =
+            analysis::read(package, self.collection, game, &self.request.setup.extension_names())?;
         let mods = || self.collection.needed_by(package);
         let mut played = (package.loadable && self.request.play)
             .then(|| play::play(package, mods(), &self.setup(game), &self.preamble(game), self.monitor))

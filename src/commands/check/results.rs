@@ -7,7 +7,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::Trial;
+use crate::Change;
 use crate::base::finding::merge;
+use crate::base::text::excerpt;
 use crate::{Finding, Game, Severity};
 
 #[derive(Serialize, Deserialize)]
@@ -28,7 +30,7 @@ pub struct Checked {
     /// `None` if it wasn't played.
     pub lines: Option<Lines>,
     /// What it changed in its newest version with its settings as they are: a few examples for each line.
-    pub writes: Vec<Write>,
+    pub writes: Vec<Example>,
     /// The keys that it answers, as `game.press` takes them, without modifiers that it ignores.
     pub shortcuts: Vec<String>,
 }
@@ -47,21 +49,6 @@ pub struct Verdict {
 pub struct Lines {
     pub reached: usize,
     pub total: usize,
-}
-
-/// A change that one of the mod's lines made. `from` and `to` are Lua literals.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Write {
-    pub path: PathBuf,
-    pub file: String,
-    pub line: u32,
-    pub property: String,
-    pub hook: String,
-    /// What a player would call the object.
-    pub label: String,
-    pub floor: Option<i64>,
-    pub from: String,
-    pub to: String,
 }
 
 impl Response {
@@ -131,4 +118,26 @@ fn across_versions(trials: &[Trial]) -> Vec<Finding> {
         findings.map(|(finding, _)| Finding { games: games.clone(), ..finding.clone() }).collect::<Vec<_>>()
     };
     cases.into_values().flat_map(fold).collect()
+}
+
+const LONGEST_VALUE: usize = 24;
+
+/// A change as the editor shows it beside its line.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Example {
+    pub file: String,
+    pub line: u32,
+    pub property: String,
+    pub brief: String,
+    pub in_full: String,
+}
+
+impl Example {
+    pub(super) fn of(change: Change) -> Option<Self> {
+        let Change { label, hook, property, from, to, .. } = change;
+        let floor = change.floor.map(|floor| format!(" on floor {floor}")).unwrap_or_default();
+        let in_full = format!("{label}{floor}, in {hook}: {property} {from} -> {to}");
+        let brief = [from, to].map(|value| excerpt(&value.to_string(), LONGEST_VALUE)).join(" -> ");
+        Some(Self { file: change.file?, line: change.line?, property, brief, in_full })
+    }
 }

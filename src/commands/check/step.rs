@@ -4,7 +4,7 @@ use crate::base::text::lua_string;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Step {
-    /// An option of the restart that begins the scenario, such as `world = "real"`.
+    /// An option of the restart that begins the scenario, such as `game = "0.10.0"`.
     Start(String),
     /// A value of the configuration block for that restart, such as `factor = 2`.
     Setting(String),
@@ -50,10 +50,6 @@ impl Step {
     /// A call of `game` with one string, such as `game.press("m")`.
     pub fn call(function: &str, text: &str) -> Self {
         Self::lua(format!("game.{function}({})", lua_string(text)))
-    }
-
-    pub fn real_world() -> Self {
-        Self::Start("world = \"real\"".into())
     }
 
     pub fn is_action(&self) -> bool {

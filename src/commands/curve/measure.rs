@@ -3,6 +3,7 @@
 use super::{Point, Series};
 use crate::base::error::refuse;
 use crate::base::text::excerpt;
+use crate::game::content::Profile;
 use crate::host::driver::Scenario;
 use crate::host::extensions::rewards::floors::{self, MAX_MULTIPLIER};
 use crate::{Error, Host, Result, Value};
@@ -15,9 +16,20 @@ pub struct Grid {
     pub floors: Vec<i64>,
     pub bases: Vec<i64>,
     pub samples: usize,
+    /// The kind of user that is spawned.
+    pub profile: String,
 }
 
 impl Grid {
+    pub fn usual(floors: Vec<i64>, base: i64) -> Self {
+        Self {
+            floors,
+            bases: vec![base],
+            samples: super::DEFAULT_SAMPLES.into(),
+            profile: super::DEFAULT_PROFILE.into(),
+        }
+    }
+
     /// `take` gives one multiplier and rate. `draws` grows when random numbers are used, which calls for sampling.
     fn measure(
         &self,
@@ -54,9 +66,9 @@ impl Grid {
 }
 
 pub fn measure_mods(host: &Host, name: String, grid: &Grid) -> Result<Series> {
-    let draws = || host.random_draws();
+    let (draws, profile) = (|| host.random_draws(), Profile::named(&grid.profile)?);
     grid.measure(name, draws, |floor, base| {
-        let user = host.spawn_user(floor, &[("daily_rate", base.into())])?;
+        let user = host.spawn_resident(floor, profile, base)?;
         // The lowest int is what the game makes of NaN and of overflow. A mod may also have freed the user.
         let rate =
             host.get(user, "daily_rate").ok().and_then(|rate| rate.as_i64()).filter(|rate| *rate != i64::MIN);

@@ -17,6 +17,8 @@ use crate::{Code, Event, Finding, Result};
 
 /// The users for each point of a random curve.
 pub const DEFAULT_SAMPLES: u16 = 201;
+/// The kind of user that is measured unless another is asked for. It pays the default base of 400.
+pub const DEFAULT_PROFILE: &str = "Blogger Hub";
 const MOST_POINTS: usize = 1_000_000;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -44,7 +46,7 @@ pub struct Response {
 
 pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
     let Request { sources, grid, compare, expressions, .. } = request;
-    let (collection, setup) = (sources.discover()?, Setup { quiet: true, ..request.setup.clone() });
+    let (collection, setup) = (sources.discover()?, &request.setup);
     let has_mods = !sources.paths.is_empty();
     let variants = if has_mods { settings::variants(compare.as_ref())? } else { Vec::new() };
     if (variants.len() + expressions.len()) * grid.floors.len() * grid.bases.len() > MOST_POINTS {
@@ -53,8 +55,10 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
     let (mut series, mut findings, mut mods) = (Vec::new(), Vec::new(), Vec::new());
     for variant in variants {
         let overrides = setup.overrides.iter().cloned().chain(variant.clone()).collect();
-        let host =
-            Setup { overrides, ..setup.clone() }.builder(monitor).start(collection.clone(), Vec::new())?;
+        let host = Setup { overrides, ..setup.clone() }
+            .builder(monitor)
+            .quiet(true)
+            .start(collection.clone(), Vec::new())?;
         mods = host.mods();
         let name = variant.map_or_else(|| mods.join(" + "), |variant| variant.to_string());
         series.push(measure_mods(&host, name, grid)?);
@@ -72,6 +76,7 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
     }
     let (game, reason) = choose_game(setup.game, &collection.packages);
     let mut configuration = vec![("game".into(), game.to_string()), ("seed".into(), setup.seed.to_string())];
+    configuration.extend(has_mods.then(|| ("profile".into(), grid.profile.clone())));
     configuration.extend(settings::in_effect(&collection.packages, &setup.overrides, compare.as_ref())?);
     configuration.extend(expressions.iter().map(|expression| ("expression".into(), expression.clone())));
     let start = has_mods.then(|| Event::Start { game: game.to_string(), seed: setup.seed, mods, reason });

@@ -9,9 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::refuse;
 use crate::commands::pack;
-use crate::game::api::BridgeVersion;
 use crate::host::Monitor;
-use crate::package::{BRIDGE_ID, Collection, Package, choose_game, dependency_findings, discover};
+use crate::package::{Collection, Package, choose_game, dependency_findings, discover};
 use crate::{Error, Event, Finding, Game, Result};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -149,7 +148,7 @@ fn obstacles_in(mods: &Path, package: &Package, folder: &Path, game: Game, told:
         .filter(|entry| entry.is_dir() && entry != folder && !entry.ends_with(swap::OURS))
         .for_each(|entry| _ = beside.add(&entry));
     beside.packages.retain(|other| other.files.root.parent() == Some(mods));
-    let bridge = if game.bridge() == BridgeVersion::V0_10_0 { "luajit.elf" } else { BRIDGE_ID };
+    let bridge = game.bridge().installed_as;
     let mut obstacles = Vec::new();
     if !beside.native.iter().any(|id| id == bridge) && !mods.join(bridge).exists() {
         obstacles.push(format!(
@@ -172,7 +171,7 @@ fn obstacles_in(mods: &Path, package: &Package, folder: &Path, game: Game, told:
 
 fn next_step(outcome: Outcome, game: Game) -> &'static str {
     match outcome {
-        _ if game.bridge() == BridgeVersion::V0_10_0 => "Press F11 in the game to load it.",
+        _ if !game.bridge().reads_manifests => "Press F11 in the game to load it.",
         Outcome::Added => "Enable it in the game's mod manager, then press F11.",
         _ => "Press F11 in the game to load it. It must be enabled in the game's mod manager.",
     }

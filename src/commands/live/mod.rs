@@ -1,18 +1,19 @@
 //! A world that lives on: it runs lines of Lua, takes saves, and tells what each edit changed.
 
-mod edition;
-pub mod evaluate;
+mod on_disk;
 mod replay;
-mod session;
 pub mod tower;
+mod watched;
+mod world;
 
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-pub use edition::{Edition, source_of};
+pub use on_disk::{ModsOnDisk, source_of, stamp};
 pub use replay::Difference;
 use serde::{Deserialize, Serialize};
-pub use session::Session;
+pub use watched::Watched;
+pub use world::LiveWorld;
 
 use crate::host::Setup;
 use crate::host::driver::Scenario;
@@ -22,6 +23,7 @@ use crate::{Event, Result};
 pub struct Plan {
     pub paths: Vec<PathBuf>,
     pub setup: Setup,
+    pub quiet: bool,
     /// It plays first, and again at each of its own saves.
     pub scenario: Option<Script>,
     /// Compare the files regularly, for drives that send no events.

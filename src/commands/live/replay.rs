@@ -6,43 +6,33 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::event::NetChanges;
 use crate::host::driver::Scenario;
 use crate::host::{Monitor, Setup};
 use crate::package::settings;
-use crate::{Change, Event, Finding, Host, Result, Severity, Value};
+use crate::{Change, Event, Finding, Host, Result, Severity};
 
 /// A scenario can make millions of changes; the first are enough to show a difference.
 const MOST_FOLLOWED: usize = 50_000;
 
 /// What stays the same about an object from one replay to the next, where its number may not:
 /// its floor, its label, its class, and how many like it came before.
-type Subject = (Option<i64>, String, String, usize);
+type Subject<'a> = (Option<i64>, &'a str, &'a str, usize);
 
 #[derive(Default)]
 pub struct Replay {
-    subjects: HashMap<String, Subject>,
-    alike: HashMap<(Option<i64>, String, String), usize>,
-    /// The first and the last value of each property that a mod changed.
-    values: BTreeMap<(Subject, String), (Value, Value)>,
+    changes: NetChanges,
     findings: Vec<Finding>,
     log: Vec<String>,
     income: i128,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Shift {
-    pub floor: Option<i64>,
-    pub label: String,
-    pub property: String,
-    pub from: Value,
-    pub to: Value,
-}
-
-#[derive(Serialize, Deserialize)]
 pub struct Difference {
     /// What was played, as in `the sample tower`.
     pub scenario: String,
-    pub changes: Vec<Shift>,
+    /// Each goes from the value that the old code left to the value that the new code leaves.
+    pub changes: Vec<Change>,
     pub came: Vec<Finding>,
     pub went: Vec<Finding>,
     pub income: Option<(i128, i128)>,
@@ -55,13 +45,7 @@ impl Replay {
     pub fn of(live: &Host, scenario: &Scenario, monitor: &Monitor) -> Result<Self> {
         let collection = live.running_mods();
         let overrides = settings::relevant(&collection.packages, &live.setup().overrides);
-        let setup = Setup {
-            game: Some(live.game()),
-            overrides,
-            quiet: false,
-            profile: false,
-            ..live.setup().clone()
-        };
+        let setup = Setup { game: Some(live.game()), overrides, ..live.setup().clone() };
         let replay = Rc::new(RefCell::new(Self::default()));
         let recording = replay.clone();
         let host = setup
@@ -78,41 +62,37 @@ impl Replay {
             Event::Finding(finding) if finding.severity > Severity::Note => {
                 self.findings.push(finding.clone())
             }
-            Event::Change(change) if self.values.len() < MOST_FOLLOWED => self.note_change(change),
-            // A restart numbers objects from the start again.
-            Event::Start { .. } => self.subjects.clear(),
+            Event::Change(change) => _ = self.changes.add(change, MOST_FOLLOWED),
             _ => {}
         }
     }
 
-    fn note_change(&mut self, change: &Change) {
-        let subject = self.subjects.entry(change.object.clone()).or_insert_with(|| {
-            let class = change.object.split('#').next().unwrap_or_default().to_owned();
-            let seen = self.alike.entry((change.floor, change.label.clone(), class.clone())).or_default();
-            *seen += 1;
-            (change.floor, change.label.clone(), class, *seen)
+    fn by_subject(&self) -> BTreeMap<(Subject<'_>, &str), &Change> {
+        let (mut ordinals, mut counts) = (HashMap::new(), HashMap::<_, usize>::new());
+        let entries = self.changes.list.iter().map(|change| {
+            let Change { floor, label, target, property, .. } = change;
+            let count = || *counts.entry((floor, label, target.class)).and_modify(|it| *it += 1).or_default();
+            let ordinal = *ordinals.entry(target).or_insert_with(count);
+            (((*floor, label.as_str(), target.class, ordinal), property.as_str()), change)
         });
-        let key = (subject.clone(), change.property.clone());
-        self.values.entry(key).or_insert_with(|| (change.from.clone(), Value::Nil)).1 = change.to.clone();
+        entries.collect()
     }
 
     pub fn since(&self, old: &Self, scenario: &str) -> Difference {
-        let keys: std::collections::BTreeSet<_> = old.values.keys().chain(self.values.keys()).collect();
-        let shift = |key @ ((floor, label, ..), property): &(Subject, String)| {
+        let (before, after) = (old.by_subject(), self.by_subject());
+        let keys: std::collections::BTreeSet<_> = before.keys().chain(after.keys()).collect();
+        let shift = |key| {
             // A property that one side left alone has the value that the other side started from.
-            let (from, to) = match (old.values.get(key), self.values.get(key)) {
-                (Some((_, from)), Some((_, to))) | (None, Some((from, to))) | (Some((to, from)), None) => {
-                    (from.clone(), to.clone())
-                }
-                (None, None) => return None,
+            let (change, from, to) = match (before.get(key), after.get(key)) {
+                (Some(old), Some(new)) => (new, &old.to, &new.to),
+                (None, Some(new)) => (new, &new.from, &new.to),
+                (old, None) => (old?, &old?.to, &old?.from),
             };
             // Objects of two worlds are never equal, but their names can be.
-            (from.to_string() != to.to_string()).then(|| Shift {
-                floor: *floor,
-                label: label.clone(),
-                property: property.clone(),
-                from,
-                to,
+            (from.to_string() != to.to_string()).then(|| Change {
+                from: from.clone(),
+                to: to.clone(),
+                ..(*change).clone()
             })
         };
         let new_lines = only_in(&self.log, &old.log, Clone::clone);

@@ -8,6 +8,7 @@ use zip::write::SimpleFileOptions;
 
 use crate::base::error::refuse;
 use crate::base::text::excerpt;
+use crate::package::Files;
 use crate::package::archive::{self, Allowance};
 use crate::package::{ENTRY, Package, is_report, manifest, metadata};
 use crate::{Error, Result};
@@ -68,6 +69,11 @@ impl Contents {
         }
         twins.iter().try_for_each(|(name, source)| add(name.clone(), source.clone().into()))?;
         Ok(Self(files))
+    }
+
+    /// The mod that these files make. Its findings point into the folder of `source`.
+    pub(super) fn as_package(&self, source: &Package) -> Result<Package> {
+        Package::read(source.folder.clone(), Files::in_archive(source.files.root.clone(), self.0.clone()))
     }
 
     pub(super) fn names_under(&self, folder: &str) -> impl Iterator<Item = String> {

@@ -13,8 +13,10 @@ use crate::base::text::count;
 use crate::commands::check;
 use crate::commands::writing::Guard;
 use crate::host::{Monitor, Setup};
+use crate::package::Collection;
 use crate::package::Sources;
 use crate::{Event, Finding, Result, Severity};
+use modules::Needs;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Request {
@@ -35,8 +37,8 @@ pub struct Release {
     pub contents: Option<Contents>,
 }
 
-/// Checks the mod and gathers what it ships. Nothing is written.
-pub fn run(request: &Request, monitor: &Monitor, emit: impl FnMut(&Event)) -> Result<Release> {
+/// Gathers what the mod ships, and checks those very files as the game would run them. Nothing is written.
+pub fn run(request: &Request, monitor: &Monitor, mut emit: impl FnMut(&Event)) -> Result<Release> {
     let sources = Sources::on_disk(vec![request.path.clone()]);
     let collection = sources.discover()?;
     let [package] = &collection.packages[..] else {
@@ -48,11 +50,23 @@ pub fn run(request: &Request, monitor: &Monitor, emit: impl FnMut(&Event)) -> Re
             "a release takes no --set or --as-game: set values with `towerhost config`, and try the zip with `run --as-game`"
         );
     }
-    let check =
-        check::Request { sources, setup: request.setup.clone(), versions: check::Versions::One, play: true };
-    let mut findings = check::run(&check, monitor, emit)?.findings;
-    findings.extend(modules::unshipped(package)?);
-    let twins = modules::twins(package, &mut findings)?;
+    let setup = Setup { as_game: true, ..request.setup.clone() };
+    let check = check::Request { sources, setup, versions: check::Versions::Claimed, play: true };
+    let check = |needs: &Needs, emit: &mut dyn FnMut(&Event)| -> Result<_> {
+        let contents = Contents::of(package, &needs.twins)?;
+        let shipped = Collection { packages: vec![contents.as_package(package)?], ..collection.clone() };
+        Ok((check::run_on(&shipped, &check, monitor, emit)?.findings, contents))
+    };
+    let named = Needs::of(package, &[])?;
+    let (mut findings, mut contents) = check(&named, &mut emit)?;
+    // Only play shows a module whose name is computed.
+    let needs = Needs::of(package, &findings)?;
+    if needs.twins != named.twins {
+        (findings, contents) = check(&needs, &mut |_| {})?;
+    }
+    let refusals = [modules::unshipped(package)?, needs.refusals].concat();
+    findings.retain(|finding| refusals.iter().all(|it| (&it.file, it.line) != (&finding.file, finding.line)));
+    findings.extend(refusals);
     // A mod is released alone, so its dependencies are never there.
     findings
         .retain(|finding| finding.severity > Severity::Note && !package.is_about_absent_dependency(finding));
@@ -60,7 +74,7 @@ pub fn run(request: &Request, monitor: &Monitor, emit: impl FnMut(&Event)) -> Re
     Ok(Release {
         id: package.id.clone(),
         version: package.version().map(Into::into),
-        contents: if is_held { None } else { Some(Contents::of(package, &twins)?) },
+        contents: (!is_held).then_some(contents),
         findings,
     })
 }

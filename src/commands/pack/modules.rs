@@ -24,8 +24,7 @@ fn each_expr(package: &Package, mut visit: impl FnMut(&File, &Expr)) -> Result<(
 
 /// The `towerhost.*` modules that the mod names or was seen to require, and doesn't ship; each with a file and line.
 fn native(package: &Package, findings: &[Finding]) -> Result<BTreeMap<String, (String, u32)>> {
-    let required =
-        findings.iter().filter(|finding| matches!(finding.code, Code::HOST_ONLY | Code::MISSING_MODULE));
+    let required = findings.iter().filter(|finding| finding.code == Code::MISSING_MODULE);
     let mut modules: BTreeMap<_, _> =
         required.filter_map(|it| Some((it.subject.clone(), it.file.clone().zip(it.line)?))).collect();
     // A comment can silence the finding, and the module is needed all the same.
@@ -60,23 +59,35 @@ pub fn unshipped(package: &Package) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-/// The Lua twin of each `towerhost.*` module that the mod needs, by its file's name. One with no twin adds an error.
-pub fn twins(package: &Package, findings: &mut Vec<Finding>) -> Result<Vec<(String, String)>> {
-    let (extensions, mut twins) = (crate::host::extensions::bundled(), Vec::new());
-    for (module, (file, line)) in native(package, findings)? {
-        let extension = extensions.iter().find(|it| module.strip_prefix("towerhost.") == Some(it.name()));
-        if let Some(twin) = extension.and_then(|extension| extension.lua_twin()) {
-            twins.push((module_file(&module), twin.to_owned()));
-            continue;
+/// The `towerhost.*` modules that a mod needs.
+pub struct Needs {
+    /// The name and the source of each Lua twin's file.
+    pub twins: Vec<(String, String)>,
+    /// An error for each module that has no twin.
+    pub refusals: Vec<Finding>,
+}
+
+impl Needs {
+    /// `findings` are those of a play, which may have required modules that the source doesn't name.
+    pub fn of(package: &Package, findings: &[Finding]) -> Result<Self> {
+        let (extensions, mut twins, mut refusals) =
+            (crate::host::extensions::bundled(), Vec::new(), Vec::new());
+        for (module, (file, line)) in native(package, findings)? {
+            let extension = extensions.iter().find(|it| module.strip_prefix("towerhost.") == Some(it.name()));
+            if let Some(twin) = extension.and_then(|extension| extension.lua_twin()) {
+                twins.push((module_file(&module), twin.to_owned()));
+                continue;
+            }
+            let message =
+                format!("the mod needs `{module}`, which has no Lua twin, so it can't run in the game");
+            let refusal = Finding::new(Code::HOST_ONLY, message)
+                .severity(Severity::Error)
+                .at(file, line)
+                .about(module)
+                .help("of towerhost's modules only towerhost.scaling can be shipped");
+            // No comment can allow this.
+            refusals.push(package.attribute_unless_allowed(refusal.clone()).unwrap_or(refusal));
         }
-        let message = format!("the mod needs `{module}`, which has no Lua twin, so it can't run in the game");
-        let refusal = Finding::new(Code::HOST_ONLY, message)
-            .severity(Severity::Error)
-            .at(file, line)
-            .about(module)
-            .help("of towerhost's modules only towerhost.scaling can be shipped");
-        // No comment can allow this.
-        findings.push(package.attribute_unless_allowed(refusal.clone()).unwrap_or(refusal));
+        Ok(Self { twins, refusals })
     }
-    Ok(twins)
 }

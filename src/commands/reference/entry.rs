@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use crate::Game;
 use crate::analysis::wording::builtin;
-use crate::game::api::{self, BridgeVersion, Class, Kind, Member, Type};
+use crate::game::api::{self, Class, Kind, Member, Type};
+use crate::world::Fidelity;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,7 +33,7 @@ pub struct Entry {
     /// The versions that have it, oldest first.
     pub games: Vec<&'static str>,
     /// `None` where the question doesn't arise, as for a class.
-    pub simulated: Option<bool>,
+    pub fidelity: Option<Fidelity>,
     /// What the signature doesn't say.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
@@ -56,7 +57,7 @@ impl Entry {
             kind,
             signature,
             games: Vec::new(),
-            simulated: None,
+            fidelity: None,
             note: None,
             parameters: None,
         }
@@ -87,11 +88,11 @@ impl Entry {
 
     /// `member` as an object of `class` has it.
     pub fn of_member(game: Game, class: &'static Class, member: &'static Member) -> Self {
-        let has_it = |other: Game| other.class(class.name).and_then(|it| it.member(member.name)).is_some();
-        let is_behaviour = matches!(member.kind, Kind::Field(_) | Kind::Method(_));
+        let has_it = |other: Game| other.has_member(class.name, member.name);
+
         Self {
             games: versions(game, has_it),
-            simulated: is_behaviour.then(|| crate::world::is_simulated(game, member)),
+            fidelity: Fidelity::of(game, member),
             note: pitfall(game, class, member),
             ..Self::declared(member)
         }
@@ -139,12 +140,13 @@ impl Entry {
             _ if self.kind == EntryKind::Driver => "Only in scenarios, specs and the console.".to_owned(),
             games => format!("In game {}.", games.join(", ")),
         };
-        let simulated = self.simulated.map(|simulated| match (simulated, self.kind) {
-            (true, _) => "Simulated by towerhost.",
-            (false, EntryKind::Property) => {
-                "Not simulated: towerhost stores it, but doesn't change it over time as the game may."
+        let simulated = self.fidelity.map(|fidelity| match fidelity {
+            Fidelity::Simulated => "Simulated by towerhost.",
+            Fidelity::Fixed => {
+                "Not simulated: it has a first value, which towerhost neither changes nor acts on."
             }
-            (false, _) => "Not simulated: a call here does nothing, and gives an empty value.",
+            Fidelity::Stored => "Not simulated: it starts empty, and only holds what is written to it.",
+            Fidelity::Missing => "Not simulated: a call here does nothing, and gives an empty value.",
         });
         self.note.iter().cloned().chain([games]).chain(simulated.map(Into::into)).collect()
     }
@@ -166,7 +168,7 @@ fn pitfall(game: Game, class: &'static Class, member: &Member) -> Option<String>
     };
     let is_lost = match given {
         Type::Opaque(_) => true,
-        Type::Dictionary | Type::Vector2 => game.bridge() < BridgeVersion::V0_12,
+        Type::Dictionary | Type::Vector2 => !game.bridge().converts_dictionaries_and_vectors,
         _ => false,
     };
     is_lost.then(|| format!("The bridge of game {game} can't hand a {given} to Lua, so a mod gets nothing."))
@@ -187,7 +189,7 @@ pub(super) const BUILTINS: [&str; 3] = ["Array", "Dictionary", "Vector2"];
 
 /// The methods of `Array`, `Dictionary` or `Vector2`, of which only the numbers of arguments are known.
 pub fn builtin_members(game: Game, ty: &'static str) -> Vec<Entry> {
-    let games = versions(game, |other| other.globals().any(|global| global == ty));
+    let games = versions(game, |other| other.global(ty).is_some());
     let method = |(name, least, most): (&'static str, usize, usize)| {
         let parameters = ('a'..).take(most).enumerate();
         let parameters =

@@ -152,7 +152,10 @@ impl Games {
         let game = self.0[0];
         let members = game.classes().flat_map(|it| it.members().take_while(|member| member.owner == it.name));
         let names = members.map(|member| member.name).chain(game.classes().map(|class| class.name));
-        suggestion(name, names.chain(game.hooks().map(|hook| hook.name)).chain(game.globals()))
+        suggestion(
+            name,
+            names.chain(game.hooks().map(|hook| hook.name)).chain(game.globals().map(|global| global.name)),
+        )
     }
 
     fn title(&self) -> String {

@@ -72,7 +72,7 @@ impl Writer {
     fn hooks(&mut self) {
         for hook in self.game.hooks() {
             self.comment(&globals::hook(self.game, hook));
-            let parameter = globals::parameter_name(hook);
+            let parameter = Some(hook.parameter).filter(|it| !it.is_empty());
             if let Some(name) = parameter {
                 _ = writeln!(self.text, "---@param {name} {}", self.given(hook.argument));
             }
@@ -105,7 +105,7 @@ impl Writer {
     }
 
     fn has(&self, global: &str) -> bool {
-        self.game.globals().any(|known| known == global)
+        self.game.global(global).is_some()
     }
 
     fn value_types(&mut self) {

@@ -1,7 +1,7 @@
 //! Playing many towers for many days, with the mods and without. Every series plays the same towers.
 
-mod effects;
 mod figures;
+mod impact;
 mod remarks;
 mod tower;
 
@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 pub use figures::Day;
 use serde::{Deserialize, Serialize};
-use tower::{Played, Variant};
+use tower::{Played, SeriesSetup};
 
 use crate::base::error::refuse;
 use crate::base::text::count;
@@ -107,21 +107,19 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
     let (game, reason) = choose_game(request.setup.game, &collection.packages);
     let mods: Vec<String> = load_order(&collection.packages, game).0.into_iter().map(|it| it.id).collect();
 
-    let history = player.as_ref().is_some_and(Scenario::may_ask_why);
-    let setup =
-        Setup { game: Some(game), quiet: true, history, overrides: Vec::new(), ..request.setup.clone() };
-    let variant =
-        |name, mods, compared| Variant { name, mods, compared, setup: &setup, player: player.as_ref() };
-    let mut variants = vec![variant(NO_MODS.into(), Collection::default(), None)];
+    let setup = Setup { game: Some(game), overrides: Vec::new(), ..request.setup.clone() };
+    let series_setup =
+        |name, mods, compared| SeriesSetup { name, mods, compared, setup: &setup, player: player.as_ref() };
+    let mut setups = vec![series_setup(NO_MODS.into(), Collection::default(), None)];
     for compared in overrides {
         // Applied once here, so that all runs share the compiled entry file.
         let all: Vec<Override> = request.setup.overrides.iter().cloned().chain(compared.clone()).collect();
         let configured =
             Collection { packages: settings::apply(&collection.packages, &all)?, ..collection.clone() };
         let name = compared.as_ref().map_or_else(|| mods.join(" + "), Override::to_string);
-        variants.push(variant(name, configured, compared));
+        setups.push(series_setup(name, configured, compared));
     }
-    let results = play_all(request, &variants, monitor)?;
+    let results = play_all(request, &setups, monitor)?;
 
     let mut configuration = vec![
         ("game".into(), game.to_string()),
@@ -137,7 +135,7 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
     )?);
     Ok(Response {
         start: Event::Start { game: game.to_string(), seed: setup.seed, mods, reason },
-        series: if results.is_broken { Vec::new() } else { results.series(&variants) },
+        series: if results.is_broken { Vec::new() } else { results.series(&setups) },
         runs: request.runs,
         assumptions: assumptions(request, results.uses_frames),
         findings: results.findings,
@@ -146,11 +144,11 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
     })
 }
 
-/// What the runs so far have given, with an entry for each variant.
+/// What the runs so far have given, with an entry for each series.
 #[derive(Default)]
 struct Results {
     figures: Vec<figures::Runs>,
-    effects: Vec<effects::Effects>,
+    impact: Vec<impact::Impact>,
     findings: Vec<Finding>,
     seen: HashSet<crate::base::finding::Identity>,
     prints: Vec<String>,
@@ -159,20 +157,20 @@ struct Results {
 }
 
 /// Results are folded in the order of the runs, so the number of cores changes nothing.
-fn play_all(request: &Request, variants: &[Variant], monitor: &Monitor) -> Result<Results> {
+fn play_all(request: &Request, setups: &[SeriesSetup], monitor: &Monitor) -> Result<Results> {
     let mut results = Results::default();
-    results.figures.resize_with(variants.len(), Default::default);
-    results.effects.resize_with(variants.len(), Default::default);
-    monitor.add_steps(request.runs as usize * variants.len());
+    results.figures.resize_with(setups.len(), Default::default);
+    results.impact.resize_with(setups.len(), Default::default);
+    monitor.add_steps(request.runs as usize * setups.len());
     // The first run is a batch of its own, so that a mod that can't run costs only that one.
     let later = (1..request.runs).step_by(BATCH as usize).map(|first| first..request.runs.min(first + BATCH));
     for runs in std::iter::once(0..1).chain(later) {
         let jobs: Vec<(u32, usize)> =
-            runs.flat_map(|run| (0..variants.len()).map(move |index| (run, index))).collect();
+            runs.flat_map(|run| (0..setups.len()).map(move |index| (run, index))).collect();
         let played = threads::map_largest_first(
             &jobs,
-            |(_, index)| variants[*index].mods.packages.len(),
-            |&(run, index)| variants[index].play(request, run, monitor).inspect(|_| monitor.finish_step()),
+            |(_, index)| setups[*index].mods.packages.len(),
+            |&(run, index)| setups[index].play(request, run, monitor).inspect(|_| monitor.finish_step()),
         );
         for (&(run, index), played) in jobs.iter().zip(played) {
             results.add(run, index, played?);
@@ -193,13 +191,13 @@ impl Results {
         self.uses_frames |= played.uses_frames;
         self.is_broken |= played.is_broken;
         self.figures[index].add(played.figures);
-        self.effects[index].merge(played.effects);
+        self.impact[index].merge(played.impact);
     }
 
-    fn series(&self, variants: &[Variant]) -> Vec<Series> {
+    fn series(&self, setups: &[SeriesSetup]) -> Vec<Series> {
         let plain = &self.figures[0];
         let mut series: Vec<Series> = Vec::new();
-        for ((variant, runs), effects) in variants.iter().zip(&self.figures).zip(&self.effects) {
+        for ((series_setup, runs), impact) in setups.iter().zip(&self.figures).zip(&self.impact) {
             let days = runs.days(plain);
             let remarks = series.first().map_or(Vec::new(), |first| {
                 remarks::remarks(&remarks::Outcome {
@@ -207,10 +205,10 @@ impl Results {
                     runs,
                     plain_days: &first.days,
                     plain,
-                    effects,
+                    impact,
                 })
             });
-            series.push(Series { name: variant.name.clone(), days, remarks });
+            series.push(Series { name: series_setup.name.clone(), days, remarks });
         }
         series
     }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Day;
-use super::effects::Effects;
 use super::figures::Runs;
+use super::impact::Impact;
 use crate::base::text::{excerpt, number};
 use crate::host::extensions::rewards::floors::MAX_MULTIPLIER;
 
@@ -18,14 +18,14 @@ pub struct Outcome<'a> {
     pub runs: &'a Runs,
     pub plain_days: &'a [Day],
     pub plain: &'a Runs,
-    pub effects: &'a Effects,
+    pub impact: &'a Impact,
 }
 
 pub fn remarks(outcome: &Outcome) -> Vec<String> {
     let sentences =
         |makers: &[fn(&Outcome) -> Option<String>]| makers.iter().filter_map(|make| make(outcome)).collect();
     let money: Vec<_> = sentences(&[ratios, cash, spending, own_payments, growth]);
-    [money, sources(outcome.effects), sentences(&[cap, broken_rate, cash_overflow, debt, devices])].concat()
+    [money, sources(outcome.impact), sentences(&[cap, broken_rate, cash_overflow, debt, devices])].concat()
 }
 
 fn times(ratio: f64) -> String {
@@ -106,8 +106,8 @@ fn growth(outcome: &Outcome) -> Option<String> {
 }
 
 /// Where the change in the last day's rates comes from. If some rates rise and others fall, it tells of the larger side.
-fn sources(effects: &Effects) -> Vec<String> {
-    let Effects { gain_by_floor, gain_by_floor_kind, gain_by_profile, .. } = effects;
+fn sources(impact: &Impact) -> Vec<String> {
+    let Impact { gain_by_floor, gain_by_floor_kind, gain_by_profile, .. } = impact;
     let net: f64 = gain_by_floor.values().sum();
     let (sign, word) = if net < 0.0 { (-1.0, "loss") } else { (1.0, "gain") };
     let floors: Vec<(i64, f64)> = shares(gain_by_floor, sign).map(|(floor, share)| (*floor, share)).collect();
@@ -152,7 +152,7 @@ fn fewest_floors_with_half(floors: &[(i64, f64)]) -> Option<(i64, i64, f64)> {
 }
 
 fn cap(outcome: &Outcome) -> Option<String> {
-    let rates = &outcome.effects.rates;
+    let rates = &outcome.impact.rates;
     if let Some((floor, rate)) = rate_cap(rates) {
         return Some(format!("rates reach a cap of {rate} from {}", outcome.floor_and_day(floor)));
     }
@@ -190,12 +190,12 @@ fn multiplier_cap(rates: &Rates) -> Option<(i64, f64)> {
 }
 
 fn broken_rate(outcome: &Outcome) -> Option<String> {
-    let floor = outcome.floor_and_day(outcome.effects.broken_floor?);
+    let floor = outcome.floor_and_day(outcome.impact.broken_floor?);
     Some(format!("a daily rate overflows or is NaN from {floor}; the figures after that mean nothing"))
 }
 
 fn cash_overflow(outcome: &Outcome) -> Option<String> {
-    let (day, seed) = outcome.effects.cash_overflow?;
+    let (day, seed) = outcome.impact.cash_overflow?;
     Some(format!("cash overflows the game's 64-bit number on day {day} (seed {seed}), and wraps around"))
 }
 
@@ -205,12 +205,12 @@ fn debt(outcome: &Outcome) -> Option<String> {
         .iter()
         .zip(outcome.plain_days)
         .find(|(day, plain)| day.cash < 0.0 && plain.cash >= 0.0)?;
-    let is_real = outcome.effects.cash_overflow.is_none() && outcome.effects.broken_floor.is_none();
+    let is_real = outcome.impact.cash_overflow.is_none() && outcome.impact.broken_floor.is_none();
     is_real.then(|| format!("the median player is in debt on day {}", day.day))
 }
 
 fn devices(outcome: &Outcome) -> Option<String> {
-    let Effects { devices, altered_devices, alterations, .. } = outcome.effects;
+    let Impact { devices, altered_devices, alterations, .. } = outcome.impact;
     let changes: Vec<String> = (alterations.iter())
         .map(
             |(name, (from, to))| {

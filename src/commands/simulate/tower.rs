@@ -4,15 +4,14 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Request;
-use super::effects::Effects;
 use super::figures::Figures;
+use super::impact::Impact;
 use crate::base::text::lua_string;
 use crate::host::bridge::Label;
 use crate::host::driver::{Driver, Scenario};
 use crate::host::{Monitor, Pace, Setup};
 use crate::package::Collection;
 use crate::package::settings::Override;
-use crate::world::WorldKind;
 use crate::{Code, Error, Event, Finding, Host, Result, Severity};
 
 const MOST_PRINTS: usize = 1000;
@@ -24,7 +23,7 @@ game.command, game.click = nothing, nothing
 function game.mod(id) return { id = id, call = nothing, require = nothing } end";
 
 /// The mods of one series, with their settings applied.
-pub struct Variant<'a> {
+pub struct SeriesSetup<'a> {
     pub name: String,
     pub mods: Collection,
     pub compared: Option<Override>,
@@ -34,7 +33,7 @@ pub struct Variant<'a> {
 
 pub struct Played {
     pub figures: Figures,
-    pub effects: Effects,
+    pub impact: Impact,
     pub findings: Vec<Finding>,
     pub prints: Vec<String>,
     pub uses_frames: bool,
@@ -66,7 +65,7 @@ impl Heard {
     }
 }
 
-impl Variant<'_> {
+impl SeriesSetup<'_> {
     fn has_mods(&self) -> bool {
         !self.mods.packages.is_empty()
     }
@@ -76,10 +75,11 @@ impl Variant<'_> {
         let listener = heard.clone();
         let host = Setup { seed, ..self.setup.clone() }
             .builder(monitor)
+            .quiet(true)
             .on_event(move |event| listener.borrow_mut().event(event))
             .start(self.mods.clone(), Vec::new())?;
         let driver = self.player.map(|player| self.driver(player, &host)).transpose()?;
-        let (mut figures, mut effects) = (Figures::default(), Effects::default());
+        let (mut figures, mut impact) = (Figures::default(), Impact::default());
         for day in 1..=request.days {
             if heard.borrow().is_broken {
                 break;
@@ -100,18 +100,18 @@ impl Variant<'_> {
                 }
                 Ok(())
             })?;
-            effects.note_day(day, seed, &played);
+            impact.note_day(day, seed, &played);
             figures.add(&played);
         }
         if self.has_mods() {
-            host.with_world(|world| effects.note_tower(world));
+            host.with_world(|world| impact.note_tower(world));
         }
         let uses_frames = host.hears_frames();
         let Heard { findings, prints, is_broken, .. } = heard.take();
         let findings =
             findings.into_iter().map(|(day, finding)| self.repeatable(finding, request, seed, day));
         let prints = if run == 0 { prints } else { Vec::new() };
-        Ok(Played { figures, effects, findings: findings.collect(), prints, uses_frames, is_broken })
+        Ok(Played { figures, impact, findings: findings.collect(), prints, uses_frames, is_broken })
     }
 
     fn driver(&self, player: &Scenario, host: &Host) -> Result<Driver> {
@@ -157,7 +157,7 @@ impl Variant<'_> {
         } else {
             format!(", config = {{{}}}", settings.join(", "))
         };
-        let world = if self.setup.world == WorldKind::Real { "real" } else { "sample" };
+        let world = self.setup.world.name();
         let game = request.setup.game.map(|game| format!(", game = \"{game}\"")).unwrap_or_default();
         let restart = format!("game.restart{{world = \"{world}\", seed = {seed}{game}{config}}}");
         let Pace { floor_every, buys, frames } = request.pace;

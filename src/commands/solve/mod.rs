@@ -27,8 +27,8 @@ pub struct Request {
 /// The figure that is to be `wanted`.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Target {
-    /// The daily rate of a user on `floor` who starts at `base`. A random one is the median of `samples` users.
-    Rate { sources: Sources, setup: Setup, floor: i64, base: i64, samples: usize },
+    /// The daily rate at the one point of a grid.
+    Rate { sources: Sources, setup: Setup, grid: Grid },
     /// The last day's ratio.
     Ratio(simulate::Request),
 }
@@ -73,8 +73,8 @@ impl Target {
         let mut setup = self.mods().1.clone();
         setup.overrides.push(setting);
         Ok(match self {
-            Self::Rate { sources, floor, base, samples, .. } => {
-                let grid = Grid { floors: vec![*floor], bases: vec![*base], samples: *samples };
+            Self::Rate { sources, grid, .. } => {
+                let grid = grid.clone();
                 let (sources, expressions) = (sources.clone(), Vec::new());
                 let response = curve::run(
                     &curve::Request { sources, setup, grid, compare: None, expressions },

@@ -5,13 +5,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::jobs::Job;
-use super::library::{Library, Recording};
+use super::library::{Library, Transcript};
 use super::snapshots::Snapshots;
 use super::walk::Walk;
 use super::{Outcome, Request};
 use crate::host::bridge::Coverage;
 use crate::host::driver::Driver;
 use crate::host::journal::Listener;
+use crate::host::{LineRecording, Recording};
 use crate::host::{Monitor, Setup};
 use crate::package::{Files, settings};
 use crate::{Game, Result};
@@ -81,16 +82,17 @@ impl Run<'_> {
         coverage: &mut Vec<Coverage>,
     ) -> Result<bool> {
         let Self { job, request, follower, game } = self;
-        let (recording, mut listener) = (Rc::<RefCell<Recording>>::default(), follower.listener());
+        let (transcript, mut listener) = (Rc::<RefCell<Transcript>>::default(), follower.listener());
         let setup = Setup {
             game: game.or(request.setup.game),
             overrides: settings::relevant(&job.mods.packages, &request.setup.overrides),
-            quiet: listener.is_none(),
-            history: true,
+
             ..request.setup.clone()
         };
-        let recorder = recording.clone();
-        let builder = setup.builder(monitor).on_event(move |event| {
+        let recorder = transcript.clone();
+        let lines = request.coverage.then_some(LineRecording::Counted);
+        let recording = Recording { quiet: listener.is_none(), lines, ..Recording::default() };
+        let builder = setup.builder(monitor).recording(recording).on_event(move |event| {
             recorder.borrow_mut().hear(event);
             listener.iter_mut().for_each(|listener| listener(event));
         });
@@ -98,10 +100,10 @@ impl Run<'_> {
         let files = &job.package.files;
         let driver =
             Driver::new(&host, vec![files.clone(), Arc::new(Files::in_folder(files.root.join("spec")))])?;
-        let library = Library::load(&driver, &host, &recording, snapshots)?;
+        let library = Library::load(&driver, &host, &transcript, snapshots)?;
         follower.begin(&Outcome { game, ..Outcome::of_file(job) });
         driver.run(&job.file, "the spec")?;
-        let all_passed = Walk::new(self, &host, &driver, &library, &recording).run_file();
+        let all_passed = Walk::new(self, &host, &driver, &library, &transcript).run_file();
         coverage.extend(host.take_coverage());
         all_passed
     }

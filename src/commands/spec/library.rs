@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use super::snapshots::Snapshots;
 use crate::base::error::refuse;
+use crate::host::bridge::Compiled;
 use crate::host::driver::Driver;
-use crate::package::Compiled;
 use crate::{Event, Finding, Function, Host, Result, Value};
 
 /// The spec library as one chunk, each file a module that the next can require.
@@ -51,7 +51,7 @@ pub struct Block {
 
 /// What is recorded while one test runs.
 #[derive(Default)]
-pub struct Recording {
+pub struct Transcript {
     /// Empty outside a test.
     pub snapshot_key: String,
     snapshots_taken: usize,
@@ -64,7 +64,7 @@ pub struct Recording {
     lines_dropped: usize,
 }
 
-impl Recording {
+impl Transcript {
     pub fn hear(&mut self, event: &Event) {
         match event {
             Event::Finding(finding) => self.findings.push(finding.clone()),
@@ -91,7 +91,7 @@ impl Recording {
 
 pub struct Library {
     functions: Value,
-    recording: Rc<RefCell<Recording>>,
+    transcript: Rc<RefCell<Transcript>>,
 }
 
 impl Library {
@@ -99,13 +99,13 @@ impl Library {
     pub fn load(
         driver: &Driver,
         host: &Host,
-        recording: &Rc<RefCell<Recording>>,
+        transcript: &Rc<RefCell<Transcript>>,
         snapshots: &Rc<RefCell<Snapshots>>,
     ) -> Result<Self> {
         static COMPILED: Compiled = Compiled::new();
-        let runner = callbacks(host, recording, snapshots);
+        let runner = callbacks(host, transcript, snapshots);
         let functions = driver.sandbox.run_builtin(SOURCE, &COMPILED, &[runner])?.remove(0);
-        Ok(Self { functions, recording: recording.clone() })
+        Ok(Self { functions, transcript: transcript.clone() })
     }
 
     fn call(&self, name: &str, number: i64) -> Result<Value> {
@@ -138,7 +138,7 @@ impl Library {
 
     /// Runs the `finally` functions of the test that has just run, the last first.
     pub fn finalise(&self) -> impl Iterator<Item = Result<()>> {
-        (1..=std::mem::take(&mut self.recording.borrow_mut().finalisers))
+        (1..=std::mem::take(&mut self.transcript.borrow_mut().finalisers))
             .rev()
             .map(|index| self.call("finalise", index).map(drop))
     }
@@ -154,36 +154,36 @@ fn text_of(name: &Value) -> Option<String> {
 }
 
 /// The functions through which the spec library calls the runner.
-fn callbacks(host: &Host, recording: &Rc<RefCell<Recording>>, snapshots: &Rc<RefCell<Snapshots>>) -> Value {
-    type Body = Box<dyn Fn(&mut Recording, &[Value]) -> Result<Value>>;
+fn callbacks(host: &Host, transcript: &Rc<RefCell<Transcript>>, snapshots: &Rc<RefCell<Snapshots>>) -> Value {
+    type Body = Box<dyn Fn(&mut Transcript, &[Value]) -> Result<Value>>;
     let function = |body: Body| {
-        let recording = recording.clone();
+        let transcript = transcript.clone();
         Value::Function(Function::new(move |arguments| {
-            Ok(vec![body(&mut recording.borrow_mut(), arguments)?])
+            Ok(vec![body(&mut transcript.borrow_mut(), arguments)?])
         }))
     };
     let (host, snapshots) = (host.share(), snapshots.clone());
-    let snapshot = move |recording: &mut Recording, arguments: &[Value]| {
-        if recording.snapshot_key.is_empty() {
+    let snapshot = move |transcript: &mut Transcript, arguments: &[Value]| {
+        if transcript.snapshot_key.is_empty() {
             refuse!("assert.snapshot works only inside a test that has a name");
         }
         let name = arguments.get(1).and_then(text_of).unwrap_or_else(|| {
-            recording.snapshots_taken += 1;
-            recording.snapshots_taken.to_string()
+            transcript.snapshots_taken += 1;
+            transcript.snapshots_taken.to_string()
         });
-        let (key, value) = (format!("{}: {name}", recording.snapshot_key), arguments.first());
+        let (key, value) = (format!("{}: {name}", transcript.snapshot_key), arguments.first());
         Ok(snapshots.borrow_mut().check(&key, &host, value.unwrap_or(&Value::Nil))?.into())
     };
-    let skip = |recording: &mut Recording, _: &[Value]| {
-        recording.called_pending = true;
+    let skip = |transcript: &mut Transcript, _: &[Value]| {
+        transcript.called_pending = true;
         Ok(Value::Nil)
     };
-    let count_finaliser = |recording: &mut Recording, _: &[Value]| {
-        recording.finalisers += 1;
-        Ok(recording.finalisers.into())
+    let count_finaliser = |transcript: &mut Transcript, _: &[Value]| {
+        transcript.finalisers += 1;
+        Ok(transcript.finalisers.into())
     };
-    let expect = |recording: &mut Recording, codes: &[Value]| {
-        recording.expected.extend(codes.iter().filter_map(Value::as_str).map(Into::into));
+    let expect = |transcript: &mut Transcript, codes: &[Value]| {
+        transcript.expected.extend(codes.iter().filter_map(Value::as_str).map(Into::into));
         Ok(Value::Nil)
     };
     Value::record([

@@ -29,6 +29,8 @@ pub struct Request {
     /// A path may also be a spec file or a folder of specs, and then only those run.
     pub sources: Sources,
     pub setup: Setup,
+    /// Counts how often each of the mods' lines runs.
+    pub coverage: bool,
     /// Runs every test under each known game version.
     pub all_games: bool,
     pub selection: Selection,

@@ -124,6 +124,6 @@ pub fn run(jobs: &[Job], request: &Request, mut report: impl FnMut(Outcome)) -> 
             next += 1;
         }
     }
-    let coverage = if request.setup.coverage { hits.of_mods(jobs) } else { Vec::new() };
+    let coverage = if request.coverage { hits.of_mods(jobs) } else { Vec::new() };
     (written, coverage)
 }

@@ -70,6 +70,17 @@ fn as_utf8(value: &Value) -> Value {
     }
 }
 
+/// The text without the number in a generated name, as in `PropMod {name = "PropMod25"}`. It only counts objects.
+fn without_serials(text: &str) -> String {
+    let mut pieces = text.split(" {name = \"");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |done, piece| {
+        let class = done.rsplit(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
+        let rest = piece.strip_prefix(class).map_or(piece, |rest| rest.trim_start_matches(char::is_numeric));
+        format!("{done} {{name = \"{rest}")
+    })
+}
+
 /// A short diff: line by line if both have as many lines, and else all between their common start and end.
 fn difference(stored: &str, actual: &str) -> String {
     let (old, new): (Vec<&str>, Vec<&str>) = (stored.lines().collect(), actual.lines().collect());
@@ -116,7 +127,7 @@ impl Snapshots {
         // Under --game all each version checks the same key. Only the first may update it; the others must agree.
         let is_first_use = self.used.insert(key.clone());
         match (stored.get(&key), self.mode) {
-            (Some(known), _) if *known == actual => return Ok(None),
+            (Some(known), _) if without_serials(known) == without_serials(&actual) => return Ok(None),
             (Some(known), mode) if mode != SnapshotMode::Update && *known == host.show(&as_utf8(value)) => {
                 return Ok(None);
             }

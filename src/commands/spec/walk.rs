@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
 use super::file::Run;
-use super::library::{self, Block, Kind, Library, Recording};
+use super::library::{self, Block, Kind, Library, Transcript};
 use super::{Outcome, Status};
 use crate::host::driver::Driver;
 use crate::{Error, Finding, Host, Result, Severity};
@@ -32,7 +32,7 @@ pub struct Walk<'a> {
     host: &'a Host,
     driver: &'a Driver,
     library: &'a Library,
-    recording: &'a RefCell<Recording>,
+    transcript: &'a RefCell<Transcript>,
     /// Outermost first.
     groups: Vec<Group>,
     /// How many tests have had each name.
@@ -62,14 +62,14 @@ impl<'a> Walk<'a> {
         host: &'a Host,
         driver: &'a Driver,
         library: &'a Library,
-        recording: &'a RefCell<Recording>,
+        transcript: &'a RefCell<Transcript>,
     ) -> Self {
         Self {
             run,
             host,
             driver,
             library,
-            recording,
+            transcript,
             groups: Vec::new(),
             names: HashMap::new(),
             unreported: None,
@@ -120,7 +120,7 @@ impl<'a> Walk<'a> {
             }
         }
         if let Some(last) = &mut self.unreported {
-            last.printed.extend(self.recording.borrow_mut().take_printed());
+            last.printed.extend(self.transcript.borrow_mut().take_printed());
         }
     }
 
@@ -197,7 +197,7 @@ impl<'a> Walk<'a> {
             outcome.fail_with(failure);
         } else {
             let started = Instant::now();
-            self.recording.borrow_mut().begin(key);
+            self.transcript.borrow_mut().begin(key);
             self.world_is_used = true;
             self.run_with_hooks(block, &mut outcome);
             self.judge_findings(&mut outcome);
@@ -216,7 +216,7 @@ impl<'a> Walk<'a> {
         let result = self.restart().and_then(|()| self.groups.iter().try_for_each(before));
         match result.and_then(|()| self.library.run(test)) {
             Ok(()) => {}
-            Err(_) if self.recording.borrow().called_pending => outcome.status = Status::Skipped,
+            Err(_) if self.transcript.borrow().called_pending => outcome.status = Status::Skipped,
             Err(error) => outcome.fail_with(&error),
         }
         let after = self.groups[..entered].iter().rev().flat_map(|group| group.hooks(Kind::AfterEach));
@@ -227,13 +227,13 @@ impl<'a> Walk<'a> {
 
     /// Fails the test for each error finding that it didn't ask for.
     fn judge_findings(&self, outcome: &mut Outcome) {
-        let recording = &mut *self.recording.borrow_mut();
-        recording.snapshot_key.clear();
-        let mut findings = std::mem::take(&mut recording.findings);
+        let transcript = &mut *self.transcript.borrow_mut();
+        transcript.snapshot_key.clear();
+        let mut findings = std::mem::take(&mut transcript.findings);
         // Each restart reports the mod's loading errors again, so drop the repeats.
         let mut seen = HashSet::new();
         findings.retain(|finding| {
-            recording.expected.iter().all(|code| code != finding.code.name())
+            transcript.expected.iter().all(|code| code != finding.code.name())
                 && seen.insert(finding.identity())
         });
         for error in findings.iter().filter(|finding| finding.severity == Severity::Error) {
@@ -273,7 +273,7 @@ impl<'a> Walk<'a> {
     fn keep(&mut self, mut outcome: Outcome) {
         self.report();
         self.failures += usize::from(outcome.status == Status::Failed);
-        outcome.printed = self.recording.borrow_mut().take_printed();
+        outcome.printed = self.transcript.borrow_mut().take_printed();
         self.unreported = Some(outcome);
     }
 

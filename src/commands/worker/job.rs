@@ -20,7 +20,15 @@ pub trait Job: Clone + Serialize + DeserializeOwned + Send + 'static {
     type Event: Serialize + DeserializeOwned;
     type Response: Serialize + DeserializeOwned;
 
-    fn run(&self, monitor: &Monitor, emit: &mut dyn FnMut(Self::Event)) -> Result<Self::Response>;
+    /// What a worker keeps from one request to the next.
+    type Kept: Default;
+
+    fn run(
+        &self,
+        kept: &mut Self::Kept,
+        monitor: &Monitor,
+        emit: &mut dyn FnMut(Self::Event),
+    ) -> Result<Self::Response>;
 }
 
 /// Why a worker gave no response.
@@ -140,6 +148,7 @@ impl<J: Job> Service for Worker<J> {
     type Reply = Reply<J::Event, J::Response>;
 
     fn serve(requests: Receiver<J>, replier: Replier<Self::Reply>) {
+        let mut kept = J::Kept::default();
         for job in requests {
             let monitor =
                 Monitor::on_stuck(move |stuck| replier.send(&Reply::Stuck(Box::new(stuck.finding.clone()))));
@@ -151,7 +160,7 @@ impl<J: Job> Service for Worker<J> {
                         replier.send(&Reply::Progress { done, all });
                     }
                 });
-                job.run(monitor, &mut |event| replier.send(&Reply::Event(event)))
+                job.run(&mut kept, monitor, &mut |event| replier.send(&Reply::Event(event)))
             });
             replier.send(&Reply::Finished(result.map_err(|error| error.to_string())));
         }

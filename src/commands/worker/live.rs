@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Failure, Process, Replier, Replies, Service};
 use crate::base::error::refuse;
 use crate::base::threads::locked;
-use crate::commands::live::{Answer, Hold, Plan, Request, Session, Update};
+use crate::commands::live::{Answer, Hold, Plan, Request, Update, Watched};
 use crate::host::driver::Scenario;
 use crate::host::{Monitor, Saves, Wake};
 use crate::{Event, Finding, Result};
@@ -203,8 +203,8 @@ fn keep_world(plan: Plan, orders: Receiver<Order>, replier: Replier<Reply>) -> R
     saves.follow(plan.paths.iter().cloned().chain(plan.scenario_path()));
     let monitor =
         Monitor::on_stuck(move |stuck| replier.send(&Reply::Stuck(Box::new(stuck.finding.clone()))));
-    let mut session =
-        Session::start(plan, monitor.clone(), move |update| replier.send(&Reply::Update(update)))?;
+    let mut watched =
+        Watched::start(plan, monitor.clone(), move |update| replier.send(&Reply::Update(update)))?;
     replier.send(&Reply::Started(Ok(())));
     // An interrupt that comes after its request was answered mustn't stop the next piece of work.
     let unanswered = Arc::new(Mutex::new(0));
@@ -220,12 +220,12 @@ fn keep_world(plan: Plan, orders: Receiver<Order>, replier: Replier<Reply>) -> R
         }
     });
     loop {
-        saves.follow(session.watched_paths());
+        saves.follow(watched.watched_paths());
         match work.recv() {
-            Ok(Work::Wake(wake)) => session.take_saves(wake),
+            Ok(Work::Wake(wake)) => watched.take_saves(wake),
             Ok(Work::Request(request)) => {
                 replier.send(&Reply::Began);
-                let answer = session.answer(request);
+                let answer = watched.answer(request);
                 *locked(&unanswered) -= 1;
                 monitor.take_interrupt();
                 replier.send(&Reply::Answer(answer));

@@ -1,6 +1,5 @@
 //! Refusing an output's path when writing there would cost the user a file.
 
-use std::io::Read;
 use std::path::{Path, PathBuf, is_separator};
 
 use same_file::is_same_file;
@@ -8,7 +7,8 @@ use same_file::is_same_file;
 use super::whole::{folder_of, replace_all, resolved};
 use crate::Result;
 use crate::base::error::refuse;
-use crate::package::{ENTRY, Files, has_ending, is_report};
+use crate::package::is_report_file;
+use crate::package::{ENTRY, Files, has_ending};
 
 /// The endings of sources, manifests, rule files and snapshots.
 const SOURCE_ENDINGS: [&str; 6] = ["lua", "jsonc", "yaml", "yml", "ps1", "snap"];
@@ -91,7 +91,5 @@ fn is_mod_folder(folder: &Path) -> bool {
 
 /// An empty file, or what an earlier command may have written.
 fn is_replaceable(path: &Path) -> bool {
-    let mut start = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(1 << 16).read_to_end(&mut start));
-    has_ending(path, "zip") || read.is_ok_and(|length| length == 0) || is_report(&start)
+    has_ending(path, "zip") || path.metadata().is_ok_and(|it| it.len() == 0) || is_report_file(path)
 }

@@ -3,12 +3,10 @@
 use super::options::{Mods, Output, Simulation, exiting_when_stuck};
 use super::rerun::once_or_on_save;
 use crate::Result;
-use crate::base::error::refuse;
 use crate::commands::check::{self, Versions};
 use crate::commands::fix;
 use crate::frontends::report::check::Layout;
 use crate::frontends::report::{self, Progress, Report, Tally, out};
-use crate::world::WorldKind;
 
 #[derive(clap::Args)]
 #[command(mut_arg("game", |game| game.help(
@@ -46,10 +44,8 @@ impl Check {
             false if self.mods.installed => Versions::One,
             false => Versions::Claimed,
         };
-        let (sources, setup) = (self.mods.sources()?, self.simulation.setup()?);
-        if self.simulation.world == Some(WorldKind::Sample) {
-            refuse!("check always plays the real world; leave out --world");
-        }
+        let (sources, setup) = (self.mods.sources()?, self.simulation.setup_for(&self.mods)?);
+
         Ok(check::Request { sources, setup, versions, play: !self.no_play })
     }
 

@@ -12,6 +12,7 @@ use crate::commands::solve::Target;
 use crate::commands::writing::Guard;
 use crate::frontends::report::chart::{ChartFormat, Outputs};
 use crate::frontends::report::{self, Format, Report, Tally};
+use crate::game::content::Profile;
 use crate::package::Sources;
 use crate::package::settings::Override;
 use crate::{Result, Severity};
@@ -73,6 +74,9 @@ pub struct Curve {
     /// The daily rates that users start with
     #[arg(long, value_name = "RATE,...", default_value = "400", allow_hyphen_values = true)]
     base: String,
+    /// The kind of user that is measured
+    #[arg(long, value_name = "NAME", default_value = curve::DEFAULT_PROFILE)]
+    profile: String,
     /// A series for each value of a configuration key
     #[arg(long, value_name = "KEY=A,B,...")]
     compare: Option<Override>,
@@ -99,8 +103,9 @@ impl Curve {
             floors,
             bases: ranges::parse("--base", &self.base, 1..=1_000_000_000, 100)?,
             samples: self.samples.into(),
+            profile: Profile::named(&self.profile)?.name.into(),
         };
-        let setup = self.simulation.setup()?;
+        let setup = self.simulation.setup_for(&self.mods)?;
         let has_mods = self.expr.is_empty() || self.mods.is_given();
         let paths = if has_mods { self.mods.paths()? } else { Vec::new() };
         if paths.is_empty() && (self.watch || self.compare.is_some() || !setup.overrides.is_empty()) {
@@ -109,13 +114,12 @@ impl Curve {
         let (report, outputs) = (self.chart.report(), self.chart.outputs(&paths)?);
         let sources = Sources::on_disk(paths);
         if self.solve.is_asked() {
-            let (&[floor], &[base], []) = (&grid.floors[..], &grid.bases[..], &self.expr[..]) else {
+            let ([_], [_], []) = (&grid.floors[..], &grid.bases[..], &self.expr[..]) else {
                 refuse!("--solve needs a mod, one floor and one base, as in --floors 6 --base 400");
             };
-            return self.solve.execute(
-                Target::Rate { sources, setup, floor, base, samples: grid.samples },
-                self.chart.report_of_one_value()?,
-            );
+            return self
+                .solve
+                .execute(Target::Rate { sources, setup, grid }, self.chart.report_of_one_value()?);
         }
         let request = curve::Request { sources, setup, grid, compare: self.compare, expressions: self.expr };
         let mut previous = Vec::new();

@@ -8,10 +8,10 @@ use clap::Args;
 use crate::base::error::refuse;
 use crate::commands::live;
 use crate::frontends::report::{Format, Report, Tally, out};
+use crate::game::content::Content;
 use crate::host::{Monitor, Setup};
 use crate::package::Sources;
 use crate::package::settings::Override;
-use crate::world::WorldKind;
 use crate::{Finding, Game, Limits, Result};
 
 #[derive(Args)]
@@ -19,7 +19,7 @@ pub struct Mods {
     /// A mod folder, a folder of them, or a release zip [default: .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// Load the mods in the game's own folder
+    /// Load the mods in the game's own folder, as with --as-game
     #[arg(long)]
     pub installed: bool,
 }
@@ -100,9 +100,9 @@ pub struct Simulation {
     /// The seed of every random stream
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// `real` starts with the game's own merchants, proposals and floors, and `sample` with a few made-up ones
-    #[arg(long, value_name = "real|sample")]
-    pub world: Option<WorldKind>,
+    /// `real` has the game's own merchants, proposals and floors, and `sample` a few made-up ones
+    #[arg(long, value_name = "real|sample", default_value = "real")]
+    world: Content,
     /// Override a value of the configuration block for this run
     #[arg(long, value_name = "[MOD.]KEY=VALUE")]
     set: Vec<Override>,
@@ -171,9 +171,9 @@ impl Simulation {
         Ok(is_all)
     }
 
-    /// For the commands whose default is `--world real`.
-    pub fn setup_in_real_world(&self) -> Result<Setup> {
-        Ok(Setup { world: self.world.unwrap_or(WorldKind::Real), ..self.setup()? })
+    /// Installed mods are judged as the game would judge them.
+    pub fn setup_for(&self, mods: &Mods) -> Result<Setup> {
+        Ok(Setup { as_game: self.as_game || mods.installed, ..self.setup()? })
     }
 
     pub fn setup(&self) -> Result<Setup> {
@@ -193,11 +193,10 @@ impl Simulation {
         Ok(Setup {
             game,
             seed: self.seed,
-            world: self.world.unwrap_or_default(),
+            world: self.world,
             limits,
             overrides: self.set.clone(),
             as_game: self.as_game,
-            ..Setup::default()
         })
     }
 }

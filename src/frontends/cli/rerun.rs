@@ -4,26 +4,18 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 
 use super::options::print_stuck;
+use crate::commands::live;
 use crate::commands::worker::{Job, Worker};
 use crate::frontends::report::{Report, out};
-use crate::host::{Monitor, Saves, is_source};
-use crate::package::Files;
+use crate::host::{Monitor, Saves};
+use crate::package::discover;
 use crate::{Error, Result};
 
-/// The name, size and time of each source under the paths. What a run writes, such as a snapshot, isn't among them.
-fn sources(paths: &[PathBuf]) -> Vec<impl PartialEq + use<>> {
-    let mods = crate::package::discover(paths).unwrap_or_default().packages;
-    let roots = paths
-        .iter()
-        .filter(|path| mods.is_empty() || path.is_file())
-        .chain(mods.iter().map(|package| &package.files.root));
-    let inside = |root: &PathBuf| {
-        Files::in_folder(root)
-            .list()
-            .map_or(vec![root.clone()], |names| names.iter().map(|name| root.join(name)).collect())
-    };
-    let files = roots.flat_map(inside).filter(|path| path.extension().is_some() && is_source(path));
-    files.map(|path| (path.metadata().ok().map(|it| (it.len(), it.modified().ok())), path)).collect()
+/// The mods may be unreadable in the middle of a save, and some of the paths may be scripts.
+fn stamp(paths: &[PathBuf]) -> u64 {
+    let mods =
+        paths.iter().flat_map(|path| discover(std::slice::from_ref(path)).unwrap_or_default().packages);
+    live::stamp(paths, &Vec::from_iter(mods))
 }
 
 /// Runs a command's requests: in this process if it runs once, and in a worker if it stays running.
@@ -42,7 +34,7 @@ impl<J: Job> Runner<J> {
                 on_event(event);
                 out::flush();
             })?),
-            None => job.run(monitor, &mut on_event),
+            None => job.run(&mut J::Kept::default(), monitor, &mut on_event),
         }
     }
 
@@ -63,14 +55,14 @@ pub fn once_or_on_save<J: Job>(
         return action(&mut Runner(None));
     }
     // A save can mend any problem but a wrong path. The mods come first among the paths.
-    crate::package::discover(&paths[..paths.len().min(1)])?;
+    discover(&paths[..paths.len().min(1)])?;
     _ = ctrlc::set_handler(|| out::exit(0));
     let (sender, wakes) = mpsc::channel();
     let mut saves = Saves::start(false, move |_| sender.send(()).is_ok())?;
     saves.follow(paths.iter().cloned());
     let mut runner = Runner(Some(Worker::default()));
     loop {
-        let known = sources(paths);
+        let known = stamp(paths);
         match action(&mut runner) {
             Ok(_) => {}
             Err(Error::Script(finding)) => print_stuck(&finding, report),
@@ -78,6 +70,6 @@ pub fn once_or_on_save<J: Job>(
         }
         report.notice("Watching for saves.");
         out::flush();
-        while wakes.recv().is_ok() && sources(paths) == known {}
+        while wakes.recv().is_ok() && stamp(paths) == known {}
     }
 }

@@ -52,7 +52,7 @@ pub struct Simulate {
 
 impl Simulate {
     pub fn execute(self) -> Result<bool> {
-        let setup = self.simulation.setup_in_real_world()?;
+        let setup = self.simulation.setup_for(&self.mods)?;
         let request = simulate::Request {
             days: self.days,
             runs: self.runs,

@@ -11,7 +11,7 @@ use crate::commands::writing::Guard;
 use crate::frontends::report::style::quote;
 use crate::frontends::report::tests::{TestReport, coverage, junit};
 use crate::frontends::report::{Progress, out};
-use crate::host::{Monitor, Setup};
+use crate::host::Monitor;
 
 #[derive(clap::Args)]
 pub struct Test {
@@ -86,7 +86,8 @@ impl Test {
         let all_games = self.simulation.take_all_games()?;
         let request = spec::Request {
             sources: self.mods.sources()?,
-            setup: Setup { coverage: self.coverage || self.lcov.is_some(), ..self.simulation.setup()? },
+            setup: self.simulation.setup_for(&self.mods)?,
+            coverage: self.coverage || self.lcov.is_some(),
             all_games,
             selection: Selection {
                 filters: self.filter,

@@ -35,7 +35,7 @@ impl Ui {
     pub fn execute(self) -> Result<bool> {
         let plan = Plan {
             paths: if self.mods.is_given() { self.mods.paths()? } else { Vec::new() },
-            setup: self.simulation.setup_in_real_world()?,
+            setup: self.simulation.setup_for(&self.mods)?,
             port: self.port.unwrap_or(0),
             mods_folder: self.mods_folder.or_else(|| mods_folder().ok()),
             poll: self.poll,

@@ -6,7 +6,6 @@ use super::options::{Mods, Output, Script, Simulation, data_folder, mods_folder}
 use crate::Result;
 use crate::base::error::refuse;
 use crate::commands::live::Plan;
-use crate::host::Setup;
 
 #[derive(clap::Args)]
 pub struct Watch {
@@ -30,7 +29,8 @@ impl Watch {
     pub fn execute(self) -> Result<bool> {
         let plan = Plan {
             paths: self.mods.paths()?,
-            setup: Setup { quiet: self.output.quiet, history: true, ..self.simulation.setup()? },
+            setup: self.simulation.setup_for(&self.mods)?,
+            quiet: self.output.quiet,
             scenario: self.script.source(),
             poll: self.poll,
             ..Plan::default()

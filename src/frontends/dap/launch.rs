@@ -72,6 +72,7 @@ impl Launch {
         let request = spec::Request {
             sources: Sources::on_disk(vec![program.unwrap_or(spec).into()]),
             setup,
+            coverage: false,
             all_games: false,
             selection: Selection { filters: self.filter.iter().cloned().collect(), ..Selection::default() },
             bail: false,

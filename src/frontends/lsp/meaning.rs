@@ -7,13 +7,14 @@ use lsp_types::TextDocumentPositionParams;
 use super::cursor::Cursor;
 use super::open_mod::OpenMod;
 use super::overlap::Overlap;
+use super::overlap::object_before;
 use super::places::Document;
 use super::workspace::Workspace;
 use crate::Game;
 use crate::analysis::{Shape, Types};
 use crate::commands::reference::{self, Entry, driver, globals};
 use crate::game::api::{Class, Hook};
-use crate::package::syntax::{Expr, ExprKind, Node, Statement, Syntax, walk};
+use crate::package::syntax::{Expr, ExprKind};
 use crate::package::{File, Package, choose_game, has_ending};
 
 /// A place in an open Lua file.
@@ -148,21 +149,6 @@ impl<'a> Place<'a> {
         let entry = hook.or_else(|| globals::all(self.game).find(|global| global.name == name))?;
         Some(Known { it: Meaning::Entry(entry.into()), to_luals: self.overlap.has_types() })
     }
-}
-
-/// The object of the `object.name` or `object:name` whose name starts at `offset`.
-pub fn object_before(syntax: &Syntax, offset: usize) -> Option<&Expr> {
-    let mut found = None;
-    walk(&syntax.chunk.body, &mut |node| {
-        let exprs = match node {
-            Node::Expr(expr) => std::slice::from_ref(expr),
-            Node::Statement(Statement::Assign { targets, .. }) => targets,
-            Node::Statement(_) => &[],
-        };
-        let named_there = exprs.iter().filter(|expr| expr.focus.start as usize == offset);
-        found = found.or(named_there.filter_map(Expr::as_member).map(|(object, _)| object).next());
-    });
-    found
 }
 
 fn driver_table(object: &Expr) -> Option<&'static str> {

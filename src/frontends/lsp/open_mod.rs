@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 
 use super::Options;
+use super::play::Input;
 use super::play::{Finished, Played, Playing, same_place};
-use super::server::Input;
-use crate::commands::check::{self, Versions, Write};
+use crate::commands::check::Example;
+use crate::commands::check::{self, Versions};
 use crate::host::Monitor;
 use crate::package::{Package, Sources, Unsaved, choose_game, dependency_findings, discover};
 use crate::{Error, Finding, Result};
@@ -24,7 +25,7 @@ pub struct OpenMod {
     /// What reading finds, then what the last play found on lines that haven't changed since.
     pub findings: Vec<Finding>,
     /// What the last play wrote, on the lines of the current text.
-    pub writes: Vec<Write>,
+    pub writes: Vec<Example>,
     news: News,
 }
 

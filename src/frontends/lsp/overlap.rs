@@ -3,7 +3,6 @@
 //! With the types of `towerhost init` it knows the bridge's globals, annotated variables, and what their declared
 //! members lead to. It doesn't know a hook's or a helper's parameter that has no annotation.
 
-use super::meaning::object_before;
 use super::workspace::Workspace;
 use crate::analysis::Shape;
 use crate::analysis::wording::NOTHING_RUNS;
@@ -130,6 +129,21 @@ fn first_value(syntax: &Syntax, local: LocalId) -> Option<&Expr> {
         {
             found = values.get(index);
         }
+    });
+    found
+}
+
+/// The object of the `object.name` or `object:name` whose name starts at `offset`.
+pub fn object_before(syntax: &Syntax, offset: usize) -> Option<&Expr> {
+    let mut found = None;
+    walk(&syntax.chunk.body, &mut |node| {
+        let exprs = match node {
+            Node::Expr(expr) => std::slice::from_ref(expr),
+            Node::Statement(Statement::Assign { targets, .. }) => targets,
+            Node::Statement(_) => &[],
+        };
+        let named_there = exprs.iter().filter(|expr| expr.focus.start as usize == offset);
+        found = found.or(named_there.filter_map(Expr::as_member).map(|(object, _)| object).next());
     });
     found
 }

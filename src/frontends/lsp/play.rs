@@ -7,12 +7,13 @@ use std::sync::mpsc::Sender;
 
 use similar::{Algorithm, DiffOp};
 
-use super::server::Input;
-use crate::commands::check::{self, Write};
+use crate::commands::check::Example;
+use crate::commands::check::{self};
 use crate::commands::worker::{Failure, Stopper, Worker};
 use crate::host::Monitor;
 use crate::package::Package;
 use crate::{Code, Finding};
+use lsp_server::Message;
 
 /// A play that is under way. Dropping it ends its worker.
 pub struct Playing {
@@ -26,14 +27,14 @@ pub struct Playing {
 pub struct Finished {
     pub root: PathBuf,
     number: u64,
-    result: Result<check::Response, Failure>,
+    result: Result<(Vec<Finding>, Vec<Example>), Failure>,
 }
 
 /// What a play found that reading didn't, and what it wrote, on the lines of the text that was played.
 pub struct Played {
     package: Package,
     findings: Vec<Finding>,
-    writes: Vec<Write>,
+    writes: Vec<Example>,
 }
 
 pub fn same_place(a: &Finding, b: &Finding) -> bool {
@@ -56,7 +57,10 @@ impl Playing {
         _ = worker.running();
         let stopper = worker.stopper();
         std::thread::spawn(move || {
-            let result = worker.run(&request, &Monitor::default(), |_| {});
+            let result = worker.run(&request, &Monitor::default(), |_| {}).map(|response| {
+                let own = response.mods.into_iter().filter(|checked| checked.root == root);
+                (response.findings, own.flat_map(|it| it.writes).collect())
+            });
             drop(worker);
             _ = inputs.send(Input::Played(Box::new(Finished { root, number, result })));
         });
@@ -70,13 +74,8 @@ impl Playing {
     pub fn into_played(self, finished: Finished) -> Played {
         let package = self.package.clone();
         let (mut findings, writes) = match finished.result {
-            Ok(response) => {
-                let own = response.mods.into_iter().find(|checked| checked.root == finished.root);
-                let is_own = |finding: &Finding| finding.mod_id.as_ref() == Some(&package.id);
-                (
-                    response.findings.into_iter().filter(is_own).collect(),
-                    own.map(|it| it.writes).unwrap_or_default(),
-                )
+            Ok((findings, writes)) => {
+                (findings.into_iter().filter(|it| it.mod_id.as_ref() == Some(&package.id)).collect(), writes)
             }
             Err(Failure::Stuck(finding)) if finding.mod_id.as_ref() == Some(&package.id) => {
                 (vec![*finding], Vec::new())
@@ -101,12 +100,12 @@ impl Drop for Playing {
 
 impl Played {
     /// The findings and the writes, on the lines of `now`. Those whose line has been edited are left out.
-    pub fn moved_to(&self, now: &Package) -> (Vec<Finding>, Vec<Write>) {
+    pub fn moved_to(&self, now: &Package) -> (Vec<Finding>, Vec<Example>) {
         let mut lines = Lines { then: &self.package, now, kept: HashMap::new() };
         let findings =
             self.findings.iter().filter_map(|finding| lines.move_finding(finding.clone())).collect();
         let move_write =
-            |write: &Write| Some(Write { line: lines.find(&write.file, write.line)?, ..write.clone() });
+            |write: &Example| Some(Example { line: lines.find(&write.file, write.line)?, ..write.clone() });
         (findings, self.writes.iter().filter_map(move_write).collect())
     }
 }
@@ -154,4 +153,11 @@ impl Lines<'_> {
         });
         Some(finding)
     }
+}
+
+/// What wakes the server.
+pub enum Input {
+    Message(Message),
+    Played(Box<Finished>),
+    Closed,
 }

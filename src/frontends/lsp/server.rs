@@ -12,16 +12,10 @@ use serde_json::{Value as Json, json};
 
 use super::places::path_of;
 use super::play::Finished;
+use super::play::Input;
 use super::workspace::Workspace;
 use super::{Options, diagnostics, requests};
 use crate::{Error, Result};
-
-/// What wakes the server.
-pub enum Input {
-    Message(Message),
-    Played(Box<Finished>),
-    Closed,
-}
 
 struct Server {
     connection: Connection,

@@ -10,7 +10,7 @@ use super::Options;
 use super::open_mod::OpenMod;
 use super::places::{Document, path_of};
 use super::play::Finished;
-use super::server::Input;
+use super::play::Input;
 use crate::package::{ENTRY, File, Files, Package, Unsaved};
 
 pub struct Workspace {

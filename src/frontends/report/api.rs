@@ -6,6 +6,7 @@ use super::style::{ERROR, FAINT, GOOD, STRONG, WARNING, paint, safe};
 use super::{Report, out};
 use crate::Game;
 use crate::commands::reference::{Changes, Difference, Entry, EntryKind, Response};
+use crate::world::Fidelity;
 
 /// A search for a word such as `set` has over a thousand.
 const MOST_MATCHES: usize = 60;
@@ -17,8 +18,13 @@ const WIDEST_COLUMN: usize = 64;
 struct Record<'a> {
     #[serde(flatten)]
     entry: &'a Entry,
+    simulated: Option<bool>,
     #[serde(flatten)]
     difference: Option<&'a Difference>,
+}
+
+fn print_record(entry: &Entry, difference: Option<&Difference>) {
+    out::json(&Record { entry, simulated: entry.fidelity.map(|it| it == Fidelity::Simulated), difference });
 }
 
 pub fn answer(response: &Response, report: Report) {
@@ -28,10 +34,7 @@ pub fn answer(response: &Response, report: Report) {
             Response::Class(heading, members) => (Some(heading), &members[..]),
             Response::One(entry) => (Some(entry), &[][..]),
         };
-        return first
-            .into_iter()
-            .chain(rest)
-            .for_each(|entry| out::json(&Record { entry, difference: None }));
+        return first.into_iter().chain(rest).for_each(|entry| print_record(entry, None));
     }
     match response {
         Response::Start(entries) => {
@@ -79,7 +82,7 @@ fn list(entries: &[Entry], text: impl Fn(&Entry) -> String) {
             (entry.kind == EntryKind::Class).then(|| "class".to_owned()),
             (entry.kind != EntryKind::Driver && !entry.is_in_every_version())
                 .then(|| format!("only {}", safe(&entry.games.join(", ")))),
-            (entry.simulated == Some(false)).then(|| "not simulated".to_owned()),
+            entry.fidelity.is_some_and(|it| it != Fidelity::Simulated).then(|| "not simulated".to_owned()),
         ];
         let remarks = remarks.into_iter().flatten().collect::<Vec<_>>().join("; ");
         if remarks.is_empty() {
@@ -94,7 +97,7 @@ pub fn changes(from: Game, to: Game, changes: &Changes, report: Report) {
     let mut counts = [0; 3];
     for (difference, entry) in &changes.entries {
         if report.is_json() {
-            out::json(&Record { entry, difference: Some(difference) });
+            print_record(entry, Some(difference));
             continue;
         }
         let (index, sign) = match difference {

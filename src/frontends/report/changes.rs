@@ -1,9 +1,9 @@
 //! The table of what each mod changed.
 
-use std::collections::HashMap;
-
 use super::style::{STRONG, paint, safe};
 use super::{out, table};
+use crate::Event;
+use crate::base::event::NetChanges;
 use crate::base::text::excerpt;
 use crate::{Change, Value};
 
@@ -19,19 +19,8 @@ pub struct Changes(Vec<Property>);
 struct Property {
     mod_id: String,
     name: String,
-    rows: Vec<Row>,
-    by_object: HashMap<String, usize>,
+    changes: NetChanges,
     uncounted: usize,
-}
-
-/// An object's first value and its last.
-struct Row {
-    floor: Option<i64>,
-    label: String,
-    before: String,
-    after: String,
-    /// Of the last write.
-    place: String,
 }
 
 /// The line that wrote, as in `entry.lua:12`.
@@ -50,33 +39,24 @@ pub fn cell(value: &Value) -> String {
 }
 
 impl Changes {
-    pub fn add(&mut self, change: &Change) {
+    pub fn hear(&mut self, event: &Event) {
+        match event {
+            Event::Change(change) => self.add(change),
+            // The table is about the last world, as the income is.
+            Event::Start { .. } => self.0.clear(),
+            _ => {}
+        }
+    }
+
+    fn add(&mut self, change: &Change) {
         let known = self.0.iter().position(|it| it.mod_id == change.mod_id && it.name == change.property);
         let index = known.unwrap_or_else(|| {
             let (mod_id, name) = (change.mod_id.clone(), change.property.clone());
-            self.0.push(Property { mod_id, name, rows: Vec::new(), by_object: HashMap::new(), uncounted: 0 });
+            self.0.push(Property { mod_id, name, changes: NetChanges::default(), uncounted: 0 });
             self.0.len() - 1
         });
         let property = &mut self.0[index];
-        // Something that appears, such as a notification, doesn't replace the one before it.
-        match property.by_object.get(&change.object).filter(|_| change.from != Value::Nil) {
-            Some(row) => {
-                let row = &mut property.rows[*row];
-                (row.after, row.place) = (cell(&change.to), place(change).unwrap_or_default());
-            }
-            None if property.rows.len() == MOST_KEPT => property.uncounted += 1,
-            None => {
-                property.by_object.insert(change.object.clone(), property.rows.len());
-                let (before, after) = (cell(&change.from), cell(&change.to));
-                property.rows.push(Row {
-                    floor: change.floor,
-                    label: excerpt(&change.label, 30),
-                    before,
-                    after,
-                    place: place(change).unwrap_or_default(),
-                });
-            }
-        }
+        property.uncounted += usize::from(!property.changes.add(change, MOST_KEPT));
     }
 
     pub fn print(&self, mods: &[String]) {
@@ -99,7 +79,7 @@ impl Changes {
             .collect();
         if !idle.is_empty() {
             out::line(format!("Changed nothing: {}", idle.join(", ")));
-            out::line("To play more, add --world real, or a script such as -e \"game.press('M')\".\n");
+            out::line("To play more, add a script such as -e \"game.press('M')\".\n");
         }
     }
 }
@@ -107,34 +87,24 @@ impl Changes {
 impl Property {
     /// Objects on one floor with the same change share a row.
     fn table_rows(&self, most: usize) -> Vec<Vec<String>> {
-        let (mut groups, mut left_out) = (Vec::<(&Row, usize)>::new(), self.uncounted);
-        for row in &self.rows {
-            let is_full = groups.len() == most;
-            match groups.iter_mut().find(|(it, _)| {
-                (it.floor, &it.before, &it.after, &it.place)
-                    == (row.floor, &row.before, &row.after, &row.place)
-            }) {
-                Some((_, objects)) => *objects += 1,
-                None if is_full => left_out += 1,
-                None => groups.push((row, 1)),
+        let (mut groups, mut left_out) = (Vec::<([String; 4], &Change, usize)>::new(), self.uncounted);
+        for change in &self.changes.list {
+            let floor = change.floor.map(|floor| floor.to_string()).unwrap_or_default();
+            let cells = [floor, cell(&change.from), cell(&change.to), place(change).unwrap_or_default()];
+            match groups.iter().position(|(known, ..)| *known == cells) {
+                Some(index) => groups[index].2 += 1,
+                None if groups.len() == most => left_out += 1,
+                None => groups.push((cells, change, 0)),
             }
         }
-        let cells = groups.iter().enumerate().map(|(index, (row, objects))| {
+        let cells = groups.iter().enumerate().map(|(index, (cells, change, others))| {
             let name = if index == 0 { self.name.clone() } else { String::new() };
-            let label = if *objects == 1 {
-                row.label.clone()
-            } else {
-                format!("{} and {} more", row.label, objects - 1)
-            };
-            let is_new_place = index == 0 || groups[index - 1].0.place != row.place;
-            vec![
-                name,
-                label,
-                row.floor.map(|floor| floor.to_string()).unwrap_or_default(),
-                row.before.clone(),
-                row.after.clone(),
-                if is_new_place { row.place.clone() } else { String::new() },
-            ]
+            let more = if *others == 0 { String::new() } else { format!(" and {others} more") };
+            let mut row = [&[name, excerpt(&change.label, 30) + &more], &cells[..]].concat();
+            if index > 0 && groups[index - 1].0[3] == cells[3] {
+                row[5].clear();
+            }
+            row
         });
         cells.chain((left_out > 0).then(|| vec![String::new(), format!("({left_out} more)")])).collect()
     }

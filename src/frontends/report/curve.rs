@@ -60,6 +60,9 @@ pub fn chart(
             Line { label: format!("{}, base {base}", series.name), points }
         }));
     }
+    let profile = configuration.iter().find(|(name, _)| name == "profile");
+    let measured =
+        profile.map(|(_, name)| format!("The users are of the kind {name}; --profile measures another."));
     Chart {
         title: if let [only] = current {
             format!("Daily rate by floor: {}", only.name)
@@ -73,7 +76,7 @@ pub fn chart(
         records: Records::of(current.to_vec(), |all, take| {
             all.iter().for_each(|it| it.points.iter().for_each(|point| take(record(it, point))))
         }),
-        remarks: current.iter().flat_map(remarks).collect(),
+        remarks: current.iter().flat_map(remarks).chain(measured).collect(),
         configuration,
     }
 }

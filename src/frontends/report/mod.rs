@@ -15,6 +15,7 @@ pub mod out;
 pub mod pack;
 mod profile;
 mod progress;
+mod records;
 mod run;
 pub mod simulate;
 pub mod solve;
@@ -24,6 +25,7 @@ mod tally;
 pub mod tests;
 pub mod watch;
 
+pub use changes::Changes;
 pub use progress::Progress;
 pub use run::RunReport;
 pub use tally::{Report, Tally};

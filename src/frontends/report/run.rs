@@ -30,27 +30,19 @@ pub struct RunReport {
     report: Report,
     banner: Banner,
     tally: Tally,
-    changes: Changes,
+
     has_printed: bool,
 }
 
 impl RunReport {
     pub fn new(report: Report, quiet: bool) -> Self {
-        Self {
-            report,
-            banner: Banner::new(report, quiet),
-            tally: Tally::default(),
-            changes: Changes::default(),
-            has_printed: false,
-        }
+        Self { report, banner: Banner::new(report, quiet), tally: Tally::default(), has_printed: false }
     }
 
     pub fn event(&mut self, event: &Event) {
         match event {
             Event::Finding(finding) if !self.tally.add(finding) => return,
-            Event::Change(change) if !self.report.is_json() => self.changes.add(change),
-            // The tables are about the last world, as the income is.
-            Event::Start { .. } => self.changes = Changes::default(),
+
             Event::Print { .. } | Event::Reload { .. } => self.has_printed = true,
             _ => {}
         }
@@ -60,7 +52,8 @@ impl RunReport {
     }
 
     /// Prints the rest, and says whether the run failed. There is no host when its thread is stuck.
-    pub fn finish(&self, host: Option<&Host>) -> bool {
+    pub fn finish(&self, played: Option<(&Host, &Changes)>) -> bool {
+        let host = played.map(|(host, _)| host);
         let income = host.map(Host::income);
         let print_profile = || host.and_then(Host::profile).map(|it| profile::print(&it, self.report));
         if self.report.is_json() {
@@ -80,8 +73,8 @@ impl RunReport {
         if self.has_printed {
             out::line("");
         }
-        if let Some(host) = host.filter(|host| !host.setup().quiet) {
-            self.changes.print(&host.mods());
+        if let Some((host, changes)) = played.filter(|(host, _)| !host.is_quiet()) {
+            changes.print(&host.mods());
         }
         if let Some(income) = income.filter(|income| income.users > 0) {
             let (users, with, without) = (income.users, income.with_mods, income.without_mods);

@@ -17,10 +17,10 @@ pub fn print(target: &Target, solved: &Response, report: Report) {
         }));
     }
     let (got, wanted, place) = match target {
-        Target::Rate { floor, base, .. } => (
+        Target::Rate { grid, .. } => (
             number(solved.got),
             format!("a daily rate of {}", number(solved.wanted)),
-            format!("on floor {floor} from a base of {base}"),
+            format!("on floor {} from a base of {}", grid.floors[0], grid.bases[0]),
         ),
         Target::Ratio(request) => (
             format!("x{:.2}", solved.got),

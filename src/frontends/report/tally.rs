@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde_json::json;
 
+use super::records::FindingRecord;
 use super::style::{ERROR, FAINT, GOOD, STRONG, WARNING, paint, safe, safe_lines};
 use super::{Format, diagnostics, out};
 use crate::base::finding::Identity;
@@ -24,7 +25,7 @@ impl Report {
 
     pub fn finding(self, finding: &Finding) {
         if self.is_json() {
-            return out::json(&Event::Finding(finding.clone()));
+            return out::json(&FindingRecord::of(finding));
         }
         out::line(diagnostics::render(finding) + "\n");
         if self.format == Format::Github {
@@ -35,6 +36,7 @@ impl Report {
     /// For people, changes and findings are left out: the caller shows those in its own way.
     pub fn event(self, event: &Event) {
         match event {
+            Event::Finding(finding) if self.is_json() => self.finding(finding),
             _ if self.is_json() => out::json(event),
             Event::Start { game, seed, mods, reason } => {
                 let loaded =

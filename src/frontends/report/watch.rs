@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::changes::{cell, place};
+use super::records::FindingRecord;
 use super::run::Banner;
 use super::style::{ERROR, FAINT, GOOD, paint, safe};
 use super::{Report, Tally, out};
@@ -63,6 +64,8 @@ fn difference(difference: &Difference, report: Report) {
     let scenario = &difference.scenario;
     if report.is_json() {
         let Difference { changes, came, went, income, log, .. } = difference;
+        let [came, went] =
+            [came, went].map(|findings| Vec::from_iter(findings.iter().map(FindingRecord::of)));
         let income = income.map(|(from, to)| json!({"from": from as f64, "to": to as f64}));
         return out::json(
             &json!({"type": "diff", "changes": changes, "came": came, "went": went, "income": income, "log_lines": log.len()}),

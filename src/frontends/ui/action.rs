@@ -145,11 +145,11 @@ fn create(app: &Arc<App>, parent: &str, name: &str) -> Result<()> {
     app.open(vec![folder])
 }
 
-/// Answers with the edition that has the value, so that a tab can tell older sessions from newer ones.
+/// Answers with the revision that has the value, so that a tab can tell older sessions from newer ones.
 fn set(app: &App, path: &str, name: &str, value: Option<&str>) -> Result<Json> {
     app.change(|workspace| {
         workspace.draft(&workspace.mod_at(path)?, name, value)?;
-        Ok(workspace.edition.into())
+        Ok(workspace.input_revision.into())
     })
 }
 
@@ -170,7 +170,7 @@ fn save(app: &App) -> Result<()> {
 fn choose_game(app: &App, game: Option<Game>) {
     app.change(|workspace| {
         workspace.setup.game = game;
-        workspace.lineup += 1;
+        workspace.selection_revision += 1;
         workspace.touch_all();
     });
 }
@@ -185,8 +185,8 @@ fn solve_for(app: &App, path: &str, name: &str, target: &Target) -> Result<Json>
     let (wanted, target) = match *target {
         Target::Rate { floor, rate } => {
             let (sources, setup) = (workspace.sources(), workspace.tuned_setup());
-            let (base, samples) = (workspace.range.base, usize::from(curve::DEFAULT_SAMPLES));
-            (rate, solve::Target::Rate { sources, setup, floor, base, samples })
+            let base = workspace.range.base;
+            (rate, solve::Target::Rate { sources, setup, grid: curve::Grid::usual(vec![floor], base) })
         }
         Target::Ratio { day, ratio } => {
             (ratio, solve::Target::Ratio(super::parts::simulation(&workspace, day)))

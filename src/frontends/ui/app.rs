@@ -10,7 +10,7 @@ use super::workspace::Workspace;
 use super::{Plan, view};
 use crate::Result;
 use crate::base::threads::locked;
-use crate::commands::live::Edition;
+use crate::commands::live::ModsOnDisk;
 use crate::host::Saves;
 
 /// The newest JSON of one kind, which each tab follows.
@@ -78,12 +78,12 @@ impl App {
     }
 
     pub fn open(self: &Arc<Self>, paths: Vec<PathBuf>) -> Result<()> {
-        let (edition, app, followed) = (Edition::read(&paths)?, self.clone(), paths.clone());
+        let (on_disk, app, followed) = (ModsOnDisk::read(&paths)?, self.clone(), paths.clone());
         self.change(|workspace| {
-            let saves = edition.follow(paths.clone(), self.poll, move |edition| {
-                app.change(|workspace| (workspace.paths == followed).then(|| workspace.take_files(edition)));
+            let saves = on_disk.follow(paths.clone(), self.poll, move |on_disk| {
+                app.change(|workspace| (workspace.paths == followed).then(|| workspace.take_files(on_disk)));
             })?;
-            workspace.open(paths, edition)?;
+            workspace.open(paths, on_disk)?;
             *locked(&self.saves) = Some(saves);
             self.curve.clear();
             self.playthrough.clear();
@@ -95,6 +95,6 @@ impl App {
 
     /// Reads the mods after a write of our own, without waiting for the watcher.
     pub fn read_again(&self) {
-        self.change(|workspace| workspace.take_files(Edition::read(&workspace.paths).unwrap_or_default()));
+        self.change(|workspace| workspace.take_files(ModsOnDisk::read(&workspace.paths).unwrap_or_default()));
     }
 }

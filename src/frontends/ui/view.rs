@@ -19,7 +19,7 @@ pub fn session(workspace: &Workspace) -> Json {
         "game": workspace.setup.game.map(Game::version),
         "default_game": choose_game(None, &running).0.version(),
         "range": workspace.range,
-        "edition": workspace.edition,
+        "edition": workspace.input_revision,
         "revisions": workspace.revisions,
     })
 }

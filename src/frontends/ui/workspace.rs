@@ -10,7 +10,7 @@ use crate::Result;
 use crate::base::error::refuse;
 use crate::commands::configure::{self, Key};
 use crate::commands::curve::Series;
-use crate::commands::live::{Edition, source_of};
+use crate::commands::live::{ModsOnDisk, source_of};
 use crate::commands::simulate;
 use crate::host::Setup;
 use crate::package::settings::{self, Override};
@@ -32,12 +32,12 @@ pub struct Workspace {
     pub pins: Vec<Series>,
     /// The `stamp` at which the author removed the curve from before the last save.
     pub dismissed_save: Option<u64>,
-    /// The [`Edition::stamp`] of the files as they were last read.
-    pub stamp: u64,
+    /// The [`ModsOnDisk::stamp`] of the files as they were last read.
+    pub files_stamp: u64,
     /// Grows when other mods or another game version are chosen. Older results are then no basis for a comparison.
-    pub lineup: u64,
+    pub selection_revision: u64,
     /// Grows with each change that a running mod could notice.
-    pub edition: u64,
+    pub input_revision: u64,
     pub revisions: Revisions,
 }
 
@@ -80,13 +80,20 @@ impl Default for Range {
 
 impl Workspace {
     /// Starts over with other mods. The setup's overrides become the first drafts.
-    pub fn open(&mut self, paths: Vec<PathBuf>, edition: Edition) -> Result<()> {
+    pub fn open(&mut self, paths: Vec<PathBuf>, on_disk: ModsOnDisk) -> Result<()> {
         let overrides = std::mem::take(&mut self.setup.overrides);
-        settings::apply(&edition.packages, &overrides)?;
-        let Self { setup, range, lineup, edition: number, revisions, .. } = std::mem::take(self);
-        *self =
-            Self { paths, setup, range, lineup: lineup + 1, edition: number, revisions, ..Self::default() };
-        self.take_files(edition);
+        settings::apply(&on_disk.packages, &overrides)?;
+        let Self { setup, range, selection_revision, input_revision, revisions, .. } = std::mem::take(self);
+        *self = Self {
+            paths,
+            setup,
+            range,
+            selection_revision: selection_revision + 1,
+            input_revision,
+            revisions,
+            ..Self::default()
+        };
+        self.take_files(on_disk);
         for open in self.mods.clone() {
             for given in settings::relevant(std::slice::from_ref(&open.package), &overrides) {
                 self.draft(&open, &given.key, Some(&given.value))?;
@@ -96,16 +103,16 @@ impl Workspace {
     }
 
     /// Follows a save. Drafts stay, except those that the file now equals or no longer allows.
-    pub fn take_files(&mut self, edition: Edition) {
-        if std::mem::replace(&mut self.stamp, edition.stamp) == edition.stamp {
+    pub fn take_files(&mut self, on_disk: ModsOnDisk) {
+        if std::mem::replace(&mut self.files_stamp, on_disk.stamp) == on_disk.stamp {
             return;
         }
         self.touch_all();
-        if edition.packages.is_empty() {
+        if on_disk.packages.is_empty() {
             return;
         }
         let before = std::mem::take(&mut self.mods);
-        for package in edition.packages {
+        for package in on_disk.packages {
             let keys = configure::settings_of(&package).map(|it| it.keys).unwrap_or_default();
             let mut open = OpenMod { source: source_of(&package), keys: keys.into(), package };
             match before.iter().find(|old| old.root() == open.root()) {
@@ -126,7 +133,7 @@ impl Workspace {
 
     pub fn touch_all(&mut self) {
         let Revisions { curve, playthrough, tower, findings } = &mut self.revisions;
-        [&mut self.edition, curve, playthrough, tower, findings].into_iter().for_each(|it| *it += 1);
+        [&mut self.input_revision, curve, playthrough, tower, findings].into_iter().for_each(|it| *it += 1);
     }
 
     pub fn is_on(&self, open: &OpenMod) -> bool {
@@ -153,7 +160,7 @@ impl Workspace {
         } else {
             self.off.insert(open.source.clone());
         }
-        self.lineup += 1;
+        self.selection_revision += 1;
         self.touch_all();
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::sync::mpsc;
 
 use crate::Result;
 use crate::commands::install::{Outcome, Request};
-use crate::commands::live::{Edition, Plan, source_of};
+use crate::commands::live::{ModsOnDisk, Plan, source_of};
 use crate::commands::pack;
 use crate::commands::worker::Worker;
 use crate::frontends::report::{self, Report, out};
@@ -15,11 +15,11 @@ use crate::host::{Monitor, Setup};
 pub fn after_each_save(plan: &Plan, to: PathBuf, report: Report) -> Result<()> {
     // The game gets the files, so overrides have no part in the check.
     let setup = Setup { overrides: Vec::new(), as_game: false, ..plan.setup.clone() };
-    let (first, (sender, editions)) = (Edition::read(&plan.paths)?, mpsc::channel());
-    let saves = first.follow(plan.paths.clone(), plan.poll, move |edition| _ = sender.send(edition))?;
+    let (first, (sender, saved)) = (ModsOnDisk::read(&plan.paths)?, mpsc::channel());
+    let saves = first.follow(plan.paths.clone(), plan.poll, move |on_disk| _ = sender.send(on_disk))?;
     let mut worker = Worker::default();
-    let mut install = move |edition: Edition, is_first: bool| {
-        for package in &edition.packages {
+    let mut install = move |on_disk: ModsOnDisk, is_first: bool| {
+        for package in &on_disk.packages {
             let pack = pack::Request {
                 path: source_of(package),
                 setup: setup.clone(),
@@ -36,8 +36,8 @@ pub fn after_each_save(plan: &Plan, to: PathBuf, report: Report) -> Result<()> {
     install(first, true);
     std::thread::spawn(move || {
         let _saves = saves;
-        while let Ok(edition) = editions.recv() {
-            install(editions.try_iter().last().unwrap_or(edition), false);
+        while let Ok(on_disk) = saved.recv() {
+            install(saved.try_iter().last().unwrap_or(on_disk), false);
         }
     });
     Ok(())

@@ -17,7 +17,7 @@ use crate::frontends::report::{Report, out};
 
 /// Runs the console until the user leaves it. `history` is the file that keeps typed lines.
 pub fn run(plan: Plan, report: Report, history: Option<&Path>) -> Result<()> {
-    let mut printer = LiveReport::new(report, plan.setup.quiet);
+    let mut printer = LiveReport::new(report, plan.quiet);
     let start = move || {
         signals::handle();
         Live::start(plan, move |update| {

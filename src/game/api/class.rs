@@ -83,6 +83,20 @@ impl Member {
         if let Kind::Field(ty) = self.kind { Some(ty) } else { None }
     }
 
+    /// Whether the game stores a value of type `given` that a mod writes, converting it if need be.
+    pub fn takes(&self, given: Type) -> bool {
+        match (self.field_type(), given) {
+            (None, _) => false,
+            (Some(ty @ Type::Array(Some(_))), Type::Array(element)) if self.script => {
+                given == ty || element == Some("Node")
+            }
+            (Some(Type::Int | Type::Float), Type::String) => true,
+            // The engine's setters force any value to a plain type.
+            (Some(Type::Bool | Type::Int | Type::Float | Type::String), _) if !self.script => true,
+            (Some(ty), _) => ty.accepts(given),
+        }
+    }
+
     pub fn signature(&self) -> Option<Signature> {
         if let Kind::Method(signature) = self.kind { Some(signature) } else { None }
     }

@@ -7,21 +7,14 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use nodejs_semver::Version;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::bridge::{Bridge, Number};
 use super::table::{Recipe, Table};
 use super::{Class, typings};
 use crate::{Error, Result};
 
-/// A version of the game's Lua bridge, named after the first game version that has it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum BridgeVersion {
-    V0_10_0,
-    V0_10_7,
-    V0_12,
-}
-
 struct Release {
     version: &'static str,
-    bridge: BridgeVersion,
+    numbers: Number,
     recipe: Recipe,
     table: OnceLock<Table>,
     /// The folder that it was read from, unless it is built in.
@@ -29,9 +22,13 @@ struct Release {
 }
 
 const BASE: Recipe =
-    Recipe { rows: include_str!("data/0.10.11.tsv"), delta: "", keep_dropped: false, current: None };
-const NEWEST: Recipe =
-    Recipe { delta: include_str!("data/0.13.4.delta.tsv"), current: Some(UNCHANGED_CLASSES), ..BASE };
+    Recipe { rows: include_str!("data/0.10.11.tsv"), deltas: &[], keep_dropped: false, current: None };
+const TO_0_13_4: &str = include_str!("data/0.13.4.delta.tsv");
+const NEWEST: Recipe = Recipe {
+    deltas: &[TO_0_13_4, include_str!("data/0.13.4.bridge.delta.tsv")],
+    current: Some(UNCHANGED_CLASSES),
+    ..BASE
+};
 
 /// The game classes that are known to be the same in 0.13.4 as in 0.10.11.
 const UNCHANGED_CLASSES: &str = "BalanceCalc CreditLoan CronController DebugLayer DecentroMarketController \
@@ -43,19 +40,15 @@ const UNCHANGED_CLASSES: &str = "BalanceCalc CreditLoan CronController DebugLaye
 
 /// Oldest first.
 static RELEASES: [Release; 4] = [
-    Release::new(
-        "0.10.0",
-        BridgeVersion::V0_10_0,
-        Recipe { delta: include_str!("data/0.10.0.delta.tsv"), ..BASE },
-    ),
-    Release::new("0.10.11", BridgeVersion::V0_10_7, BASE),
-    Release::new("0.12.7", BridgeVersion::V0_12, Recipe { keep_dropped: true, ..NEWEST }),
-    Release::new("0.13.4", BridgeVersion::V0_12, NEWEST),
+    Release::new("0.10.0", (0, 10, 0), Recipe { deltas: &[include_str!("data/0.10.0.delta.tsv")], ..BASE }),
+    Release::new("0.10.11", (0, 10, 11), BASE),
+    Release::new("0.12.7", (0, 12, 7), Recipe { deltas: &[TO_0_13_4], keep_dropped: true, ..NEWEST }),
+    Release::new("0.13.4", (0, 13, 4), NEWEST),
 ];
 
 impl Release {
-    const fn new(version: &'static str, bridge: BridgeVersion, recipe: Recipe) -> Self {
-        Self { version, bridge, recipe, table: OnceLock::new(), typings: None }
+    const fn new(version: &'static str, numbers: Number, recipe: Recipe) -> Self {
+        Self { version, numbers, recipe, table: OnceLock::new(), typings: None }
     }
 }
 
@@ -96,18 +89,14 @@ impl Game {
         };
         let number = Version::parse(&version)
             .map_err(|_| Error::Game(format!("`{version}` isn't a version number such as 0.13.4")))?;
-        let bridge = match (number.major(), number.minor(), number.patch()) {
-            early if early < (0, 10, 7) => BridgeVersion::V0_10_0,
-            middle if middle < (0, 12, 0) => BridgeVersion::V0_10_7,
-            _ => BridgeVersion::V0_12,
-        };
+        let numbers = (number.major(), number.minor(), number.patch());
         static LOADED: Mutex<Vec<&Release>> = Mutex::new(Vec::new());
         let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = loaded.iter().find(|it| it.version == version && it.recipe.rows == typings.rows)
         {
             return Ok(Self(known));
         }
-        let release = Release::new(version.leak(), bridge, Recipe { rows: typings.rows.leak(), ..BASE });
+        let release = Release::new(version.leak(), numbers, Recipe { rows: typings.rows.leak(), ..BASE });
         let release = Box::leak(Box::new(Release { typings: Some(folder.as_ref().to_owned()), ..release }));
         loaded.push(release);
         Ok(Self(release))
@@ -122,13 +111,21 @@ impl Game {
         Version::parse(self.version()).expect("a version is checked when it is made")
     }
 
-    pub(crate) fn bridge(self) -> BridgeVersion {
-        self.0.bridge
+    pub(super) fn numbers(self) -> Number {
+        self.0.numbers
     }
 
-    /// Whether its bridge gives objects `is`, which needs the game's `Mod.is_`.
+    pub(crate) fn bridge(self) -> &'static Bridge {
+        Bridge::of(self.numbers())
+    }
+
+    pub(crate) fn has_member(self, class: &str, member: &str) -> bool {
+        self.class(class).is_some_and(|class| class.member(member).is_some())
+    }
+
+    /// Whether its bridge gives every object `is`, which calls the game's `Mod.is_`.
     pub(crate) fn has_object_is(self) -> bool {
-        self.class("Mod").is_some_and(|class| class.member("is_").is_some())
+        self.has_member("Mod", "is_")
     }
 
     fn table(self) -> &'static Table {

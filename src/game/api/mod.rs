@@ -1,5 +1,6 @@
 //! The game's classes, hooks and versions, as data.
 
+mod bridge;
 mod class;
 mod engine;
 mod game;
@@ -12,7 +13,7 @@ mod typings;
 
 pub use class::{Class, Kind, Member};
 pub use engine::Start;
-pub use game::{BridgeVersion, Game};
-pub use hooks::Hook;
+pub use game::Game;
+pub use hooks::{Global, GlobalKind, Hook};
 pub use rules::{is_banned_class, is_banned_member, is_variadic};
 pub use types::Type;

@@ -6,11 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Class;
 
-/// The base table and the delta that make one version's classes.
+/// The base table and the deltas that make one version's classes.
 #[derive(Clone, Copy)]
 pub struct Recipe {
     pub rows: &'static str,
-    pub delta: &'static str,
+    pub deltas: &'static [&'static str],
     /// Keeps the rows that the delta drops, for a version between two tables.
     pub keep_dropped: bool,
     /// The game classes that are up to date besides those in the delta, between spaces; `None` when all are.
@@ -80,7 +80,9 @@ fn class(text: &'static str) -> Option<Class> {
 
 fn apply_delta(classes: &mut Vec<Class>, recipe: Recipe) {
     let mut latest = 0;
-    for (sign, row) in recipe.delta.lines().filter_map(|line| line.split_once('\t')) {
+    for (sign, row) in
+        recipe.deltas.iter().flat_map(|delta| delta.lines()).filter_map(|line| line.split_once('\t'))
+    {
         let Some(name) = row.split('\t').nth(1) else { continue };
         // A delta groups its rows by class, so search only when the class changes.
         if classes.get(latest).is_none_or(|class| class.name != name) {

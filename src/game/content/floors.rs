@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::Content;
 use super::table::{Row, rows};
 use super::{bare, ends_with, unknown};
 use crate::Result;
@@ -27,7 +28,7 @@ impl Profile {
     /// Of two profiles with one name, it gives the one that lives in an ordinary tower.
     pub fn named(name: &str) -> Result<&'static Self> {
         let is_ordinary = |profile: &Self| {
-            let mut residents = FloorPlan::pool().flat_map(|plan| &plan.rooms).flatten().flatten();
+            let mut residents = Content::Real.pool().flat_map(|plan| &plan.rooms).flatten().flatten();
             residents.any(|resident| std::ptr::eq(*resident, profile))
         };
         let found: Vec<_> = Self::all().iter().filter(|it| it.name.eq_ignore_ascii_case(name)).collect();
@@ -54,13 +55,12 @@ pub struct FloorPlan {
 }
 
 impl FloorPlan {
+    /// The game's own.
     pub fn all() -> &'static [Self] {
-        static ALL: LazyLock<Vec<FloorPlan>> =
-            LazyLock::new(|| rows(include_str!("data/floors.tsv")).map(FloorPlan::of).collect());
-        &ALL
+        Content::Real.floors()
     }
 
-    fn of(row: Row) -> Self {
+    pub(super) fn of(row: Row) -> Self {
         let layout = |ids: &str| {
             ids.split('+').filter_map(|id| id.parse().ok()).map(|id: usize| &Profile::all()[id - 1]).collect()
         };
@@ -75,14 +75,10 @@ impl FloorPlan {
         }
     }
 
-    pub fn pool() -> impl Iterator<Item = &'static Self> + Clone {
-        Self::all().iter().filter(|plan| plan.in_pool)
-    }
-
     /// The floor at a whole path, such as the game's own methods take.
     pub fn at(path: &str) -> Option<&'static Self> {
         let scene = path.strip_prefix("res://")?;
-        Self::all().iter().find(|plan| plan.scene == scene)
+        Self::all().iter().chain(Content::Sample.floors()).find(|plan| plan.scene == scene)
     }
 
     /// The floor whose path ends in `end`. One in the pool comes before all others.

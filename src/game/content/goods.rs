@@ -1,8 +1,7 @@
 //! Devices, and the merchants who sell them.
 
-use std::sync::LazyLock;
-
-use super::table::{Row, rows};
+use super::Content;
+use super::table::Row;
 use super::{ends_with, unknown};
 use crate::Result;
 
@@ -15,19 +14,19 @@ pub struct Product {
 }
 
 impl Product {
+    /// The game's own.
     pub fn all() -> &'static [Self] {
-        static ALL: LazyLock<Vec<Product>> = LazyLock::new(|| {
-            let product =
-                |row: Row| Product { scene: row.text("scene"), name: row.text("product_name"), row };
-            rows(include_str!("data/devices.tsv")).map(product).collect()
-        });
-        &ALL
+        Content::Real.products()
+    }
+
+    pub(super) fn of(row: Row) -> Self {
+        Self { scene: row.text("scene"), name: row.text("product_name"), row }
     }
 
     /// The product at a path, with or without `res://`.
     pub fn at(path: &str) -> Option<&'static Self> {
         let scene = path.strip_prefix("res://").unwrap_or(path);
-        Self::all().iter().find(|product| product.scene == scene)
+        Self::all().iter().chain(Content::Sample.products()).find(|product| product.scene == scene)
     }
 
     /// By its name, or else by the end of its scene's path.
@@ -56,7 +55,7 @@ impl Product {
 #[derive(Debug)]
 pub struct Merchant {
     pub name: &'static str,
-    pub listings: Vec<Listing>,
+    pub listings: &'static [Listing],
     pub row: Row,
 }
 
@@ -65,40 +64,12 @@ pub struct Listing {
     /// `None` for a cable or a part.
     pub product: Option<&'static Product>,
     pub price: i64,
-    /// The values of `n_days` on which it is on sale.
-    pub days: std::ops::Range<i64>,
     pub row: Row,
 }
 
-impl Merchant {
-    pub fn all() -> &'static [Self] {
-        static ALL: LazyLock<Vec<Merchant>> = LazyLock::new(|| {
-            // The tutorials' merchants have other merchants' names, so only the order tells whose a listing is.
-            let mut listings = rows(include_str!("data/listings.tsv")).peekable();
-            let merchant = |row: Row| {
-                let name = row.text("display_name");
-                let own = std::iter::from_fn(|| listings.next_if(|listing| listing.text("merchant") == name));
-                Merchant { name, listings: own.map(Listing::of).collect(), row }
-            };
-            rows(include_str!("data/merchants.tsv")).map(merchant).collect()
-        });
-        &ALL
-    }
-
-    /// All but the tutorials' merchants.
-    pub fn ordinary() -> impl Iterator<Item = &'static Self> {
-        Self::all().iter().filter(|merchant| !merchant.row.text("scene").contains("/tutorial_"))
-    }
-}
-
 impl Listing {
-    fn of(row: Row) -> Self {
-        Self {
-            product: Product::at(row.text("device_scn")),
-            price: row.int("price"),
-            days: row.int("listed_on_day")..row.int("delisted_on_day"),
-            row,
-        }
+    pub(super) fn of(row: Row) -> Self {
+        Self { product: Product::at(row.text("device_scn")), price: row.int("price"), row }
     }
 
     /// The tables have no name for a cable or a part, so it goes by its scene's.

@@ -5,7 +5,7 @@ mod floors;
 mod goods;
 mod table;
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 pub use floors::{FloorPlan, Profile};
 pub use goods::{Listing, Merchant, Product};
@@ -14,16 +14,115 @@ pub use table::{Cell, Row};
 use crate::Result;
 use crate::base::error::refuse;
 use crate::base::text::{choices, excerpt, nearest};
+use crate::game::api::Member;
+use serde::{Deserialize, Serialize};
 
 /// The game version that the tables are from.
 pub const VERSION: &str = "0.12.1";
 
-/// The proposals of an ordinary game.
-pub fn proposals() -> &'static [Row] {
-    static ALL: LazyLock<Vec<Row>> = LazyLock::new(|| {
-        table::rows(include_str!("data/proposals.tsv")).filter(|row| row.text("pack") == "standard").collect()
-    });
-    &ALL
+/// Which rows a game is played with. The rules are the same for both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Content {
+    /// The game's own.
+    #[default]
+    Real,
+    /// Two merchants, four products, five proposals and two kinds of floor, all made up.
+    Sample,
+}
+
+/// One table's rows in each [`Content`], parsed on first use.
+struct Tables<T> {
+    texts: [&'static str; 2],
+    parsed: [OnceLock<Vec<T>>; 2],
+}
+
+macro_rules! tables {
+    ($file:literal) => {
+        Tables {
+            texts: [include_str!(concat!("data/", $file)), include_str!(concat!("data/sample/", $file))],
+            parsed: [const { OnceLock::new() }; 2],
+        }
+    };
+}
+
+impl<T> Tables<T> {
+    fn of(&'static self, content: Content, parse: impl FnMut(Row) -> T) -> &'static [T] {
+        self.parsed[content as usize]
+            .get_or_init(|| table::rows(self.texts[content as usize]).map(parse).collect())
+    }
+}
+
+impl Content {
+    pub fn name(self) -> &'static str {
+        ["real", "sample"][self as usize]
+    }
+
+    fn floors(self) -> &'static [FloorPlan] {
+        static ALL: Tables<FloorPlan> = tables!("floors.tsv");
+        ALL.of(self, FloorPlan::of)
+    }
+
+    /// The floors that an ordinary game builds.
+    pub fn pool(self) -> impl Iterator<Item = &'static FloorPlan> + Clone {
+        self.floors().iter().filter(|plan| plan.in_pool)
+    }
+
+    fn products(self) -> &'static [Product] {
+        static ALL: Tables<Product> = tables!("devices.tsv");
+        ALL.of(self, Product::of)
+    }
+
+    fn all_merchants(self) -> &'static [Merchant] {
+        static LISTINGS: Tables<Listing> = tables!("listings.tsv");
+        static ALL: Tables<Merchant> = tables!("merchants.tsv");
+        // The tutorials' merchants have other merchants' names, so only the order tells whose a listing is.
+        let mut listings = LISTINGS
+            .of(self, Listing::of)
+            .chunk_by(|a, b| a.row.text("merchant") == b.row.text("merchant"))
+            .peekable();
+        ALL.of(self, |row| {
+            let name = Some(row.text("display_name")).filter(|it| !it.is_empty()).unwrap_or(row.text("node"));
+            let own = listings.next_if(|listings| listings[0].row.text("merchant") == name);
+            Merchant { name, listings: own.unwrap_or_default(), row }
+        })
+    }
+
+    /// All but the tutorials' merchants.
+    pub fn merchants(self) -> impl Iterator<Item = &'static Merchant> {
+        self.all_merchants().iter().filter(|merchant| !merchant.row.text("scene").contains("/tutorial_"))
+    }
+
+    /// The proposals of an ordinary game.
+    pub fn proposals(self) -> impl Iterator<Item = &'static Row> + Clone {
+        static ALL: Tables<Row> = tables!("proposals.tsv");
+        ALL.of(self, |row| row).iter().filter(|row| row.text("pack") == "standard")
+    }
+}
+
+impl std::str::FromStr for Content {
+    type Err = crate::Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match [Self::Real, Self::Sample].into_iter().find(|it| it.name().eq_ignore_ascii_case(name)) {
+            Some(content) => Ok(content),
+            None => refuse!("a world is `real` or `sample`, not `{}`", excerpt(name, 60)),
+        }
+    }
+}
+
+/// Whether the tables give a property its first value.
+pub fn describes(member: &Member) -> bool {
+    let real = Content::Real;
+    let (row, prefix) = match member.owner {
+        "User" => (&Profile::all()[0].row, ""),
+        "Location" => (&real.floors()[0].row, ""),
+        "DeviceUnit" => (&real.products()[0].row, ""),
+        "LogicController" => (&real.products()[0].row, "logic_controller."),
+        "PowerController" => (&real.products()[0].row, "power_controller."),
+        "Merchant" | "DeviceMerchant" => (&real.all_merchants()[0].row, ""),
+        _ => return false,
+    };
+    row.cells().any(|(column, _)| column.strip_prefix(prefix) == Some(member.name))
 }
 
 /// A scene's path as the game spells it.
@@ -60,11 +159,11 @@ mod tests {
     fn the_tables_are_whole_and_refer_to_each_other() {
         assert_eq!([Profile::all().len(), Product::all().len(), FloorPlan::all().len()], [152, 114, 176]);
         assert!(Profile::all().iter().zip(1..).all(|(profile, id)| profile.row.int("id") == id));
-        assert_eq!(FloorPlan::pool().count(), 61);
-        let listings = || Merchant::all().iter().flat_map(|merchant| &merchant.listings);
-        assert_eq!([Merchant::all().len(), listings().count()], [24, 183]);
+        assert_eq!(Content::Real.pool().count(), 61);
+        let listings = || Content::Real.all_merchants().iter().flat_map(|merchant| merchant.listings);
+        assert_eq!([Content::Real.all_merchants().len(), listings().count()], [24, 183]);
         assert_eq!(listings().filter(|listing| listing.product.is_none()).count(), 37);
-        for merchant in Merchant::all() {
+        for merchant in Content::Real.all_merchants() {
             assert!(merchant.listings.iter().all(|listing| listing.row.text("merchant") == merchant.name));
         }
     }
@@ -75,7 +174,7 @@ mod tests {
             let room = |layouts: &Vec<Vec<&Profile>>| {
                 layouts.iter().flatten().map(|it| of(it)).sum::<f64>() / layouts.len() as f64
             };
-            FloorPlan::pool().flat_map(|plan| &plan.rooms).map(room).sum::<f64>() / 61.0
+            Content::Real.pool().flat_map(|plan| &plan.rooms).map(room).sum::<f64>() / 61.0
         };
         assert_eq!(
             (mean(|_| 100.0).round(), mean(|it| it.row.int("daily_rate") as f64).round()),

@@ -1,10 +1,11 @@
 //! A mod acts on the world, and what follows from that is carried out.
 
+use super::history::Write;
 use super::state::Place;
 use super::{Exit, SandboxState, Stack};
+use crate::Event;
 use crate::base::value::Allowance;
 use crate::world::{Effect, Id, Variant, World, held_bytes};
-use crate::{Change, Event};
 
 impl SandboxState {
     /// Runs `action` on the world, lets go of it, and then carries out its effects, which may run other Lua.
@@ -55,9 +56,9 @@ impl SandboxState {
     }
 
     fn carry_out(&self, stack: &Stack, place: Option<Place>) -> Result<(), Exit> {
-        let effects = std::mem::take(&mut self.shared.world.borrow_mut().effects);
+        let mut effects = std::mem::take(&mut self.shared.world.borrow_mut().effects);
         let place = || place.or_else(|| self.here(stack));
-        for effect in effects {
+        for effect in effects.drain(..) {
             match effect {
                 Effect::Changed { object, property, from, to } => {
                     self.announce(object, property, &from, &to, place())
@@ -81,6 +82,11 @@ impl SandboxState {
                 }
             }
         }
+        // Handing the empty list back spares the next write an allocation.
+        let queued = &mut self.shared.world.borrow_mut().effects;
+        if queued.is_empty() {
+            *queued = effects;
+        }
         Ok(())
     }
 
@@ -92,37 +98,22 @@ impl SandboxState {
         to: &Variant,
         place: Option<Place>,
     ) {
-        let journal = &self.shared.journal;
-        journal.activity.set(journal.activity.get() + u64::from(from != to));
-        let mut world = self.shared.world.borrow_mut();
-        let (floor, label) = world.describe(object);
-        let mut allowance = Allowance::FOR_SHOWING;
-        let [from, to] = [from, to].map(|value| world.export_within(value, &mut allowance));
-        self.meter.charge(500 + (Allowance::FOR_SHOWING.left() - allowance.left()) * 16);
-        let written_at = place.map(|place| {
-            let file = self.file_at(place);
-            (file.name.clone(), file.line_of_write(place.line, property))
-        });
-        let (file, line) = written_at.unzip();
-        let change = Change {
-            mod_id: self.mod_id.as_deref().unwrap_or_default().to_owned(),
-            hook: self.label.borrow().to_string(),
-            object: world.handle(object).to_string(),
-            property: property.to_owned(),
-            from,
-            to,
-            floor,
-            label,
-            file,
-            line,
+        let (shared, is_change) = (&self.shared, from != to);
+        let Some(mod_id) = self.mod_id.clone().filter(|_| is_change || shared.recording.equal_writes) else {
+            return;
         };
-        drop(world);
-        let event = Event::Change(change);
-        if !journal.quiet {
-            self.shared.emit(&event);
+        let mut allowance = Allowance::FOR_SHOWING;
+        let [from, to] = [from, to].map(|value| shared.world.borrow().export_within(value, &mut allowance));
+        let place = place.map(|place| (self.file_at(place), place.line));
+        let write = Write { object, property, from, to, mod_id, hook: self.label.borrow().clone(), place };
+        if !shared.recording.quiet {
+            let change = write.described(&mut shared.world.borrow_mut());
+            shared.emit(&Event::Change(change));
         }
-        if let (Some(history), Event::Change(change)) = (&self.shared.history, event) {
-            history.borrow_mut().add(object, property, change);
+        if is_change {
+            self.meter.charge(500 + (Allowance::FOR_SHOWING.left() - allowance.left()) * 16);
+            shared.journal.activity.set(shared.journal.activity.get() + 1);
+            shared.history.borrow_mut().add(write);
         }
     }
 }

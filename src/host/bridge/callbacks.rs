@@ -6,7 +6,6 @@ use super::calls::Budget;
 use super::raw::{Lua, Ref};
 use super::state::Place;
 use super::{Exit, Sandbox, SandboxState, Slot, Stack};
-use crate::game::api::BridgeVersion;
 use crate::world::{Callable, Effect, Variant, World};
 use crate::{Code, Finding};
 
@@ -73,7 +72,7 @@ impl Sandbox {
     pub(super) fn run_callback(&self, slot: u32, arguments: &[Variant], label: String) -> Variant {
         let state = self.state();
         let Callback { next, registered_at } = state.callbacks.borrow().slots[slot as usize];
-        let one_shot = state.game().bridge() < BridgeVersion::V0_12;
+        let one_shot = !state.game().bridge().reuses_callbacks;
         let Some(function) = next else {
             let message = format!(
                 "{label} works only once: in game {} its first call uses the callback up, and the next fails with \"attempt to call a nil value\"",

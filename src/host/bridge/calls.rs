@@ -112,7 +112,7 @@ impl Sandbox {
             self.has_passed_a_limit.set(false);
         }
         state.meter.limit_nesting(limits.nesting);
-        state.begin_charge();
+        state.begin_game_cost();
         state.begin_holding();
     }
 
@@ -124,7 +124,7 @@ impl Sandbox {
         if state.mod_id.is_none() {
             return state.finish_line();
         }
-        state.end_charge(was_stopped);
+        state.end_game_cost(was_stopped);
         self.check_heap();
     }
 

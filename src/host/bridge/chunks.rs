@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::SandboxState;
 use super::lines::Hits;
 use super::raw::Frame;
-use super::{SandboxState, Stack};
 use crate::package::File;
 
 /// A line of one of the state's own files.
@@ -54,21 +54,6 @@ impl SandboxState {
         match list.get_mut(index as usize) {
             Some(known) => *known = chunk,
             None => list.push(chunk),
-        }
-    }
-
-    /// Compiles a file and pushes its function. Bytecode loads faster, but gives constant lists another capacity, and so
-    /// `#` another result for one with holes: `#{1, nil, 3}` is 3, where the game gives 1.
-    pub(super) fn load_file(
-        &self,
-        stack: &mut Stack,
-        name: &str,
-        file: &File,
-        source: &[u8],
-    ) -> Result<(), String> {
-        match self.shared.reuses_bytecode {
-            true => stack.load_cached(source, name, &file.compiled),
-            false => stack.load_text(source, name),
         }
     }
 

@@ -101,7 +101,7 @@ impl SandboxState {
                 Code::UNMODELLED,
                 format!("the hook ended early because towerhost gives nil for {gap}: {message}"),
             )
-            .help("this is the host's gap, not the mod's mistake"),
+            .help("towerhost can't tell whether the game gives nil there too, so check the name's spelling"),
             None if self.mod_id.is_none() => Finding::new(Code::LUA_ERROR, excerpt(message, 20_000)),
             None => {
                 let help = if self.is_unset_by_reload(message) { AFTER_RELOAD } else { advice(message) };

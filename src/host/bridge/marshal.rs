@@ -4,7 +4,7 @@ use super::raw::Lua;
 use super::state::raise;
 use super::wrappers::Kind;
 use super::{Exit, SandboxState, Slot, Stack};
-use crate::game::api::{BridgeVersion, Type};
+use crate::game::api::Type;
 use crate::world::Variant;
 use crate::{Code, Finding};
 
@@ -27,10 +27,10 @@ impl SandboxState {
             }
             Variant::Array(_) => self.push_handle(stack, Kind::Array, value, untyped),
             Variant::Callable(_) => self.push_handle(stack, Kind::Callable, value, untyped),
-            Variant::Dictionary(_) if self.game().bridge() == BridgeVersion::V0_12 => {
+            Variant::Dictionary(_) if self.game().bridge().converts_dictionaries_and_vectors => {
                 self.push_handle(stack, Kind::Dictionary, value, untyped)
             }
-            Variant::Vector2(x, y) if self.game().bridge() == BridgeVersion::V0_12 => {
+            Variant::Vector2(x, y) if self.game().bridge().converts_dictionaries_and_vectors => {
                 self.push_vector(stack, *x, *y)
             }
             Variant::Dictionary(_) | Variant::Vector2(..) | Variant::Opaque(_) => {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::SandboxState;
-use super::charge::budget_share;
+use super::game_cost::budget_share;
 
 /// By mod and hook.
 pub type Profile = BTreeMap<(String, String), HookProfile>;
@@ -27,7 +27,7 @@ pub(super) struct Counters {
     instructions: u64,
     bridge_calls: u64,
     heap: usize,
-    charge: u64,
+    game_cost: u64,
 }
 
 impl SandboxState {
@@ -36,7 +36,7 @@ impl SandboxState {
             instructions: self.meter.instructions.get(),
             bridge_calls: self.bridge_calls.get(),
             heap: self.meter.used.get(),
-            charge: self.charge(),
+            game_cost: self.game_cost(),
         }
     }
 
@@ -50,6 +50,6 @@ impl SandboxState {
         hook.bridge_calls += after.bridge_calls - before.bridge_calls;
         // A collection in the middle of a call frees other calls' garbage, which says nothing about this one.
         hook.heap_growth += after.heap.saturating_sub(before.heap) as i64;
-        hook.budget_share = hook.budget_share.max(budget_share(before.charge, after.charge));
+        hook.budget_share = hook.budget_share.max(budget_share(before.game_cost, after.game_cost));
     }
 }

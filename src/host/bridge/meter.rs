@@ -12,6 +12,9 @@ use crate::{Code, Finding};
 /// Native stack that stays free for the calls that can nest between two checks of the depth.
 const STACK_RESERVE: usize = 400 << 10;
 
+/// The instructions between two calls of the hook, unless a profile counts each.
+pub const STEP: u32 = 100;
+
 pub enum Cause {
     Instructions,
     Memory,
@@ -95,7 +98,8 @@ impl Meter {
         } else if self.pulse.is_interrupted() {
             self.stop(Cause::Interrupted);
         }
-        self.admit(self.step.into())
+        // The budget falls in whole steps even when each instruction is counted, so a limit is passed at one place.
+        self.admit(if self.instructions.get().is_multiple_of(STEP.into()) { STEP.into() } else { 0 })
     }
 
     /// Counts a call of a native. False if the state must stop.

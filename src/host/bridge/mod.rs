@@ -5,11 +5,11 @@ mod blame;
 mod call_errors;
 mod callbacks;
 mod calls;
-mod charge;
 mod chunks;
 mod debugging;
 mod failure;
 mod functions;
+mod game_cost;
 mod history;
 mod library;
 mod lines;
@@ -31,7 +31,10 @@ pub use lines::Coverage;
 pub use measure::Profile;
 pub use raw::{Exit, Lua, Native, Reply, Slot, Stack, Wrapper};
 pub use sandbox::{Label, Payload, Sandbox};
-pub use shared::{Dispatch, Options, SharedState, Stub, StubTarget};
+pub use shared::{Dispatch, LineRecording, Recording, SharedState, Stub, StubTarget};
 pub use state::{Role, SandboxState, raise};
 pub use watchdog::{OnStuck, Pulse, Stuck, Watchdog};
 pub use wrappers::Kind;
+
+/// The name and the bytecode of one of the host's own Lua chunks, which every state loads.
+pub type Compiled = std::sync::OnceLock<(String, Vec<u8>)>;

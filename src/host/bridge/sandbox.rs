@@ -11,7 +11,8 @@ use super::raw::{Lua, Vm};
 use super::state::PRELUDE_NAME;
 use super::{Exit, Role, SandboxState, SharedState, Slot, Stack, library, plain};
 use crate::analysis::wording;
-use crate::package::{Compiled, File};
+use crate::host::bridge::Compiled;
+use crate::package::File;
 use crate::world::Variant;
 use crate::{Error, Value};
 
@@ -157,6 +158,8 @@ impl Sandbox {
     }
 
     /// Compiles a file and runs it with `arguments`. A syntax error comes back as a `syntax-error` finding.
+    ///
+    /// It never caches bytecode, which would give `#{1, nil, 3}` another result than the game's 1.
     pub fn run_file(
         &self,
         file: &Arc<File>,
@@ -168,7 +171,7 @@ impl Sandbox {
         let mut unreadable = (file.is_utf16 && state.mod_id.is_some()).then(|| wording::utf16_source(file));
         let results = self.enter(label, |stack, state| {
             if unreadable.is_none() {
-                let loaded = state.load_file(stack, &name, file, file.text.as_bytes());
+                let loaded = stack.load_text(file.text.as_bytes(), &name);
                 unreadable = loaded.err().map(|message| wording::syntax_error(file, &message));
             }
             if unreadable.is_some() {

@@ -11,8 +11,10 @@ use super::history::History;
 use super::lines::LineCounts;
 use super::{Label, Observer, Payload, Profile, Sandbox, Watchdog};
 use crate::host::journal::Journal;
+use crate::host::journal::Listener;
 use crate::world::{Cycles, Effect, Id, Owner, Variant, World};
 use crate::{Event, Finding, Function, Limits};
+use serde::{Deserialize, Serialize};
 
 /// How the bridge reaches the other mods. The host implements it.
 pub trait Dispatch: Any {
@@ -57,49 +59,57 @@ pub struct SharedState {
     pub pending_cost: Cell<usize>,
     pub profile: Option<RefCell<Profile>>,
     pub lines: Option<LineCounts>,
-    /// Set for hosts that restart hundreds of times. See [`SandboxState::load_file`](super::SandboxState::load_file).
-    pub(super) reuses_bytecode: bool,
-    pub history: Option<RefCell<History>>,
+    pub history: RefCell<History>,
+    pub recording: Recording,
     pub(super) debugging: Option<Debugging>,
     pub dispatch: Weak<dyn Dispatch>,
 }
 
-/// What a host asks of its Lua states.
-pub struct Options {
-    pub seed: u64,
-    pub limits: Limits,
+/// What a host observes. None of it changes how a mod behaves.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Recording {
+    /// The mods' prints and changes make no events.
+    pub quiet: bool,
     pub profile: bool,
-    pub coverage: bool,
-    pub reach: bool,
-    pub history: bool,
-    pub observer: Option<Arc<dyn Observer>>,
+    pub lines: Option<LineRecording>,
+    /// A write of the value that a property has already makes an event too.
+    pub equal_writes: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LineRecording {
+    /// Whether each line ran, which is much cheaper than counting.
+    Reached,
+    Counted,
 }
 
 impl SharedState {
     pub fn new(
         world: World,
-        options: Options,
-        journal: Journal,
+        limits: Limits,
+        recording: Recording,
+        observer: Option<Arc<dyn Observer>>,
+        listener: Option<Listener>,
         watchdog: Watchdog,
         dispatch: Weak<dyn Dispatch>,
     ) -> Self {
         Self {
             world: RefCell::new(world),
             cycles: RefCell::default(),
-            seed: Cell::new(options.seed),
-            limits: options.limits,
-            journal,
+            seed: Cell::new(0),
+            limits,
+            journal: Journal::new(listener),
             watchdog,
             stubs: RefCell::default(),
             mod_calls: Cell::new(0),
             step: Cell::new(1),
             timed: Cell::new(None),
             pending_cost: Cell::new(0),
-            profile: options.profile.then(RefCell::default),
-            lines: (options.coverage || options.reach).then(|| LineCounts::new(options.coverage)),
-            reuses_bytecode: options.reach,
-            history: options.history.then(RefCell::default),
-            debugging: options.observer.map(Debugging::new),
+            profile: recording.profile.then(RefCell::default),
+            lines: recording.lines.map(|lines| LineCounts::new(lines == LineRecording::Counted)),
+            history: RefCell::default(),
+            recording,
+            debugging: observer.map(Debugging::new),
             dispatch,
         }
     }
@@ -127,7 +137,7 @@ impl SharedState {
         if mod_id.is_some() {
             self.journal.keep_line(text);
         }
-        if mod_id.is_none() || !self.journal.quiet {
+        if mod_id.is_none() || !self.recording.quiet {
             self.emit(&Event::Print {
                 mod_id: mod_id.map(Into::into),
                 text: String::from_utf8_lossy(text).into_owned(),

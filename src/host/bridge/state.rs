@@ -8,10 +8,11 @@ use rustc_hash::FxHashSet;
 
 use super::call_errors::CallErrors;
 use super::callbacks::Callbacks;
-use super::charge::Charge;
 use super::chunks::Chunks;
 pub(super) use super::chunks::Place;
 use super::functions::Functions;
+use super::game_cost::GameCost;
+use super::meter::STEP;
 use super::meter::{Cause, Meter};
 use super::raw::{Frame, Ref};
 use super::wrappers::{Handles, Metatables};
@@ -79,7 +80,7 @@ pub struct SandboxState {
     pub(super) errors: RefCell<CallErrors>,
     pub(super) stopped_at: RefCell<Trace>,
     pub(super) functions: RefCell<Functions>,
-    pub(super) charge: Charge,
+    pub(super) game_cost: GameCost,
     pub(super) chunks: RefCell<Chunks>,
     judged: RefCell<FxHashSet<Question>>,
 }
@@ -90,13 +91,13 @@ impl SandboxState {
         let is_observed = shared.debugging.is_some();
         let (mod_id, meter) = match &role {
             Role::Mod { package, .. } => {
-                let step = if shared.profile.is_some() { 1 } else { 100 };
+                let step = if shared.profile.is_some() { 1 } else { STEP };
                 (
                     Some(Arc::<str>::from(package.id.as_str())),
                     Meter::new(limits.memory, 100, step, is_observed || shared.lines.is_some(), pulse),
                 )
             }
-            Role::Script { .. } => (None, Meter::new(limits.script_memory, 10, 100, is_observed, pulse)),
+            Role::Script { .. } => (None, Meter::new(limits.script_memory, 10, STEP, is_observed, pulse)),
         };
         let has_missed_the_start = shared.world.borrow().roots.game_world.is_some();
         Self {
@@ -120,7 +121,7 @@ impl SandboxState {
             errors: RefCell::default(),
             stopped_at: RefCell::default(),
             functions: RefCell::default(),
-            charge: Charge::default(),
+            game_cost: GameCost::default(),
             chunks: RefCell::default(),
             judged: RefCell::default(),
         }

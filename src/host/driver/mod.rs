@@ -9,8 +9,9 @@ use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use crate::host::bridge::Compiled;
 use crate::host::bridge::{Exit, Label, Role, Sandbox, SandboxState};
-use crate::package::{Compiled, File, Files};
+use crate::package::{File, Files};
 use crate::{Host, Result, Value};
 
 /// The Lua that `run` and `watch` play.
@@ -37,11 +38,6 @@ impl Scenario {
             file: Arc::new(File::read(path)?),
             folder: path.parent().map(|folder| std::path::Path::new(".").join(folder)),
         })
-    }
-
-    /// Whether it may call `game.why`. Keeping the history of writes is slow, so a quiet run does so only then.
-    pub fn may_ask_why(&self) -> bool {
-        self.file.text.contains("why")
     }
 
     pub fn driver(&self, host: &Host) -> Result<Driver> {

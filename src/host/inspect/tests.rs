@@ -1,13 +1,14 @@
 use std::sync::{Arc, Mutex};
 
 use crate::host::bridge::{Observer, Paused, Scope, Variable};
+use crate::host::{Builder, LineRecording, Recording};
 use crate::host::{Monitor, Setup};
 use crate::{Host, Value};
 
-fn host(entry: &str, setup: &Setup, monitor: &Monitor) -> Host {
+fn host(entry: &str, builder: Builder) -> Host {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("entry.lua"), entry).unwrap();
-    setup.builder(monitor).load([folder.path()]).unwrap()
+    builder.load([folder.path()]).unwrap()
 }
 
 /// Stops on one line of the mod, and keeps what `look` says there.
@@ -29,7 +30,7 @@ fn debugged(entry: &str, line: u32, look: fn(&mut Paused) -> Vec<String>) -> (Ho
     let breakpoint = Arc::new(Breakpoint(line, look, Mutex::default()));
     let mut setup = Setup::default();
     setup.limits.instructions = 100_000;
-    let host = host(entry, &setup, &Monitor::default().observed_by(breakpoint.clone()));
+    let host = host(entry, setup.builder(&Monitor::default().observed_by(breakpoint.clone())));
     host.run_scenario(
         "play",
         "local floor = 5\nlocal user = game.spawn_user{floor = floor, daily_rate = 400}",
@@ -105,7 +106,10 @@ fn an_uncaught_error_pauses_before_its_frames_go() {
 #[test]
 fn reach_counts_each_line_once_over_restarts() {
     let entry = "function on_user_spawned(user)\nif user.daily_rate > 500 then\nprint(1)\nend\nend";
-    let host = host(entry, &Setup { reach: true, ..Setup::default() }, &Monitor::default());
+    let host = host(
+        entry,
+        Host::builder().recording(Recording { lines: Some(LineRecording::Reached), ..Recording::default() }),
+    );
     let reached = [400, 400, 900].map(|rate| {
         host.restart().unwrap();
         host.spawn_user(1, &[("daily_rate", rate.into())]).unwrap();
@@ -126,7 +130,7 @@ fn an_interruption_stops_the_hook_and_the_script_and_blames_no_one() {
     let observed = monitor.clone().observed_by(Arc::new(Interrupter(monitor.clone())));
     let entry =
         "function on_game_host_eod() print('day') end\nfunction on_game_tick()\nwhile true do end\nend";
-    let host = host(entry, &Setup::default(), &observed);
+    let host = host(entry, Setup::default().builder(&observed));
     let error = host.run_scenario("play", "while true do pcall(game.tick, 1e6) end").unwrap_err();
     assert_eq!((error.to_string().as_str(), monitor.take_interrupt()), ("interrupted", true));
     host.end_day().unwrap();
@@ -134,12 +138,70 @@ fn an_interruption_stops_the_hook_and_the_script_and_blames_no_one() {
 }
 
 #[test]
-fn the_history_keeps_the_latest_writes_and_equal_ones_on_request() {
-    let entry = "function on_user_spawned(user)\nfor rate = 1, 40 do user.daily_rate = rate end\nuser.daily_rate = 40\nend";
-    for (equal_writes, last) in [(false, (Some(2), 39)), (true, (Some(3), 40))] {
-        let setup = Setup { quiet: true, history: true, equal_writes, ..Setup::default() };
-        let host = host(entry, &setup, &Monitor::default());
-        let writes = host.writes(host.spawn_user(1, &[]).unwrap(), "daily_rate").unwrap();
-        assert_eq!((writes.len(), (writes[31].line, writes[31].from.as_i64().unwrap())), (32, last));
+fn the_history_keeps_the_latest_changes_of_each_property() {
+    let entry = "function on_user_spawned(user)\nfor rate = 1, 40 do user.daily_rate = rate end\nuser.daily_rate = 40\nend
+function on_game_tick() local world = ModApiV1.get_game_world() for day = 1, 50000 do world.n_days = day end end";
+    let host = host(entry, Host::builder().quiet(true));
+    let user = host.spawn_user(1, &[]).unwrap();
+    host.tick(4, None).unwrap();
+    let writes = host.writes(user, "daily_rate").unwrap();
+    assert_eq!((writes.len(), writes[31].line, writes[31].from.as_i64()), (32, Some(2), Some(39)));
+}
+
+const PLAYTHROUGH: &str =
+    "game.build_floor() game.spawn_device{product = 'Blade5'} game.press('m') game.tick(130)
+game.play_days(3) game.load(game.save()) game.reload() game.build_floor() game.end_day()";
+
+/// The findings, the log, and every plain property of the game's own nodes.
+fn outcome(host: &Host) -> (Vec<crate::Finding>, Vec<String>, Vec<String>) {
+    let properties = host.with_world(|world| {
+        let mut all = Vec::new();
+        for node in world.descendants(world.roots.root) {
+            let fields = world.class(node).members().filter(|it| it.script || it.name == "name");
+            let plain = fields.filter(|it| {
+                it.field_type().is_some_and(|ty| ty.is_numeric() || ty == crate::game::api::Type::String)
+            });
+            all.extend(plain.map(|field| format!("{} {:?}", field.name, world.inspect(node, field.name))));
+        }
+        all
+    });
+    (host.findings(), host.logs(), properties)
+}
+
+#[test]
+fn every_way_of_recording_gives_the_same_world_and_findings() {
+    let inside = |folder: &str| {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+        folder.read_dir().unwrap().map(|entry| entry.unwrap().path())
+    };
+    let fixtures =
+        inside("tests/fixtures/findings").flat_map(|code| [code.join("wrong"), code.join("right")]);
+    let (plain, mut setup) = (Recording::default(), Setup::default());
+    setup.limits.instructions = 200_000;
+    // That fixture prints in the order of addresses, which differs between any two runs.
+    for path in fixtures.filter(|path| !path.ends_with("unstable-order/wrong")).chain(inside("mods")) {
+        let play = |recording, monitor: &Monitor| {
+            let host = setup.builder(monitor).recording(recording).load([&path]).unwrap();
+            host.run_scenario("play", PLAYTHROUGH).unwrap();
+            outcome(&host)
+        };
+        let debugger =
+            Monitor::default().observed_by(Arc::new(Breakpoint(2, |_| Vec::new(), Mutex::default())));
+        let expected = play(plain, &Monitor::default());
+        for (name, recording, monitor) in [
+            ("quiet", Recording { quiet: true, ..plain }, Monitor::default()),
+            ("profile", Recording { profile: true, ..plain }, Monitor::default()),
+            ("coverage", Recording { lines: Some(LineRecording::Counted), ..plain }, Monitor::default()),
+            (
+                "check",
+                Recording { lines: Some(LineRecording::Reached), equal_writes: true, ..plain },
+                Monitor::default(),
+            ),
+            ("the debugger", plain, debugger),
+        ] {
+            let (got, path) = (play(recording, &monitor), path.display());
+            assert_eq!((&got.0, &got.1), (&expected.0, &expected.1), "{path} under {name}");
+            assert!(got.2 == expected.2, "{path} leaves another world under {name}");
+        }
     }
 }

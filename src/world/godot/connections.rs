@@ -79,6 +79,11 @@ fn connect(world: &mut World, this: Id, arguments: Arguments) -> i64 {
         }
         Some(true) if SIMULATED_SIGNALS.iter().any(is_listed) || world.has_user_signal(this, signal) => {}
         None if let Some(finding) = wording::misspelt_signal(class, signal) => world.report(finding),
+        None => world.report(
+            wording::cannot_tell(&format!("{} has a signal `{}`", class.name, excerpt(signal, 60))).help(
+                "the game's typings list no signals, so check the spelling; here only game.emit fires it",
+            ),
+        ),
         _ => world.note_unmodelled(&format!("the signal `{}` of {}", excerpt(signal, 60), class.name)),
     }
     world.connect(this, arguments.value(0), target, flags);

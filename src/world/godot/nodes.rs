@@ -33,7 +33,7 @@ impl World {
         if name.text().is_empty() || self.child_named(parent, name.text()).is_some() {
             let class = self.engine_class_name(child);
             let name = match name.text() {
-                _ if !readable => format!("@{class}@{}", child.number()),
+                _ if !readable => format!("@{class}@{}", self.instance_id(child)),
                 "" => self.free_name(parent, &class),
                 taken => self.free_name(parent, taken),
             };
@@ -210,7 +210,7 @@ fn set_owner(world: &mut World, this: Id, owner: Variant) {
 pub fn register(behaviours: &mut Behaviours) {
     behaviours
         .class("Node")
-        .derived("name", |world, this| format!("{}{}", world.class(this).name, this.number()))
+        .derived("name", |world, this| format!("{}{}", world.class(this).name, world.instance_id(this)))
         .on_write("name", |world, this, name| world.rename(this, name.text()))
         .derived("owner", |world, this| match world.is_mod_made(this) {
             true => Variant::Nil,

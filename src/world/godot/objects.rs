@@ -110,7 +110,7 @@ pub fn register(behaviours: &mut Behaviours) {
             world.class(this).engine_class().is_a(arguments.text(0))
                 || world.engine_class_name(this) == arguments.text(0)
         })
-        .method("get_instance_id", |_, this, _| i64::from(this.number()))
+        .method("get_instance_id", |world, this, _| world.instance_id(this))
         .method("to_string", |world, this, _| world.text_of(&this.into()))
         .method("tr", |_, _, arguments| arguments.value(0))
         .method("free", |world, this, _| world.free(this))

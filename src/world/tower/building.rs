@@ -9,8 +9,6 @@ use crate::{Code, Finding};
 
 /// The assumed number of days from one new floor to the next.
 pub const FLOOR_EVERY: u32 = 2;
-/// The sample world's floors, on which nobody lives.
-const SAMPLE_SCENES: [&str; 2] = ["res://floors/apartments.tscn", "res://floors/offices.tscn"];
 
 #[derive(Default)]
 pub struct Building {
@@ -39,10 +37,10 @@ impl World {
     }
 
     /// Builds the next floor and moves its residents in, and queues their hooks. With `None` it draws from the pool.
-    pub fn build_real_floor(&mut self, plan: Option<&'static FloorPlan>) -> Id {
+    pub fn build_floor(&mut self, plan: Option<&'static FloorPlan>) -> Id {
         let plan = plan.unwrap_or_else(|| {
             let day = self.days_passed();
-            let open: Vec<_> = FloorPlan::pool().filter(|plan| self.may_build(plan, day)).collect();
+            let open: Vec<_> = self.content.pool().filter(|plan| self.may_build(plan, day)).collect();
             open[self.draw_for_building(open.len())]
         });
         if plan.limit.is_some() {
@@ -79,30 +77,23 @@ impl World {
     }
 
     fn build_scene(&mut self, scene: Variant) {
-        let is_sample = SAMPLE_SCENES.contains(&scene.text());
-        if let Some(plan) = (!is_sample).then(|| FloorPlan::at(scene.text())).flatten() {
-            self.build_real_floor(Some(plan));
+        if let Some(plan) = FloorPlan::at(scene.text()) {
+            self.build_floor(Some(plan));
             return;
         }
-        if self.is_real() {
-            self.report(unknown_scene(scene.text()));
-        }
+        self.report(unknown_scene(scene.text()));
         let floor = self.add_next_floor(scene);
         self.open_floor(floor, &[]);
     }
 
     fn build_random_option(&mut self, builder: Id, is_forced: bool) {
         let (mut scenes, day) = (self.get(builder, "spawn_paths").items(), self.days_passed());
-        if self.is_real() {
-            self.work += scenes.len() * 100;
-            scenes.retain(|scene| {
-                is_forced || FloorPlan::at(scene.text()).is_none_or(|it| self.may_build(it, day))
-            });
-        }
-        match scenes.get(self.random.below(scenes.len())).cloned() {
-            Some(scene) => self.build_scene(scene),
-            None if self.is_real() => {}
-            None => self.build_scene(SAMPLE_SCENES[0].into()),
+        self.work += scenes.len() * 100;
+        scenes.retain(|scene| {
+            is_forced || FloorPlan::at(scene.text()).is_none_or(|it| self.may_build(it, day))
+        });
+        if let Some(scene) = scenes.get(self.random.below(scenes.len())).cloned() {
+            self.build_scene(scene);
         }
     }
 }
@@ -125,17 +116,14 @@ pub fn register(behaviours: &mut Behaviours) {
         .class("GameWorld")
         .parts("floor_builders", |world, this| {
             let builder = world.create_child(this, "FloorBuilder", "FloorBuilder");
-            if world.is_real() {
-                world.init(builder, "build_interval", i64::from(FLOOR_EVERY));
-            }
+            world.init(builder, "build_interval", i64::from(FLOOR_EVERY));
             Variant::array(Some("FloorBuilder"), [builder])
         })
         .method("add_location", |world, _, arguments| world.build_scene(arguments.value(0)));
     behaviours
         .class("FloorBuilder")
-        .starts("spawn_paths", |world, _| match world.is_real() {
-            true => Variant::array(None, FloorPlan::pool().map(|plan| content::resource(plan.scene))),
-            false => Variant::array(None, SAMPLE_SCENES),
+        .starts("spawn_paths", |world, _| {
+            Variant::array(None, world.content.pool().map(|plan| content::resource(plan.scene)))
         })
         .method("build_floor_with_sfp", |world, _, arguments| world.build_scene(arguments.value(0)))
         .method("execute_random_build_option", |world, this, arguments| {

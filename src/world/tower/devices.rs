@@ -35,6 +35,7 @@ pub fn register(behaviours: &mut Behaviours) {
         .parts("device_unit_nodes", |world, this| world.create_child(this, "Node2D", "DeviceSpawner"));
     behaviours
         .class("DeviceUnit")
+        .simulates("current_floor_num")
         .part("logic_controller", "LogicController")
         .part("power_controller", "PowerController")
         .starts_as("product_name", "Device")
@@ -72,7 +73,10 @@ pub fn register(behaviours: &mut Behaviours) {
         });
     behaviours
         .class("NetworkControlModule")
-        .starts("hardware_address", |_, this| (10_000 + this.number()).to_string())
+        .fixed("hardware_address", |world, this| {
+            let host = world.enclosing(this, "DeviceUnit").or(world.enclosing(this, "User")).unwrap_or(this);
+            (10_000 + world.instance_id(host)).to_string()
+        })
         .starts_as("dhcp_enabled", "disabled")
         .derived("is_dhcp_enabled", |world, this| world.get(this, "dhcp_enabled").text() != "disabled")
         .setter("set_network_address", "network_address")

@@ -50,8 +50,6 @@ pub struct Accounts {
     ledger: Ledger,
     /// The balance after the last entry in the ledger.
     entered_balance: Option<i64>,
-    /// Whether a day has been played. The sample world follows the play options only from then on.
-    is_played: bool,
 }
 
 impl World {
@@ -108,9 +106,8 @@ impl World {
         }
     }
 
-    /// Starts a played day, and gives the totals that it starts from. What came before the first day counts as its own.
+    /// The totals that a played day starts from. What came before the first day counts as its own.
     pub fn open_day(&mut self) -> Ledger {
-        self.tower.accounts.is_played = true;
         Some(self.ledger()).filter(|ledger| ledger.days > 0).unwrap_or_default()
     }
 
@@ -127,7 +124,7 @@ impl World {
     fn play_option(&self, name: &str) -> Option<&Variant> {
         let stored = |id: Id, name: &str| self.get_stored(id, name);
         let options = stored(self.game_node(), "play_options")?.object()?;
-        stored(options, name).filter(|_| self.is_real() || self.tower.accounts.is_played)
+        stored(options, name)
     }
 
     /// What users with these daily rates pay.
@@ -151,16 +148,15 @@ impl World {
             self.transact_wide(world, -i128::from(expenses), "Admin expenses".into(), OPEX);
         }
         self.tower.accounts.ledger.days += 1;
-        if self.is_real() {
-            self.restock_overnight();
-            self.propose_overnight();
-        }
+        self.restock_overnight();
+        self.propose_overnight();
     }
 }
 
 pub fn register(behaviours: &mut Behaviours) {
     behaviours
         .class("GameWorld")
+        .simulates("player_cash_balance day_opening_balance player_transactions")
         .starts_as("player_cash_balance", STARTING_CASH)
         .starts_as("day_opening_balance", STARTING_CASH)
         .derived("player_transaction_count", |world, this| match world.get(this, "player_transactions") {
@@ -186,6 +182,7 @@ pub fn register(behaviours: &mut Behaviours) {
         });
     behaviours
         .class("PlayOptions")
+        .simulates("user_fee_payment_multiplier daily_admin_expenses")
         .starts_as("starting_cash", STARTING_CASH)
         .starts_as("user_fee_payment_multiplier", 1.0);
 }

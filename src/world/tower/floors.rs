@@ -206,6 +206,7 @@ pub fn register(behaviours: &mut Behaviours) {
         });
     behaviours
         .class("Location")
+        .simulates("floor_num")
         .derived("display_name", |world, this| format!("Floor {}", world.get(this, "floor_num").int()))
         .starts("users", |world, this| {
             let users = world
@@ -218,10 +219,11 @@ pub fn register(behaviours: &mut Behaviours) {
         });
     behaviours
         .class("User")
+        .simulates("daily_rate location")
         .derived("username", |world, this| {
             format!("user{}", world.tower.users.binary_search(&this).map_or(0, |index| index + 1))
         })
-        .derived("grace_days_left", |world, this| world.get(this, "init_grace_days"))
+        .fixed("grace_days_left", |world, this| world.get(this, "init_grace_days"))
         .starts_as("location", ())
         .starts_as("user_profile_name", "Resident")
         .starts_as("daily_rate", DEFAULT_RATE)

@@ -125,6 +125,7 @@ impl World {
 pub fn register(behaviours: &mut Behaviours) {
     behaviours
         .class("GameWorld")
+        .simulates("n_days time_mult")
         .part("daycycle_controller", "DayCycleController")
         .starts_as("time_mult", 1.0)
         .starts_as("day_period", DAY_SECONDS)
@@ -133,6 +134,7 @@ pub fn register(behaviours: &mut Behaviours) {
         });
     behaviours
         .class("DayCycleController")
+        .simulates("day_clock day_period paused")
         .starts_as("day_period", DAY_SECONDS)
         .derived("normal_clock", |world, this| world.get(this, "day_clock"))
         .setter("force_day_clock", "day_clock")
@@ -142,6 +144,7 @@ pub fn register(behaviours: &mut Behaviours) {
     behaviours.class("SceneTree").method("get_frame", |world, _, _| world.clock.frames);
     behaviours
         .class("Engine")
+        .simulates("time_scale")
         .method("get_process_frames", |world, _, _| world.clock.frames)
         .method("get_physics_frames", |world, _, _| world.clock.frames)
         .method("get_frames_drawn", |world, _, _| world.clock.frames)

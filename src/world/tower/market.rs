@@ -8,24 +8,18 @@ use crate::world::{Effect, Id, Variant, World};
 
 pub const CAPEX: i64 = 2;
 
-/// The sample world's merchants, each with its listings' titles and prices.
-const SAMPLE_MERCHANTS: [(&str, [(&str, i64); 2]); 2] = [
-    ("Network Depot", [("8-port switch", 200), ("Edge router", 450)]),
-    ("Server Supply", [("Rack server", 900), ("Battery backup", 300)]),
-];
-
 #[derive(Default)]
 pub struct Market {
-    /// The real world's listings, in the order of their ids.
+    /// The listings that were made from the content, in the order of their ids.
     offers: Vec<Offer>,
     /// The player's choices have their own stream, so that they are the same with and without mods.
     choices: Option<Stream>,
 }
 
-/// A real listing. `node` is `None` in the sample world, where the player buys straight from the tables.
+/// A listing, with the rows that it was made from.
 #[derive(Clone, Copy)]
 struct Offer {
-    node: Option<Id>,
+    node: Id,
     merchant: &'static content::Merchant,
     listing: &'static Listing,
 }
@@ -41,38 +35,25 @@ impl World {
         merchant
     }
 
-    /// Queues the hook of each merchant that a real game starts with.
+    /// Queues the hook of each merchant that a game starts with.
     pub(super) fn open_market(&mut self) {
-        if self.is_real() {
+        if self.announces_merchants {
             let merchants = self.get(self.game_node(), "device_merchants").items();
             self.effects.extend(merchants.into_iter().map(|it| Effect::Hook(Hook::MERCHANT_SPAWNED, it)));
         }
     }
 
-    fn sample_merchant(&mut self, world: Id, (name, goods): (&str, [(&str, i64); 2])) -> Id {
-        let merchant = self.create_child(world, "DeviceMerchant", name);
-        let listings = goods.map(|(title, price)| {
-            let listing = self.create_child(merchant, "DeviceListing", title);
-            self.init(listing, "listing_title", title);
-            self.init(listing, "price", price);
-            listing
-        });
-        self.init(merchant, "listings", Variant::array(Some("DeviceListing"), listings));
-        merchant
-    }
-
-    fn real_merchant(&mut self, world: Id, real: &'static content::Merchant) -> Id {
+    fn make_merchant(&mut self, world: Id, real: &'static content::Merchant) -> Id {
         // Godot allows no dot in a node's name.
         let merchant = self.create_child(world, "DeviceMerchant", &real.name.replace('.', ""));
         self.furnish_from(merchant, &real.row);
         let listings = real.listings.iter().map(|listing| {
             let node = self.create_child(merchant, "DeviceListing", listing.title());
             self.init(node, "listing_title", listing.title());
-            self.init(node, "listed_on_day", listing.days.start);
-            self.init(node, "delisted_on_day", listing.days.end);
-            self.init(node, "warranty_period", listing.row.int("warranty_period"));
-            self.init(node, "max_stock_override", 0);
-            self.tower.market.offers.push(Offer { node: Some(node), merchant: real, listing });
+            for name in ["listed_on_day", "delisted_on_day", "warranty_period"] {
+                listing.row.number(name).into_iter().for_each(|number| self.init(node, name, number as i64));
+            }
+            self.tower.market.offers.push(Offer { node, merchant: real, listing });
             node
         });
         let listings = Variant::array(Some("DeviceListing"), listings);
@@ -82,7 +63,7 @@ impl World {
 
     fn offer_at(&self, node: Id) -> Option<Offer> {
         let offers = &self.tower.market.offers;
-        offers.binary_search_by_key(&Some(node), |offer| offer.node).ok().map(|index| offers[index])
+        offers.binary_search_by_key(&node, |offer| offer.node).ok().map(|index| offers[index])
     }
 
     /// The row of the tables that a listing was made from, if it is a real one.
@@ -91,14 +72,12 @@ impl World {
     }
 
     fn is_on_sale(&self, offer: Offer, day: i64) -> bool {
-        let Some(node) = offer.node else { return offer.listing.days.contains(&day) };
-        let stored = |name: &str| self.get_stored(node, name);
-        match (stored("available"), stored("listed_on_day"), stored("delisted_on_day")) {
-            (Some(written), ..) => written.is_true(),
-            (None, Some(first), Some(end)) => (first.int()..end.int()).contains(&day),
-            // A freed listing stores nothing.
-            _ => false,
-        }
+        let stored = |name: &str| self.get_stored(offer.node, name);
+        let is_listed = || {
+            stored("listed_on_day").is_none_or(|first| first.int() <= day)
+                && stored("delisted_on_day").is_none_or(|end| day < end.int())
+        };
+        !self.is_freed(offer.node) && stored("available").map_or_else(is_listed, Variant::is_true)
     }
 
     /// The table's price, moved by any change to the merchant's multiplier and constant.
@@ -108,10 +87,11 @@ impl World {
             self.effects.extend(price.map(Effect::UnmodelledZero));
             return 0;
         };
-        let [multiplier, constant] = ["price_multiplier", "price_add_constant"].map(|name| {
-            let first = merchant.row.number(name).unwrap_or_default();
-            (first, self.get_through(node, "merchant", name).map_or(first, |now| now.float()))
-        });
+        let [multiplier, constant] =
+            [("price_multiplier", 1.0), ("price_add_constant", 0.0)].map(|(name, neutral)| {
+                let first = merchant.row.number(name).unwrap_or(neutral);
+                (first, self.get_through(node, "merchant", name).map_or(first, |now| now.float()))
+            });
         ((listing.price as f64 - constant.0) * (multiplier.1 / multiplier.0) + constant.1) as i64
     }
 
@@ -128,15 +108,13 @@ impl World {
     /// Pays for one of the devices that are on sale today, and has it delivered. `None` if there is none.
     pub fn buy_any_device(&mut self, floor: i64) -> Option<Id> {
         let (day, seed) = (self.days_passed(), self.seed);
-        let mut offers = if self.is_real() { self.tower.market.offers.clone() } else { table_offers() };
+        self.get(self.game_node(), "device_merchants");
+        let mut offers = self.tower.market.offers.clone();
         offers.retain(|offer| offer.listing.product.is_some() && self.is_on_sale(*offer, day));
         let choices = self.tower.market.choices.get_or_insert_with(|| Stream::new(seed, "/purchases", 0));
         let offer = *offers.get(choices.below(offers.len()))?;
         let product = offer.listing.product?;
-        let [price, warranty] = ["price", "warranty_period"].map(|name| match offer.node {
-            Some(node) => self.get(node, name).int(),
-            None => offer.listing.row.int(name),
-        });
+        let [price, warranty] = ["price", "warranty_period"].map(|name| self.get(offer.node, name).int());
         self.transact(self.game_node(), price.saturating_neg(), product.name.into(), CAPEX);
         let device = self.deliver(product, floor, warranty);
         self.init(device, "obtained_from", offer.merchant.name);
@@ -152,9 +130,9 @@ impl World {
         self.set(listing, "stock", stock);
     }
 
-    /// A listing whose stock nobody has looked at is full already.
+    /// A listing whose stock nobody has changed is full already.
     pub(super) fn restock_overnight(&mut self) {
-        let nodes = self.tower.market.offers.iter().filter_map(|offer| offer.node);
+        let nodes = self.tower.market.offers.iter().map(|offer| offer.node);
         let seen: Vec<Id> = nodes.filter(|it| self.get_stored(*it, "stock").is_some()).collect();
         for listing in seen {
             let full = self.get(listing, "max_stock").int().max(self.get(listing, "stock").int());
@@ -163,27 +141,18 @@ impl World {
     }
 }
 
-fn table_offers() -> Vec<Offer> {
-    let of = |merchant: &'static content::Merchant| {
-        merchant.listings.iter().map(move |listing| Offer { node: None, merchant, listing })
-    };
-    content::Merchant::ordinary().flat_map(of).collect()
-}
-
 pub fn register(behaviours: &mut Behaviours) {
     behaviours.class("GameWorld").parts("device_merchants", |world, this| {
-        let merchants: Vec<Id> = match world.is_real() {
-            true => content::Merchant::ordinary().map(|it| world.real_merchant(this, it)).collect(),
-            false => SAMPLE_MERCHANTS.map(|it| world.sample_merchant(this, it)).into(),
-        };
+        let merchants: Vec<Id> = world.content.merchants().map(|it| world.make_merchant(this, it)).collect();
         Variant::array(Some("DeviceMerchant"), merchants)
     });
     behaviours.class("Merchant").derived("display_name", World::name);
     behaviours
         .class("DeviceMerchant")
+        .simulates("price_multiplier price_add_constant entry_max_stocks listings")
         .starts_as("price_multiplier", 1.0)
         .starts_as("warranty_multiplier", 1.0)
-        .starts_as("entry_max_stocks", 5)
+        .starts_as("entry_max_stocks", 2)
         .method("restock", |world, this, _| {
             for listing in world.get(this, "listings").items().iter().filter_map(Variant::object) {
                 world.restock(listing, i64::MAX);
@@ -191,16 +160,18 @@ pub fn register(behaviours: &mut Behaviours) {
         });
     behaviours
         .class("DeviceListing")
+        .simulates("listed_on_day delisted_on_day warranty_period max_stock_override")
         .derived("available", |world, this| {
             let day = world.days_passed();
             world.offer_at(this).is_none_or(|offer| world.is_on_sale(offer, day))
         })
         .derived("price", World::listing_price)
-        .starts("stock", |world, this| match world.offer_at(this) {
+        .derived("stock", |world, this| match world.offer_at(this) {
             Some(_) => world.get(this, "max_stock").int(),
             None => 2,
         })
         .starts_as("warranty_period", 7)
+        .starts_as("max_stock_override", 0)
         .derived("max_stock", |world, this| match world.get(this, "max_stock_override").int() {
             ..=0 => world.get_through(this, "merchant", "entry_max_stocks").map_or(0, |most| most.int()),
             most => most,

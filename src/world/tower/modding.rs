@@ -71,7 +71,7 @@ pub fn register(behaviours: &mut Behaviours) {
         })
         .method("str_", |world, _, arguments| world.text_of(arguments.at(0)))
         .method("instance_from_id_", |world, _, arguments| {
-            world.id(u32::try_from(arguments.at(0).int()).ok()?).filter(|id| !world.is_freed(*id))
+            world.with_instance_id(arguments.at(0).int()).filter(|id| !world.is_freed(*id))
         })
         .method("callable_args_to_array", |world, _, arguments| match arguments.value(0) {
             Variant::Callable(inner) if !matches!(*inner, Callable::Packing(_)) => {
@@ -82,6 +82,7 @@ pub fn register(behaviours: &mut Behaviours) {
     behaviours.class("ModLua").starts_as("lua_entry_file", crate::package::ENTRY);
     behaviours
         .class("ModLoader")
+        .simulates("has_reloaded")
         .derived("loaded_mods", |world, this| Variant::array(Some("Mod"), world.children(this)));
     behaviours.class("ModManifest").starts("version", |world, this| {
         world.version(world.loose(this, VERSION).unwrap_or_default().text())

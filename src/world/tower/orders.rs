@@ -48,7 +48,8 @@ impl World {
 
         let shop = self.open_shop();
         let [listings, checkout] = ["lstctn", "chkoctl"].map(|part| self.linked(shop, part).unwrap_or(shop));
-        let item = self.create_control(listings, "V2CartItem", &format!("V2CartItem{}", line.number()));
+        let item =
+            self.create_control(listings, "V2CartItem", &format!("V2CartItem{}", self.instance_id(line)));
         let merchant = self.get(listing, "merchant");
         self.init(item, "checkout_item_ref", line);
         self.init(item, "listing_ref", listing);
@@ -56,7 +57,7 @@ impl World {
 
         let rows = self.child_named(checkout, "CartItems");
         let rows = rows.unwrap_or_else(|| self.create_control(checkout, "VBoxContainer", "CartItems"));
-        let row = self.create_control(rows, "HBoxContainer", &format!("Row{}", line.number()));
+        let row = self.create_control(rows, "HBoxContainer", &format!("Row{}", self.instance_id(line)));
         let title = self.get(listing, "listing_title").text().to_owned();
         let texts =
             [title, variant.to_owned(), quantity.to_string(), format!("${price}"), format!("${subtotal}")];

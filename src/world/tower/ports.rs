@@ -1,6 +1,6 @@
 //! A device's sockets, and the network cables between them. No traffic flows.
 
-use super::real::enum_value;
+use super::furnishing::enum_value;
 use crate::Result;
 use crate::base::error::refuse;
 use crate::world::behaviours::Behaviours;

@@ -79,12 +79,13 @@ fn remove_local(world: &mut World, this: Id, arguments: Arguments) {
 fn register_controller(behaviours: &mut Behaviours) {
     behaviours
         .class("PowerController")
+        .simulates("functional disabled")
         .starts_as("functional", true)
         .starts_as("charge_rate", CHARGE_RATE)
         .starts_as("charge_capacity", CHARGE_CAPACITY)
         .starts("locals", first_locals)
-        .derived("charges", |world, this| world.get(this, "charge_capacity"))
-        .derived("charge_ratio", |world, this| {
+        .fixed("charges", |world, this| world.get(this, "charge_capacity"))
+        .fixed("charge_ratio", |world, this| {
             let [charges, capacity] =
                 ["charges", "charge_capacity"].map(|name| world.get(this, name).float());
             if capacity > 0.0 { charges / capacity } else { 0.0 }
@@ -117,6 +118,7 @@ pub fn register(behaviours: &mut Behaviours) {
     register_controller(behaviours);
     behaviours
         .class("LogicController")
+        .simulates("power_load")
         .starts_as("power_load", POWER_LOAD)
         // Derived until a broadcast or a call sets it. Moving the load to another controller doesn't boot it.
         .derived("os_running", |world, this| world.is_supplied(this, "power_controller"));
@@ -127,6 +129,7 @@ pub fn register(behaviours: &mut Behaviours) {
     }
     behaviours
         .class("Power")
+        .simulates("manifest_intent infinite_mode")
         .starts_as("manifest_intent", true)
         .derived("controller", |world, this| {
             world.parent(this).map(|owner| world.get(owner, "power_controller"))

@@ -1,12 +1,10 @@
 //! The Secretariat's proposals.
 
-use crate::game::content;
+use crate::world::Stream;
 use crate::world::behaviours::Behaviours;
 use crate::world::{Id, Variant, World};
 
-/// The sample world's proposals. The first starts as submitted, and the last depends on the one before it.
-const PROPOSALS: [&str; 5] =
-    ["Cable Subsidy", "Night Shift", "Remote Backups", "Second Riser", "Third Riser"];
+const BATCH_DAYS: i64 = 3;
 
 impl World {
     fn proposals(&mut self, controller: Id) -> Vec<Id> {
@@ -19,7 +17,7 @@ impl World {
     }
 
     fn can_be_proposed_on(&mut self, proposal: Id, day: i64) -> bool {
-        if self.real_day(proposal, "can_be_proposed_beginning").is_some_and(|first| day < first) {
+        if self.get_stored(proposal, "can_be_proposed_beginning").is_some_and(|first| day < first.int()) {
             return false;
         }
         let excluded_by_it = self.get(proposal, "disallow_proposal_if_depends_submitted").is_true();
@@ -28,23 +26,18 @@ impl World {
             && dependency.is_none_or(|submitted| submitted.is_true() != excluded_by_it)
     }
 
-    /// One of a proposal's days, which only the real world has.
-    fn real_day(&self, proposal: Id, property: &str) -> Option<i64> {
-        let day = self.get_stored(proposal, property);
-        day.filter(|_| self.is_real()).map(Variant::int)
-    }
-
     fn count_proposals(&mut self, controller: Id, flag: &str) -> usize {
         self.proposals(controller).into_iter().filter(|proposal| self.get(*proposal, flag).is_true()).count()
     }
 
-    fn reroll(&mut self, controller: Id, day: i64) {
+    /// `draws` picks the batch.
+    fn reroll(&mut self, controller: Id, day: i64, mut draws: Stream) {
         let all = self.proposals(controller);
         let mut open: Vec<Id> =
             all.iter().copied().filter(|proposal| self.can_be_proposed_on(*proposal, day)).collect();
         let batch = self.get(controller, "proposals_per_batch").int().max(0) as usize;
         while open.len() > batch {
-            open.swap_remove(self.random.below(open.len()));
+            open.swap_remove(draws.below(open.len()));
         }
         self.work += all.len() * all.len();
         all.into_iter()
@@ -59,15 +52,15 @@ impl World {
             return;
         };
         let tomorrow = self.days_passed().saturating_add(1);
-        if tomorrow.checked_rem(self.get(controller, "batch_day_interval").int()) == Some(0) {
-            self.reroll(controller, tomorrow);
-        }
-        self.force_proposals(controller, tomorrow);
+        self.propose(controller, tomorrow);
     }
 
-    fn force_proposals(&mut self, controller: Id, day: i64) {
+    fn propose(&mut self, controller: Id, day: i64) {
+        if day.checked_rem(self.get(controller, "batch_day_interval").int()) == Some(0) {
+            self.reroll(controller, day, Stream::new(self.seed, "/proposals", day as u64));
+        }
         for proposal in self.proposals(controller) {
-            if self.real_day(proposal, "force_once_on_day") == Some(day)
+            if self.get_stored(proposal, "force_once_on_day").map(Variant::int) == Some(day)
                 && self.can_be_proposed_on(proposal, day)
             {
                 self.set(proposal, "is_active_proposal", true);
@@ -75,15 +68,9 @@ impl World {
         }
     }
 
-    fn add_sample_proposals(&mut self, controller: Id) {
-        let proposals = PROPOSALS.map(|name| self.create_child(controller, "PropMod", name));
-        self.init(proposals[0], "submitted", true);
-        self.init(proposals[4], "depends_on", proposals[3]);
-        self.init(controller, "mods", Variant::array(Some("PropMod"), proposals));
-    }
-
-    fn add_real_proposals(&mut self, controller: Id) {
-        let (rows, today) = (content::proposals(), self.days_passed());
+    /// Makes the proposals as they would stand today, had they been made on the first day.
+    fn add_proposals(&mut self, controller: Id) {
+        let (rows, today) = (Vec::from_iter(self.content.proposals()), self.days_passed());
         let nodes: Vec<Id> =
             rows.iter().map(|row| self.create_child(controller, "PropMod", row.text("node"))).collect();
         for (row, node) in rows.iter().zip(&nodes) {
@@ -92,41 +79,37 @@ impl World {
             self.init(*node, "depends_on", dependency.map(|index| nodes[index]));
         }
         self.init(controller, "mods", Variant::array(Some("PropMod"), nodes));
-        self.reroll(controller, today);
-        self.force_proposals(controller, today);
+        (today.saturating_sub(today.rem_euclid(BATCH_DAYS))..=today)
+            .for_each(|day| self.propose(controller, day));
     }
 
     fn proposal_name(&mut self, proposal: Id) -> Variant {
         let node = self.name(proposal);
-        let row =
-            self.is_real().then(|| content::proposals().iter().find(|row| row.text("node") == node.text()));
-        row.flatten().map_or(node, |row| row.text("name").into())
+        let row = self.content.proposals().find(|row| row.text("node") == node.text());
+        row.map_or(node, |row| row.text("name").into())
     }
 }
 
 pub fn register(behaviours: &mut Behaviours) {
     behaviours.class("GameWorld").parts("propmod_controller", |world, this| {
         let controller = world.create_child(this, "PropModController", "PropModController");
-        if world.is_real() {
-            world.add_real_proposals(controller)
-        } else {
-            world.add_sample_proposals(controller)
-        }
+        world.add_proposals(controller);
         controller
     });
     behaviours
         .class("PropModController")
+        .simulates("proposals_per_batch batch_day_interval mods")
         .starts_as("proposals_per_batch", 3)
-        .starts_as("batch_day_interval", 3)
+        .starts_as("batch_day_interval", BATCH_DAYS)
         .derived("current_proposal_count", |world, this| world.count_proposals(this, "is_active_proposal"))
         .derived("history_proposal_count", |world, this| world.count_proposals(this, "submitted"))
         .derived("locked_proposal_count", |world, this| world.count_proposals(this, "locked"))
         .method("reroll_proposals", |world, this, _| {
-            let today = world.days_passed();
-            world.reroll(this, today);
+            let (today, salt) = (world.days_passed(), world.random.below(usize::MAX) as u64);
+            world.reroll(this, today, Stream::new(world.seed, "/proposals", salt));
         });
     behaviours
-        .class("PropMod")
+        .class("PropMod").simulates("submitted is_active_proposal depends_on can_be_proposed_beginning force_once_on_day disallow_proposal_if_depends_submitted")
         .starts_as("weight", 1)
         .derived("can_be_proposed", World::can_be_proposed)
         .switch("submit_and_apply", "submitted", true)

@@ -1,6 +1,5 @@
 //! The player's tablet, and the clipboard with its notepad.
 
-use crate::game::api::BridgeVersion;
 use crate::world::behaviours::Behaviours;
 use crate::world::{Id, World};
 
@@ -37,9 +36,6 @@ pub fn register(behaviours: &mut Behaviours) {
         .derived("has_notepad_focus", |world, this| {
             notes(world, this).is_some_and(|it| world.focus_owner() == Some(it))
         })
-        // Mods for 0.10 found it to be nil.
-        .derived("notepad_text", |world, this| {
-            let field = notes(world, this).filter(|_| world.game.bridge() == BridgeVersion::V0_12);
-            field.map(|field| world.get(field, "text"))
-        });
+        // Mods found it to be nil.
+        .starts_as("notepad_text", ());
 }

@@ -3,7 +3,7 @@
 mod order;
 
 use super::play::Footprint;
-use super::session::Place;
+use super::recorder::Place;
 use super::step::{self, Step};
 use crate::game::api::keys;
 use crate::host::{Monitor, Setup};

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Conflict, Pair, Party};
 use crate::base::text::{excerpt, number};
 use crate::base::threads;
-use crate::commands::check::session::Session;
+use crate::commands::check::recorder::Recorder;
 use crate::commands::check::step::{self, Action, Step};
-use crate::commands::check::tower;
-use crate::game::api::{BridgeVersion, Hook};
+use crate::commands::check::stock_steps;
+use crate::game::api::Hook;
 use crate::host::{Monitor, Setup};
 use crate::package::{Collection, Package, load_order, settings};
 use crate::{Change, Code, Finding, Game, Result, Value};
@@ -63,8 +63,8 @@ fn may_affect(writer: &Party, other: &Party) -> bool {
 }
 
 fn playthrough() -> Vec<Step> {
-    let later = [tower::settling(), Action::PlayedDay.times(2)];
-    [&[Step::real_world()], &tower::users()[..], &tower::devices(), &tower::a_while(), &later].concat()
+    let later = [stock_steps::settling(), Action::PlayedDay.times(2)];
+    [&stock_steps::users()[..], &stock_steps::devices(), &stock_steps::a_while(), &later].concat()
 }
 
 impl Stage<'_> {
@@ -87,13 +87,12 @@ impl Stage<'_> {
     }
 
     fn play(&self, mods: Collection, steps: &[Step]) -> Result<Record> {
-        let mut session =
-            Session::new(mods, &Setup { overrides: Vec::new(), ..self.setup.clone() }, self.monitor)?;
-        session.take();
-        let mut record = Vec::new();
-        for line in std::iter::once(step::restart(steps)).chain(step::actions(steps)) {
-            session.run(&line);
-            let heard = session.take();
+        let mut recorder =
+            Recorder::new(mods, &Setup { overrides: Vec::new(), ..self.setup.clone() }, None, self.monitor)?;
+        let mut record = vec![recorder.take().changes];
+        for line in step::actions(steps) {
+            recorder.run(&line);
+            let heard = recorder.take();
             if heard.findings.iter().any(|finding| finding.code == Code::LIMIT_EXCEEDED) {
                 break;
             }
@@ -143,10 +142,10 @@ impl Stage<'_> {
         };
         let steps = playthrough();
         let Some((index, conflict)) = first_conflict(&steps)? else { return Ok(None) };
-        let alone = steps[index..=index].to_vec();
+        let alone = steps[index.saturating_sub(1)..index].to_vec();
         Ok(Some(match first_conflict(&alone)? {
             Some((_, conflict)) => Conflict { steps: alone, ..conflict },
-            None => Conflict { steps: steps[..=index].to_vec(), ..conflict },
+            None => Conflict { steps: steps[..index].to_vec(), ..conflict },
         }))
     }
 
@@ -192,7 +191,7 @@ impl Stage<'_> {
         );
         let mut help =
             format!("to settle the order, put \"{}\" in load_after or load_before in mod.jsonc", ids[0]);
-        if self.game.bridge() == BridgeVersion::V0_10_0 {
+        if !self.game.bridge().reads_manifests {
             help += "; this version goes by the folders' names, so make those agree";
         }
         Some(Conflict {
@@ -205,7 +204,7 @@ impl Stage<'_> {
 }
 
 fn slot(change: &Change) -> Slot<'_> {
-    (change.class(), &change.label, change.floor, &change.property)
+    (change.target.class, &change.label, change.floor, &change.property)
 }
 
 /// A value without what order alone changes: the last digits of a sum, serial numbers, and the order of a list.

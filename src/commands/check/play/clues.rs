@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::commands::check::session::Place;
+use crate::commands::check::recorder::Place;
 use crate::package::File;
 use crate::package::syntax::{Expr, ExprKind, LocalId, Node, Operator, Statement, walk};
 

@@ -2,12 +2,12 @@
 //! so each game serves several ends, and what a mod has no hook for is left out.
 
 use super::clues::{Clues, Literal};
-use super::player::Player;
+use super::explorer::Explorer;
 use super::probes::Suspicions;
 use super::{guesses, inputs, settings};
-use crate::commands::check::session::Place;
+use crate::commands::check::recorder::Place;
 use crate::commands::check::step::{Action, Step};
-use crate::commands::check::tower;
+use crate::commands::check::stock_steps;
 use crate::game::api::Hook;
 
 /// How often the first game goes on for another stretch, if each reaches new lines.
@@ -25,122 +25,133 @@ struct Plan {
     spawns: Vec<Step>,
     a_while: Vec<Step>,
     /// `a_while`, and a use of each key, command and button.
-    session: Vec<Step>,
+    round_of_inputs: Vec<Step>,
 }
 
-pub fn play(player: &mut Player, clues: &Clues) -> Suspicions {
-    let acts_at_start = player.restart(&[]).is_some_and(|outcome| !outcome.changes.is_empty());
-    player.session.host.stop_judging_hooks();
-    let plan = first_game(player, clues);
-    let Plan { few, spawns, a_while, session } = &plan;
+pub fn play(explorer: &mut Explorer, clues: &Clues) -> Suspicions {
+    let acts_at_start = !explorer.collect().changes.is_empty();
+    explorer.recorder.host.stop_judging_hooks();
+    let plan = first_game(explorer, clues);
+    let Plan { few, spawns, a_while, round_of_inputs } = &plan;
 
-    player.episode(&[], &[session, few, a_while]);
-    let acts_on_reload = !player.play(&[Step::lua(tower::RELOAD), tower::settling()]).changes.is_empty();
-    player.play(&[&few[..], session].concat());
+    explorer.episode(&[], &[round_of_inputs, few, a_while]);
+    let acts_on_reload =
+        !explorer.play(&[Step::lua(stock_steps::RELOAD), stock_steps::settling()]).changes.is_empty();
+    explorer.play(&[&few[..], round_of_inputs].concat());
 
-    player.episode(&[], &[few, a_while, &tower::departures(), spawns, session]);
+    explorer.episode(&[], &[few, a_while, &stock_steps::departures(), spawns, round_of_inputs]);
 
     for balance in guesses::balances(clues) {
-        if player.can_afford_more() {
-            player.episode(&[], &[&[balance], session, few]);
+        if explorer.can_afford_more() {
+            explorer.episode(&[], &[&[balance], round_of_inputs, few]);
         }
     }
-    other_settings(player, &plan);
+    other_settings(explorer, &plan);
 
-    let long_runs = long_runs(player, clues);
-    player.episode(
+    let long_runs = long_runs(explorer, clues);
+    explorer.episode(
         &[],
-        &[few, &without_clicks(session), &[Step::lua(tower::NEW_WORLD)], few, session, &long_runs],
+        &[
+            few,
+            &without_clicks(round_of_inputs),
+            &[Step::lua(stock_steps::NEW_WORLD)],
+            few,
+            round_of_inputs,
+            &long_runs,
+        ],
     );
     // A finding keeps the first steps that show it, and a basement makes it a note. So this comes last.
-    player.play(&[&tower::basement()[..], a_while].concat());
+    explorer.play(&[&stock_steps::basement()[..], a_while].concat());
     Suspicions { acts_at_start, acts_on_reload }
 }
 
 /// Fills a tower, finds what the mod answers, and plays on while that reaches new lines.
-fn first_game(player: &mut Player, clues: &Clues) -> Plan {
-    let mut a_while = tower::a_while();
+fn first_game(explorer: &mut Explorer, clues: &Clues) -> Plan {
+    let mut a_while = stock_steps::a_while();
     let is_required = |module: &str| clues.place_of(Literal::Text(module)).is_some();
-    a_while.extend(tower::of_extensions(is_required));
-    player.play(&[tower::users(), tower::devices(), vec![tower::equipment()], a_while.clone()].concat());
+    a_while.extend(stock_steps::of_extensions(is_required));
+    explorer.play(
+        &[stock_steps::users(), stock_steps::devices(), vec![stock_steps::equipment()], a_while.clone()]
+            .concat(),
+    );
 
-    let found = inputs::discover(player, clues);
-    let commands = player.session.host.commands_of(&player.package.id).into_iter().map(|name| {
-        let entry = Place { file: player.package.entry.name.clone(), line: 1 };
+    let found = inputs::discover(explorer, clues);
+    let commands = explorer.recorder.host.commands_of(&explorer.package.id).into_iter().map(|name| {
+        let entry = Place { file: explorer.package.entry.name.clone(), line: 1 };
         let place = clues.place_of(Literal::Text(&name)).unwrap_or(entry);
         (name, place)
     });
-    player.played.footprint.commands = commands.collect();
-    player.played.footprint.shortcuts = found.shortcuts;
+    explorer.played.footprint.commands = commands.collect();
+    explorer.played.footprint.shortcuts = found.shortcuts;
 
     let round = [Action::Frame.times(300), Action::DayEnd.times(7), Action::PlayedDay.times(3)];
     for _ in 0..MOST_ROUNDS {
-        if !player.play(&round).is_new || !player.can_afford_more() {
+        if !explorer.play(&round).is_new || !explorer.can_afford_more() {
             break;
         }
     }
     let [hears_users, hears_floors, hears_devices] =
         [Hook::USER_SPAWNED, Hook::LOCATION_SPAWNED, Hook::DEVICE_SPAWNED]
-            .map(|it| player.session.host.has_hook(it));
-    if hears_devices && player.can_afford_more() {
-        player.play(&tower::every_product());
+            .map(|it| explorer.recorder.host.has_hook(it));
+    if hears_devices && explorer.can_afford_more() {
+        explorer.play(&stock_steps::every_product());
     }
-    if hears_users && player.has_lines_to_reach() {
-        player.play(&tower::every_profile());
+    if hears_users && explorer.has_lines_to_reach() {
+        explorer.play(&stock_steps::every_profile());
     }
     let spawns = [
-        if hears_users || hears_floors { tower::users() } else { vec![Step::lua(tower::USER)] },
-        if hears_devices { tower::devices() } else { vec![Step::lua(tower::DEVICE)] },
-        guesses::spawns(clues, player.session.host.game()),
+        if hears_users || hears_floors { stock_steps::users() } else { vec![Step::lua(stock_steps::USER)] },
+        if hears_devices { stock_steps::devices() } else { vec![Step::lua(stock_steps::DEVICE)] },
+        guesses::spawns(clues, explorer.recorder.host.game()),
     ];
-    let session = [&a_while[..], &inputs::paced(&found.steps)].concat();
-    if WAYS_TO_WALK.iter().any(|name| clues.members.contains_key(name)) && player.can_afford_more() {
-        player.play(&[tower::grown(), without_clicks(&session)].concat());
+    let round_of_inputs = [&a_while[..], &inputs::paced(&found.steps)].concat();
+    if WAYS_TO_WALK.iter().any(|name| clues.members.contains_key(name)) && explorer.can_afford_more() {
+        explorer.play(&[stock_steps::grown(), without_clicks(&round_of_inputs)].concat());
     }
-    Plan { few: tower::few(), spawns: spawns.concat(), a_while, session }
+    Plan { few: stock_steps::few(), spawns: spawns.concat(), a_while, round_of_inputs }
 }
 
-/// A button may hide itself for good, so a second session in one Lua state can't have the clicks too.
-fn without_clicks(session: &[Step]) -> Vec<Step> {
-    session.iter().filter(|step| !step.is_click()).cloned().collect()
+/// A button may hide itself for good, so a second round of inputs in one Lua state can't have the clicks too.
+fn without_clicks(round_of_inputs: &[Step]) -> Vec<Step> {
+    round_of_inputs.iter().filter(|step| !step.is_click()).cloned().collect()
 }
 
 /// The steps that bring each of the mod's counters past the numbers that it compares against.
-fn long_runs(player: &Player, clues: &Clues) -> Vec<Step> {
-    let host = &player.session.host;
+fn long_runs(explorer: &Explorer, clues: &Clues) -> Vec<Step> {
+    let host = &explorer.recorder.host;
     let runs = [
         (host.hears_frames(), Action::Frame, 0, 20_000),
         (host.hears_frames(), Action::Second, 120, 3_600),
         (host.hears_frames() || host.has_hook(Hook::END_OF_DAY), Action::DayEnd, 8, 400),
-        (host.has_hook(Hook::USER_SPAWNED), Action::Lua(tower::USER.into()), 0, 300),
-        (host.has_hook(Hook::DEVICE_SPAWNED), Action::Lua(tower::DEVICE.into()), 0, 300),
+        (host.has_hook(Hook::USER_SPAWNED), Action::Lua(stock_steps::USER.into()), 0, 300),
+        (host.has_hook(Hook::DEVICE_SPAWNED), Action::Lua(stock_steps::DEVICE.into()), 0, 300),
     ];
     let heard = runs.into_iter().filter(|(is_heard, ..)| *is_heard);
     let runs = heard.map(|(_, action, least, most)| action.times(guesses::count(clues, least, most)));
     runs.chain([Action::Frame.times(1)]).collect()
 }
 
-fn other_settings(player: &mut Player, plan: &Plan) {
-    let settings::Configurations { on, off, values } = settings::configurations(player.package);
-    let play = |player: &mut Player, settings: &[Step]| {
-        if !settings.is_empty() && player.can_afford_more() {
-            player.episode(settings, &[&plan.spawns, &plan.session]);
+fn other_settings(explorer: &mut Explorer, plan: &Plan) {
+    let settings::Configurations { on, off, values } = settings::configurations(explorer.package);
+    let play = |explorer: &mut Explorer, settings: &[Step]| {
+        if !settings.is_empty() && explorer.can_afford_more() {
+            explorer.episode(settings, &[&plan.spawns, &plan.round_of_inputs]);
         }
     };
-    let before = player.lines_run();
-    play(player, &on);
-    let wakes_code = player.lines_run() != before;
-    play(player, &off);
+    let before = explorer.lines_run();
+    play(explorer, &on);
+    let wakes_code = explorer.lines_run() != before;
+    play(explorer, &off);
     for values in &values {
-        play(player, values);
+        play(explorer, values);
         if wakes_code {
-            play(player, &[&on[..], values].concat());
+            play(explorer, &[&on[..], values].concat());
         }
     }
     // One switch can hide the code of another.
     for switch in [on, off].iter().filter(|all| all.len() > 1).flatten().take(MOST_SINGLE_SWITCHES) {
-        if player.has_lines_to_reach() {
-            play(player, std::slice::from_ref(switch));
+        if explorer.has_lines_to_reach() {
+            play(explorer, std::slice::from_ref(switch));
         }
     }
 }

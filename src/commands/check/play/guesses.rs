@@ -7,14 +7,14 @@ use crate::commands::check::step::Step;
 use crate::game::api::Type;
 
 const MOST_GUESSES: usize = 200;
-/// Each takes a game of its own.
+/// The most cash balances to try. Each one costs a restart.
 const MOST_BALANCES: usize = 12;
 const HIGHEST_FLOOR: f64 = 500.0;
 const LARGEST_VALUE: f64 = 1e7;
 
 /// A class, and the Lua before and after a property that spawns one.
 const SPAWNS: [(&str, &str, &str); 3] = [
-    ("LogicControllerUser", "game.spawn_user{", "}"),
+    ("LogicControllerUser", "game.spawn_user{profile = \"Blogger Hub\", ", "}"),
     ("DeviceUnit", "game.spawn_device{", "}"),
     ("LogicController", "game.spawn_device{logic_controller = {", "}}"),
 ];
@@ -50,7 +50,7 @@ pub fn spawns(clues: &Clues, game: Game) -> Vec<Step> {
     for (subject, comparison) in each_subject(clues) {
         if matches!(subject, "floor_num" | "current_floor_num") {
             for floor in around(comparison).into_iter().filter(|floor| *floor <= HIGHEST_FLOOR) {
-                lines.push(format!("game.spawn_user{{floor = {floor}, daily_rate = 400}}"));
+                lines.push(format!("game.spawn_user{{profile = \"Blogger Hub\", floor = {floor}}}"));
                 lines.push(format!("game.spawn_device{{floor = {floor}}}"));
             }
             continue;

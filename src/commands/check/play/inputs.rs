@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use super::clues::{Clues, Literal};
-use super::player::{Outcome, Player};
+use super::explorer::{Explorer, Outcome};
 use crate::base::text::lua_string;
-use crate::commands::check::session::Place;
+use crate::commands::check::recorder::Place;
 use crate::commands::check::step::{Action, Step};
 use crate::game::api::{Hook, keys};
 
@@ -50,12 +50,12 @@ pub fn paced(steps: &[Step]) -> Vec<Step> {
     steps.iter().flat_map(|step| [step.clone(), Action::Frame.times(PAUSE)]).collect()
 }
 
-pub fn discover(player: &mut Player, clues: &Clues) -> Inputs {
+pub fn discover(explorer: &mut Explorer, clues: &Clues) -> Inputs {
     let mut inputs = Inputs::default();
-    if player.session.host.has_hook(Hook::INPUT) {
-        inputs.try_keys(player, clues);
+    if explorer.recorder.host.has_hook(Hook::INPUT) {
+        inputs.try_keys(explorer, clues);
     }
-    inputs.try_controls(player);
+    inputs.try_controls(explorer);
     inputs
 }
 
@@ -71,16 +71,16 @@ fn effects(outcome: &Outcome) -> usize {
 }
 
 impl Inputs {
-    fn try_keys(&mut self, player: &mut Player, clues: &Clues) {
+    fn try_keys(&mut self, explorer: &mut Explorer, clues: &Clues) {
         let keys = all_keys(clues);
         let mut answered = HashSet::new();
         // A mistake that any key shows reads best with an ordinary key in its scenario.
-        player.try_key("z", |outcome, _| outcome.is_new);
+        explorer.try_key("z", |outcome, _| outcome.is_new);
         for (index, held) in MODIFIERS.iter().enumerate() {
             let mut idle = (0, 0);
             // The first press may do what only a first does.
             for _ in 0..2 {
-                player.try_key(&format!("{held}{IDLE_KEY}"), |outcome, activity| {
+                explorer.try_key(&format!("{held}{IDLE_KEY}"), |outcome, activity| {
                     idle = (activity, effects(outcome));
                     outcome.is_new
                 });
@@ -88,7 +88,7 @@ impl Inputs {
             for (name, code, _) in keys.iter().filter(|(.., is_named)| *is_named || index < USUAL_MODIFIERS) {
                 let chord = format!("{held}{name}");
                 let Some(mut outcome) =
-                    player.try_key(&chord, |it, activity| it.is_new || activity != idle.0)
+                    explorer.try_key(&chord, |it, activity| it.is_new || activity != idle.0)
                 else {
                     continue;
                 };
@@ -98,13 +98,13 @@ impl Inputs {
                 // A mod that ignores the modifiers answers the key again with each.
                 if outcome.is_new || (!answered.contains(code) && answered.len() < MOST_SHORTCUTS) {
                     answered.insert(*code);
-                    let later = press_again(player, &press).filter(|_| effects(&outcome) <= idle.1);
+                    let later = press_again(explorer, &press).filter(|_| effects(&outcome) <= idle.1);
                     is_deferred = later.is_some();
                     outcome = later.unwrap_or(outcome);
                     self.steps.push(press);
                 }
                 if is_deferred || effects(&outcome) > idle.1 {
-                    let (code, place) = (*code, place_of(*code, &outcome, player, clues));
+                    let (code, place) = (*code, place_of(*code, &outcome, explorer, clues));
                     let changes_something = !outcome.changes.is_empty();
                     self.shortcuts.push(Shortcut {
                         chord,
@@ -120,21 +120,21 @@ impl Inputs {
         if self.shortcuts.iter().map(|it| it.code).collect::<HashSet<_>>().len() > MOST_SHORTCUTS {
             self.shortcuts.clear();
         }
-        self.try_keys_after_keys(player, &keys);
+        self.try_keys_after_keys(explorer, &keys);
     }
 
     /// One key may open a mode in which others work, and a key may step through a list.
-    fn try_keys_after_keys(&mut self, player: &mut Player, keys: &[(String, i64, bool)]) {
+    fn try_keys_after_keys(&mut self, explorer: &mut Explorer, keys: &[(String, i64, bool)]) {
         for first in self.steps.clone() {
-            if !player.has_lines_to_reach() {
+            if !explorer.has_lines_to_reach() {
                 return;
             }
-            player.step(&first.times(MANY_PRESSES));
+            explorer.step(&first.times(MANY_PRESSES));
             // A toggle needs a try in each of its states.
             for _ in 0..2 {
-                player.step(&first);
+                explorer.step(&first);
                 for (name, ..) in keys.iter().filter(|(.., is_named)| *is_named) {
-                    if player
+                    if explorer
                         .try_key(name, |outcome, _| outcome.is_new || !outcome.changes.is_empty())
                         .is_some_and(|it| it.is_new)
                     {
@@ -146,23 +146,23 @@ impl Inputs {
     }
 
     /// Uses each command, text field and button twice. A click may build more of them.
-    fn try_controls(&mut self, player: &mut Player) {
+    fn try_controls(&mut self, explorer: &mut Explorer) {
         let mut tried = HashSet::new();
         while tried.len() < MOST_CONTROLS
-            && let Some(control) = controls(player).into_iter().find(|control| !tried.contains(control))
+            && let Some(control) = controls(explorer).into_iter().find(|control| !tried.contains(control))
         {
-            let was_shown = is_shown(player, &control);
-            let is_hidden = |player: &Player| was_shown && !is_shown(player, &control);
+            let was_shown = is_shown(explorer, &control);
+            let is_hidden = |explorer: &Explorer| was_shown && !is_shown(explorer, &control);
             let once = paced(std::slice::from_ref(&control));
-            player.play(&once);
+            explorer.play(&once);
             // A button that hides itself can be clicked again only once something brings it back.
             for earlier in paced(&self.steps).chunks(2) {
-                if is_hidden(player) {
-                    player.play(earlier);
+                if is_hidden(explorer) {
+                    explorer.play(earlier);
                 }
             }
-            if !is_hidden(player) {
-                player.play(&once);
+            if !is_hidden(explorer) {
+                explorer.play(&once);
             }
             tried.insert(control.clone());
             self.steps.push(control);
@@ -171,25 +171,25 @@ impl Inputs {
 }
 
 /// Presses a key a second time. Gives what the next frame did, if a frame did something after each press and only then.
-fn press_again(player: &mut Player, press: &Step) -> Option<Outcome> {
+fn press_again(explorer: &mut Explorer, press: &Step) -> Option<Outcome> {
     let (frame, pause) = (Action::Frame.times(1), Action::Frame.times(PAUSE));
-    let (first, between) = (player.step(&frame), player.step(&pause));
-    player.step(press);
-    let (second, after) = (player.step(&frame), player.step(&pause));
+    let (first, between) = (explorer.step(&frame), explorer.step(&pause));
+    explorer.step(press);
+    let (second, after) = (explorer.step(&frame), explorer.step(&pause));
     ([&first, &between, &second, &after].map(|it| effects(it) > 0) == [true, false, true, false])
         .then_some(first)
 }
 
-fn place_of(code: i64, outcome: &Outcome, player: &Player, clues: &Clues) -> Place {
-    let entry = &player.package.entry;
+fn place_of(code: i64, outcome: &Outcome, explorer: &Explorer, clues: &Clues) -> Place {
+    let entry = &explorer.package.entry;
     let hook = entry.syntax().ok().and_then(|syntax| syntax.globals.assigned.get(Hook::INPUT.name).copied());
     clues.place_of(Literal::Number(code as f64)).or_else(|| outcome.changes.first()?.place()).unwrap_or_else(
         || Place { file: entry.name.clone(), line: hook.map_or(1, |span| entry.position(span.start).0) },
     )
 }
 
-fn controls(player: &Player) -> Vec<Step> {
-    let host = &player.session.host;
+fn controls(explorer: &Explorer) -> Vec<Step> {
+    let host = &explorer.recorder.host;
     let commands = host.commands().into_iter().map(|name| Step::call("command", &name));
     let clicks = host.buttons().into_iter().map(|button| Step::call("click", &button.text));
     let typing = host.text_fields().into_iter().flat_map(|name| {
@@ -202,6 +202,6 @@ fn controls(player: &Player) -> Vec<Step> {
 }
 
 /// Whether the step clicks a button that a player could see.
-fn is_shown(player: &Player, step: &Step) -> bool {
-    player.session.host.buttons().iter().any(|it| it.is_visible && Step::call("click", &it.text) == *step)
+fn is_shown(explorer: &Explorer, step: &Step) -> bool {
+    explorer.recorder.host.buttons().iter().any(|it| it.is_visible && Step::call("click", &it.text) == *step)
 }

@@ -2,9 +2,9 @@
 
 mod clues;
 mod episodes;
+mod explorer;
 mod guesses;
 mod inputs;
-mod player;
 mod probes;
 mod settings;
 mod shorten;
@@ -13,15 +13,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use inputs::Shortcut;
 
-use super::session::{Place, Session};
+use super::Example;
+use super::recorder::{Place, Recorder};
 use super::step::{self, Step};
-use super::{Write, tower};
+use super::stock_steps;
 use crate::analysis::lines_with_code;
+use crate::host::LineRecording;
 use crate::host::{Monitor, Setup};
 use crate::package::{Collection, Package};
 use crate::{Finding, Result, Severity};
 use clues::Clues;
-use player::Player;
+use explorer::Explorer;
 use shorten::Shortener;
 
 /// Line numbers, by file.
@@ -33,11 +35,12 @@ pub struct Played {
     /// The lines that have code, and those that ran.
     pub lines: Reached,
     pub reached: Reached,
-    pub writes: Vec<Write>,
+    pub writes: Vec<Example>,
     pub footprint: Footprint,
 }
 
-/// What a mod takes and touches with its settings as they are, which another mod may too.
+/// The keys, commands and properties that a mod uses under its current settings. Conflict detection compares two
+/// of these.
 #[derive(Default)]
 pub struct Footprint {
     pub shortcuts: Vec<Shortcut>,
@@ -58,18 +61,18 @@ pub fn play(
 ) -> Result<Played> {
     let files = package.sources()?;
     let clues = Clues::of(&files);
-    let session = Session::new(mods, &Setup { reach: true, ..setup.clone() }, monitor)?;
-    let in_sample_world = session.take().findings;
+    let recorder = Recorder::new(mods, setup, Some(LineRecording::Reached), monitor)?;
+    let at_start = recorder.host.findings();
     let lines = files.iter().map(|file| (file.name.clone(), lines_with_code(file))).collect();
-    let mut player = Player::new(session, package, Played { lines, ..Played::default() });
-    player.played.footprint.reads = clues.members.keys().map(|name| (*name).to_owned()).collect();
+    let mut explorer = Explorer::new(recorder, package, Played { lines, ..Played::default() });
+    explorer.played.footprint.reads = clues.members.keys().map(|name| (*name).to_owned()).collect();
 
-    let suspicions = episodes::play(&mut player, &clues);
-    player.played.reached = player.lines_run();
-    let probed = probes::run(&mut player, &clues, suspicions);
+    let suspicions = episodes::play(&mut explorer, &clues);
+    explorer.played.reached = explorer.lines_run();
+    let probed = probes::run(&mut explorer, &clues, suspicions);
 
-    let Player { session, found, mut played, .. } = player;
-    let mut shortener = Shortener::new(session, &in_sample_world);
+    let Explorer { recorder, found, mut played, .. } = explorer;
+    let mut shortener = Shortener::new(recorder, &at_start);
     let shown_by = |finding: Finding, steps: Vec<Step>| Finding {
         scenario: (!steps.is_empty()).then(|| step::scenario(&[preamble, &steps].concat())),
         ..finding
@@ -77,7 +80,7 @@ pub fn play(
     for (finding, trail) in found {
         let steps =
             if finding.severity == Severity::Note { Vec::new() } else { shortener.shorten(&finding, &trail) };
-        let needs_basement = tower::basement().iter().any(|step| steps.contains(step));
+        let needs_basement = stock_steps::basement().iter().any(|step| steps.contains(step));
         played.findings.push(shown_by(if needs_basement { in_a_basement(finding) } else { finding }, steps));
     }
     let probed = probed.into_iter().map(|(finding, steps)| shown_by(finding, steps));

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::player::Trail;
+use super::explorer::Trail;
 use crate::base::finding::Identity;
-use crate::commands::check::session::Session;
+use crate::commands::check::recorder::Recorder;
 use crate::commands::check::step::{self, Step};
 use crate::{Code, Finding};
 
@@ -13,7 +13,7 @@ const MOST_REPLAYS: usize = 300;
 const BUDGET: u64 = 20_000_000;
 
 pub struct Shortener {
-    session: Session,
+    recorder: Recorder,
     /// The findings that each list of steps gives.
     replays: HashMap<Vec<Step>, HashSet<Identity>>,
     /// What earlier findings needed before their last step. The next one is likely to need the same.
@@ -22,21 +22,21 @@ pub struct Shortener {
 
 impl Shortener {
     /// `at_start` are the findings that come without any step.
-    pub fn new(mut session: Session, at_start: &[Finding]) -> Self {
-        session.work = 0;
+    pub fn new(mut recorder: Recorder, at_start: &[Finding]) -> Self {
+        recorder.work = 0;
         let replays = HashMap::from([(Vec::new(), at_start.iter().map(Finding::identity).collect())]);
-        Self { session, replays, openings: vec![Vec::new()] }
+        Self { recorder, replays, openings: vec![Vec::new()] }
     }
 
     fn shows(&mut self, steps: &[Step], finding: &Identity) -> bool {
         if !self.replays.contains_key(steps)
             && self.replays.len() < MOST_REPLAYS
-            && self.session.work < BUDGET
+            && self.recorder.work < BUDGET
         {
             let mut lines = std::iter::once(step::restart(steps)).chain(step::actions(steps));
-            let all_ran = lines.all(|line| self.session.run(&line));
+            let all_ran = lines.all(|line| self.recorder.run(&line));
             let found =
-                self.session.take().findings.iter().filter(|_| all_ran).map(Finding::identity).collect();
+                self.recorder.take().findings.iter().filter(|_| all_ran).map(Finding::identity).collect();
             self.replays.insert(steps.to_vec(), found);
         }
         self.replays.get(steps).is_some_and(|found| found.contains(finding))

@@ -11,18 +11,18 @@ use log::Log;
 use serde::{Deserialize, Serialize};
 pub use survey::Survey;
 
-use super::evaluate;
-use crate::host::driver::{Driver, Scenario};
+use super::LiveWorld;
+use crate::host::driver::Scenario;
 use crate::host::{Monitor, Setup};
 use crate::package::Sources;
-use crate::{Code, Finding, Host, Result, Severity};
+use crate::{Code, Finding, Result, Severity};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Request {
     pub sources: Sources,
     pub setup: Setup,
     /// While this stays the same and steps are only added, the last request's world goes on.
-    pub edition: u64,
+    pub input_revision: u64,
     /// Lines of Lua.
     pub steps: Vec<String>,
 }
@@ -39,42 +39,44 @@ pub struct Response {
     pub endless_steps: Vec<usize>,
 }
 
-struct Tower {
-    host: Host,
-    console: Driver,
+/// The world of the last request, which the next one may go on with.
+pub struct Tower {
+    world: LiveWorld,
     log: Rc<RefCell<Log>>,
-    edition: u64,
+    input_revision: u64,
     steps: Vec<String>,
     errors: Vec<Finding>,
 }
 
-thread_local! {
-    static LAST: RefCell<Option<Tower>> = const { RefCell::new(None) };
-}
-
 /// `begin` hears each step's index before it runs, so that the caller knows which one got stuck.
-pub fn run(request: &Request, monitor: &Monitor, mut begin: impl FnMut(usize)) -> Result<Response> {
-    let last =
-        LAST.take().filter(|last| last.edition == request.edition && request.steps.starts_with(&last.steps));
+pub fn run(
+    request: &Request,
+    kept: &mut Option<Tower>,
+    monitor: &Monitor,
+    mut begin: impl FnMut(usize),
+) -> Result<Response> {
+    let last = kept.take().filter(|last| {
+        last.input_revision == request.input_revision && request.steps.starts_with(&last.steps)
+    });
     let mut tower = last.map_or_else(|| Tower::open(request, monitor), Ok)?;
     let mut endless_steps = Vec::new();
     for (index, step) in request.steps.iter().enumerate().skip(tower.steps.len()) {
         begin(index);
         tower.log.borrow_mut().add_input(step);
-        evaluate::run(&tower.host, &tower.console, step, false)?;
+        tower.world.run(step, false)?;
         tower.steps.push(step.clone());
         let is_own_limit = |it: &Finding| it.code == Code::LIMIT_EXCEEDED && it.mod_id.is_none();
-        endless_steps.extend(tower.host.findings().iter().any(is_own_limit).then_some(index));
+        endless_steps.extend(tower.world.host.findings().iter().any(is_own_limit).then_some(index));
     }
     let (log, dropped_lines) = tower.log.borrow().lines();
     let response = Response {
-        survey: Survey::of(&tower.host),
+        survey: Survey::of(&tower.world.host),
         log,
         dropped_lines,
         errors: tower.errors.clone(),
         endless_steps,
     };
-    LAST.set(Some(tower));
+    *kept = Some(tower);
     Ok(response)
 }
 
@@ -87,7 +89,12 @@ impl Tower {
             .start(request.sources.discover()?, request.sources.paths.clone())?;
         Scenario::inline("opening tower", include_str!("../../../../lua/opening_tower.lua")).play(&host)?;
         let errors = host.findings().into_iter().filter(|it| it.severity == Severity::Error).collect();
-        let console = Driver::new(&host, Vec::new())?;
-        Ok(Self { host, console, log, edition: request.edition, steps: Vec::new(), errors })
+        Ok(Self {
+            world: LiveWorld::new(host, None)?,
+            log,
+            input_revision: request.input_revision,
+            steps: Vec::new(),
+            errors,
+        })
     }
 }

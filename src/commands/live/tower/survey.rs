@@ -121,7 +121,7 @@ impl Survey {
         let mut written: BTreeMap<Id, Vec<(Id, &[Change])>> =
             world.floors_users_and_devices().into_iter().map(|id| (id, Vec::new())).collect();
         for writes in histories {
-            let number = writes.first().and_then(|write| write.object.rsplit_once('#')?.1.parse().ok());
+            let number = writes.first().map(|write| write.target.id);
             if let Some(part) = number.and_then(|number| world.id(number)).filter(|id| !world.is_freed(*id)) {
                 let whole = world.enclosing(part, "DeviceUnit").or(world.enclosing(part, "User"));
                 written.entry(whole.unwrap_or(part)).or_default().push((part, writes));

@@ -92,7 +92,7 @@ fn plain_names(place: &Place, cursor: &Cursor, takes_snippets: bool) -> Option<V
     if after_keyword || (starts_line && cursor.is_at_top_level()) {
         let has_parameters = text[cursor.word.end..].starts_with('(');
         for hook in place.game.hooks().filter(|hook| !text.contains(&format!("function {}(", hook.name))) {
-            let parameter = globals::parameter_name(hook);
+            let parameter = Some(hook.parameter).filter(|it| !it.is_empty());
             let head = format!("{}({})", hook.name, parameter.unwrap_or_default());
             let annotation = parameter.filter(|_| place.overlap.has_types()).map(|name| {
                 format!(

@@ -56,7 +56,7 @@ impl Part for Curves {
     fn compute(Run { workspace, worker, last, .. }: Run<Self>) -> Result<Computed<Self>, Failure> {
         let (range, setup) = (workspace.range, workspace.tuned_setup());
         let floors = (range.first_floor..=range.last_floor).collect();
-        let grid = Grid { floors, bases: vec![range.base], samples: curve::DEFAULT_SAMPLES.into() };
+        let grid = Grid::usual(floors, range.base);
         let mut measure = |setup| {
             let (sources, grid) = (workspace.sources(), grid.clone());
             let request = curve::Request { sources, setup, grid, compare: None, expressions: Vec::new() };
@@ -72,7 +72,8 @@ impl Part for Curves {
         };
 
         let last = last.filter(|last| last.measured.grid.bases == grid.bases);
-        let of_same_files = last.map(|last| &last.measured).filter(|last| last.stamp == workspace.stamp);
+        let of_same_files =
+            last.map(|last| &last.measured).filter(|last| last.stamp == workspace.files_stamp);
         let in_file = match of_same_files.filter(|last| last.grid.floors == grid.floors) {
             _ if drafts.is_empty() => Some(current.clone()),
             Some(last) => last.in_file.clone(),
@@ -80,7 +81,7 @@ impl Part for Curves {
         };
         let before_save = match of_same_files {
             Some(last) => {
-                last.before_save.clone().filter(|_| workspace.dismissed_save != Some(workspace.stamp))
+                last.before_save.clone().filter(|_| workspace.dismissed_save != Some(workspace.files_stamp))
             }
             None => last.map(|last| last.lines[0].series.clone()).filter(|it| it.points != current.points),
         };
@@ -96,7 +97,7 @@ impl Part for Curves {
         lines.extend(workspace.pins.iter().map(|it| line("pinned", &it.name, it)));
         let measured = Measured {
             grid,
-            stamp: workspace.stamp,
+            stamp: workspace.files_stamp,
             configuration: response.configuration,
             errors: errors.clone(),
             in_file,
@@ -148,7 +149,7 @@ impl Slot<Curves> {
     pub fn unpin(&self, app: &App, name: &str) {
         app.change(|workspace| {
             if name == BEFORE_SAVE {
-                workspace.dismissed_save = Some(workspace.stamp);
+                workspace.dismissed_save = Some(workspace.files_stamp);
             }
             workspace.pins.retain(|pin| pin.name != name);
             workspace.revisions.curve += 1;

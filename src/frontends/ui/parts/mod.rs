@@ -57,12 +57,19 @@ struct Shown<P> {
     errors: Vec<Finding>,
     failure: Option<String>,
     #[serde(skip)]
-    lineup: u64,
+    selection_revision: u64,
 }
 
 impl<P> Default for Shown<P> {
     fn default() -> Self {
-        Self { revision: 0, result: None, is_last_good: false, errors: Vec::new(), failure: None, lineup: 0 }
+        Self {
+            revision: 0,
+            result: None,
+            is_last_good: false,
+            errors: Vec::new(),
+            failure: None,
+            selection_revision: 0,
+        }
     }
 }
 
@@ -117,10 +124,11 @@ impl<P: Part> Slot<P> {
 
     fn refresh(&self, app: &App, worker: &mut Worker<P::Job>) {
         let workspace = app.workspace().clone();
-        let (revision, lineup) = (P::revision(&workspace.revisions), workspace.lineup);
+        let (revision, selection_revision) =
+            (P::revision(&workspace.revisions), workspace.selection_revision);
         let last = match &*locked(&self.shown) {
             shown if shown.revision == revision => return,
-            shown => shown.result.clone().filter(|_| shown.lineup == lineup),
+            shown => shown.result.clone().filter(|_| shown.selection_revision == selection_revision),
         };
         let outcome = std::thread::scope(|scope| {
             let ((_running, ended), stopper) = (mpsc::channel::<()>(), worker.stopper());
@@ -142,8 +150,15 @@ impl<P: Part> Slot<P> {
         let is_last_good = result.is_none() && last.is_some();
         // The lock is held while showing, so that no other mods are opened in between.
         let now = app.workspace();
-        if now.lineup == lineup {
-            self.show(Shown { revision, result: result.or(last), is_last_good, errors, failure, lineup });
+        if now.selection_revision == selection_revision {
+            self.show(Shown {
+                revision,
+                result: result.or(last),
+                is_last_good,
+                errors,
+                failure,
+                selection_revision,
+            });
         }
     }
 }

@@ -38,7 +38,8 @@ impl Part for Tower {
 
     fn compute(Run { app, workspace, worker, last }: Run<Self>) -> Result<Computed<Self>, Failure> {
         let (sources, setup, steps) = (workspace.sources(), workspace.tuned_setup(), workspace.steps.clone());
-        let (request, mut begun) = (Request { sources, setup, edition: workspace.edition, steps }, None);
+        let (request, mut begun) =
+            (Request { sources, setup, input_revision: workspace.input_revision, steps }, None);
         let outcome = worker.run(&request, &Monitor::default(), |index| begun = Some(index));
         // A new step that never ends is dropped. One that used to end is kept, since the fault is in a later save.
         let endless = match &outcome {

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use super::{Paused, StackFrame};
 use crate::base::text::{count, excerpt, is_identifier, lua_string, number};
 use crate::game::api::Type;
+use crate::host::bridge::Compiled;
 use crate::host::bridge::meter::Cause;
 use crate::host::bridge::raw::Lua;
 use crate::host::bridge::state::PRELUDE_NAME;
 use crate::host::bridge::{Exit, Sandbox, SandboxState, Slot, Stack};
-use crate::package::Compiled;
 use crate::world::{Id, Variant, World};
 
 const LONGEST_TEXT: usize = 10_000;

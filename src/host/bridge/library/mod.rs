@@ -11,7 +11,7 @@ use super::raw::Lua;
 use super::state::{PRELUDE_NAME, Prelude, raise};
 use super::{Exit, Native, SandboxState, Slot, Stack};
 use crate::base::value::Allowance;
-use crate::package::Compiled;
+use crate::host::bridge::Compiled;
 
 pub fn open(stack: &mut Stack, state: &SandboxState) -> Result<(), Exit> {
     static COMPILED: Compiled = Compiled::new();

@@ -70,9 +70,8 @@ fn load(stack: &mut Stack, state: &SandboxState, name: &str, path: &str, file: &
     let wrong_case = modules::wrong_case(name, path.trim_start_matches("mod://"), file).filter(|_| is_mod);
     let was_cut = truncation.as_ref().is_some_and(|finding| finding.severity > crate::Severity::Note);
     truncation.into_iter().chain(wrong_case).for_each(|finding| state.report(finding, state.here(stack)));
-    let loaded = match is_mod {
-        true if file.is_utf16 => Err("it is saved as UTF-16".to_owned()),
-        true => state.load_file(stack, &chunk, file, &source),
+    let loaded = match is_mod && file.is_utf16 {
+        true => Err("it is saved as UTF-16".to_owned()),
         false => stack.load_text(&source, &chunk),
     };
     let Err(problem) = loaded else { return Ok(1) };

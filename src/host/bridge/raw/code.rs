@@ -22,7 +22,7 @@ impl Stack<'_> {
         &mut self,
         source: &[u8],
         name: &str,
-        cache: &crate::package::Compiled,
+        cache: &crate::host::bridge::Compiled,
     ) -> Result<(), String> {
         unsafe extern "C-unwind" fn append(
             _: *mut ffi::lua_State,

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use super::callable::MOST_ARGUMENTS;
 use super::{Kind, describe_handle, is_untyped};
 use crate::analysis::wording::builtin;
-use crate::game::api::{BridgeVersion, Type};
-use crate::host::bridge::charge::Operation;
+use crate::game::api::Type;
+use crate::host::bridge::game_cost::Operation;
 use crate::host::bridge::raw::Lua;
 use crate::host::bridge::state::raise;
 use crate::host::bridge::{Exit, Native, Reply, SandboxState, Stack};
@@ -103,8 +103,7 @@ pub fn push_method(stack: &mut Stack, state: &SandboxState, kind: Kind) -> Reply
     let (ty, name) = (type_of(kind), String::from_utf8_lossy(name));
     if let Some(finding) = builtin::bad_call(ty, &name, None) {
         state.report(finding, state.here(stack));
-        // The older bridges give a function for any name.
-        if state.game().bridge() == BridgeVersion::V0_12 {
+        if state.game().bridge().knows_array_methods {
             return Ok(0);
         }
     }

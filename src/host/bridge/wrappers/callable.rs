@@ -2,7 +2,7 @@
 
 use super::{Kind, describe_handle, is_untyped};
 use crate::game::api::{Member, Type};
-use crate::host::bridge::charge::Operation;
+use crate::host::bridge::game_cost::Operation;
 use crate::host::bridge::raw::Lua;
 use crate::host::bridge::state::{Place, raise};
 use crate::host::bridge::{Exit, Native, Reply, SandboxState, Stack, StubTarget};

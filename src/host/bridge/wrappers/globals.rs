@@ -3,7 +3,7 @@
 use super::{Kind, array, callable, dictionary, object, vector};
 use crate::Code;
 use crate::analysis::wording;
-use crate::game::api::BridgeVersion;
+use crate::game::api::GlobalKind;
 use crate::host::bridge::raw::Lua;
 use crate::host::bridge::{Reply, Sandbox, SandboxState, Stack};
 use crate::world::Id;
@@ -12,35 +12,34 @@ impl Sandbox {
     /// Sets up a mod's globals. `objects` are its node, its API and its file system.
     pub fn open_bridge(&self, objects: [Id; 3]) {
         self.with_stack(|stack, state| {
-            let (globals, bridge) = (stack.push_globals(), state.game().bridge());
-            let newest = bridge == BridgeVersion::V0_12;
-            // `Callable.create` came with the newest bridge.
-            let callable = if newest { callable::NATIVES } else { &callable::NATIVES[..2] };
-            let kinds = [
-                ("Object", Kind::Object, object::NATIVES),
-                ("Array", Kind::Array, array::NATIVES),
-                ("Callable", Kind::Callable, callable),
-                ("Dictionary", Kind::Dictionary, dictionary::NATIVES),
-                ("Vector2", Kind::Vector2, vector::NATIVES),
-            ];
-            for (name, kind, natives) in &kinds[..if newest { 5 } else { 3 }] {
-                state.metatables.install(stack, *kind, natives);
-                stack.set_field(globals, name);
-            }
-            if newest {
-                state.metatables.install(stack, Kind::Proxy, vector::NATIVES);
-            }
+            let (globals, game) = (stack.push_globals(), state.game());
+            let callable =
+                if game.bridge().reuses_callbacks { callable::NATIVES } else { &callable::NATIVES[..2] };
+            let [node, api, file_system] = objects;
             let engine = state.shared.world.borrow().roots.engine;
-            for (name, id) in ["Mod", "ModApiV1", "ModFileSystem", "Engine"]
-                .into_iter()
-                .zip(objects.into_iter().chain([engine]))
-            {
-                state.push_variant(stack, &id.into(), false);
-                stack.set_field(globals, name);
-            }
-            stack.set_natives(globals, &[("create_node", create_node)]);
-            if bridge > BridgeVersion::V0_10_0 {
-                stack.set_natives(globals, &[("loadv", load_resource)]);
+            // An object can be pushed only once its metatable is there.
+            let (objects, others): (Vec<_>, Vec<_>) =
+                game.globals().partition(|it| it.kind == GlobalKind::Object);
+            for global in others.into_iter().chain(objects) {
+                let push_object = |id: Id| _ = state.push_variant(stack, &id.into(), false);
+                match global.name {
+                    "Mod" => push_object(node),
+                    "ModApiV1" => push_object(api),
+                    "ModFileSystem" => push_object(file_system),
+                    "Engine" => push_object(engine),
+                    "Object" => state.metatables.install(stack, Kind::Object, object::NATIVES),
+                    "Array" => state.metatables.install(stack, Kind::Array, array::NATIVES),
+                    "Callable" => state.metatables.install(stack, Kind::Callable, callable),
+                    "Dictionary" => state.metatables.install(stack, Kind::Dictionary, dictionary::NATIVES),
+                    "Vector2" => {
+                        state.metatables.install(stack, Kind::Proxy, vector::NATIVES);
+                        state.metatables.install(stack, Kind::Vector2, vector::NATIVES)
+                    }
+                    "create_node" => stack.push_native(create_node, None),
+                    "loadv" => stack.push_native(load_resource, None),
+                    other => unreachable!("the global {other} has no value"),
+                }
+                stack.set_field(globals, global.name);
             }
             stack.set_natives(stack.push_table(1), &[("__index", undefined_global)]);
             stack.set_metatable(globals);

@@ -2,8 +2,8 @@
 
 use super::{Kind, is_untyped};
 use crate::analysis::wording::{self, Access};
-use crate::game::api::{BridgeVersion, Class, is_banned_member};
-use crate::host::bridge::charge::Operation;
+use crate::game::api::{Class, is_banned_member};
+use crate::host::bridge::game_cost::Operation;
 use crate::host::bridge::raw::Lua;
 use crate::host::bridge::state::raise;
 use crate::host::bridge::{Exit, Native, Reply, SandboxState, Stack, Wrapper};
@@ -79,7 +79,9 @@ fn look_up(stack: &Stack, state: &SandboxState, wrapper: Wrapper) -> Reply {
     let found = state.act(stack, None, |world| world.find(id, name.as_bytes()))?;
     state.bill(stack, if let Found::Property(_, value) = &found { reading(value) } else { Operation::Read });
     match found {
-        Found::Property(field, Variant::Vector2(..)) if state.game().bridge() == BridgeVersion::V0_12 => {
+        Found::Property(field, Variant::Vector2(..))
+            if state.game().bridge().converts_dictionaries_and_vectors =>
+        {
             super::vector::push_proxy(stack, state, id, field);
             Ok(1)
         }
@@ -185,7 +187,7 @@ fn banned_write(stack: &Stack, state: &SandboxState) -> Exit {
 }
 
 fn to_string(stack: &mut Stack, state: &SandboxState) -> Reply {
-    let resolve = if state.game().bridge() == BridgeVersion::V0_12 { receiver } else { as_argument };
+    let resolve = if state.game().bridge().raises_on_freed_text { receiver } else { as_argument };
     let id = resolve(stack, state, Kind::Object.expect(stack, 0)?)?;
     let text = state.act(stack, None, |world| world.text_of(&id.into()))?;
     stack.push_bytes(format!("GDObject: '{text}'"));

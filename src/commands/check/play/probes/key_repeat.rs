@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 use super::{Shown, net_changes, opening_for};
 use crate::base::text::lua_string;
 use crate::commands::check::play::clues::Clues;
+use crate::commands::check::play::explorer::Explorer;
 use crate::commands::check::play::inputs::Shortcut;
-use crate::commands::check::play::player::Player;
 use crate::commands::check::step::{Action, Step};
-use crate::commands::check::tower;
+use crate::commands::check::stock_steps;
 use crate::game::api::keys;
 use crate::{Change, Code, Finding, Value};
 
@@ -26,18 +26,18 @@ struct Repeat {
     is_harmless: bool,
 }
 
-pub fn check(player: &mut Player, clues: &Clues) -> Vec<Shown> {
-    let mut shortcuts = player.played.footprint.shortcuts.clone();
+pub fn check(explorer: &mut Explorer, clues: &Clues) -> Vec<Shown> {
+    let mut shortcuts = explorer.played.footprint.shortcuts.clone();
     shortcuts.retain(|shortcut| shortcut.changes_something);
-    let opening = tower::few();
+    let opening = stock_steps::few();
     if !shortcuts.is_empty() {
-        player.episode(&[], &[&opening]);
+        explorer.episode(&[], &[&opening]);
     }
-    let repeats: Vec<_> = shortcuts.iter().filter_map(|it| Some((it, hold(player, it, clues)?))).collect();
+    let repeats: Vec<_> = shortcuts.iter().filter_map(|it| Some((it, hold(explorer, it, clues)?))).collect();
     let mut lines = BTreeSet::new();
     let show = |(shortcut, repeat): (&Shortcut, Repeat)| {
         let place = repeat.change.place().filter(|place| lines.insert(place.clone()))?;
-        let mut steps = opening_for(player, &opening, |player| hold(player, shortcut, clues).is_some());
+        let mut steps = opening_for(explorer, &opening, |explorer| hold(explorer, shortcut, clues).is_some());
         steps.extend(scenario(shortcut, &repeat));
         Some((place.of(finding(&shortcut.chord, &repeat)), steps))
     };
@@ -61,20 +61,20 @@ fn scenario(shortcut: &Shortcut, repeat: &Repeat) -> Vec<Step> {
     }
 }
 
-fn hold(player: &mut Player, shortcut: &Shortcut, clues: &Clues) -> Option<Repeat> {
-    let game = player.session.host.game();
-    let send = |player: &mut Player, state: &str| player.play(&event(shortcut, state)).changes;
+fn hold(explorer: &mut Explorer, shortcut: &Shortcut, clues: &Clues) -> Option<Repeat> {
+    let game = explorer.recorder.host.game();
+    let send = |explorer: &mut Explorer, state: &str| explorer.play(&event(shortcut, state)).changes;
     // Let a cooldown from the last key run out.
-    player.step(&Action::Second.times(1));
-    let down = send(player, DOWN);
-    player.session.host.take_coverage();
-    let echo = send(player, ECHO);
+    explorer.step(&Action::Second.times(1));
+    let down = send(explorer, DOWN);
+    explorer.recorder.host.take_coverage();
+    let echo = send(explorer, ECHO);
     // A handler that asks about the echo and then goes on means to repeat.
-    let run = player.lines_run();
+    let run = explorer.lines_run();
     let mut tests = ["is_echo", "echo"].into_iter().flat_map(|name| clues.places_of_member(name));
     let is_meant = tests.any(|place| run.get(&place.file).is_some_and(|lines| lines.contains(&place.line)));
     // A release that only undoes the press does nothing the second time.
-    let releases = [(); 2].map(|()| send(player, UP));
+    let releases = [(); 2].map(|()| send(explorer, UP));
     // A key may well move a panel or the camera for as long as it is held. It doesn't mean to make a switch flicker.
     let matters = |change: &Change| change.is_to_the_game(game) || matches!(change.to, Value::Bool(_));
     let judge = |change: Change| {
@@ -92,7 +92,7 @@ fn hold(player: &mut Player, shortcut: &Shortcut, clues: &Clues) -> Option<Repea
 
 fn is_again(first: &Change, later: &Change) -> bool {
     let rises = |change: &Change| Some(change.to.as_f64()? > change.from.as_f64()?);
-    first.is_from_same_line(later) && first.object == later.object && rises(first) == rises(later)
+    first.is_from_same_line(later) && first.target == later.target && rises(first) == rises(later)
 }
 
 fn finding(chord: &str, repeat: &Repeat) -> Finding {

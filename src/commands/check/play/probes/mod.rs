@@ -4,10 +4,9 @@ mod key_repeat;
 mod reload_unsafe;
 mod unseeded_random;
 
-use std::collections::HashMap;
-
 use super::clues::Clues;
-use super::player::Player;
+use super::explorer::Explorer;
+use crate::base::event::NetChanges;
 use crate::commands::check::step::Step;
 use crate::{Change, Finding};
 
@@ -24,40 +23,25 @@ pub struct Suspicions {
 }
 
 /// The probes reset the host's coverage, so they must come after all other play.
-pub fn run(player: &mut Player, clues: &Clues, suspicions: Suspicions) -> Vec<Shown> {
-    let mut shown = Vec::from_iter(unseeded_random::check(&player.played.reached, clues));
-    shown.extend(key_repeat::check(player, clues));
-    shown.extend(reload_unsafe::check(player, suspicions));
+pub fn run(explorer: &mut Explorer, clues: &Clues, suspicions: Suspicions) -> Vec<Shown> {
+    let mut shown = Vec::from_iter(unseeded_random::check(&explorer.played.reached, clues));
+    shown.extend(key_repeat::check(explorer, clues));
+    shown.extend(reload_unsafe::check(explorer, suspicions));
     shown
 }
 
-/// The least that must come before an experiment for `shows` to hold: nothing, `opening`, or that in the real world.
+/// The least that must come before an experiment for `shows` to hold: nothing, or else `opening`.
 fn opening_for(
-    player: &mut Player,
+    explorer: &mut Explorer,
     opening: &[Step],
-    mut shows: impl FnMut(&mut Player) -> bool,
+    shows: impl FnOnce(&mut Explorer) -> bool,
 ) -> Vec<Step> {
-    for steps in [&[], opening] {
-        if player.restart_in_sample_world() {
-            player.play(steps);
-            if shows(player) {
-                return steps.to_vec();
-            }
-        }
-    }
-    [&[Step::real_world()], opening].concat()
+    if explorer.restart(&[]).is_some() && shows(explorer) { Vec::new() } else { opening.to_vec() }
 }
 
 /// For each object and property, the last change with the value from before the first, unless they come out even.
 fn net_changes(changes: &[Change]) -> Vec<Change> {
-    let (mut net, mut index) = (Vec::<Change>::new(), HashMap::new());
-    for change in changes {
-        let at = *index.entry((&change.object, &change.property)).or_insert(net.len());
-        match net.get_mut(at) {
-            Some(first) => *first = Change { from: first.from.clone(), ..change.clone() },
-            None => net.push(change.clone()),
-        }
-    }
-    net.retain(|change| change.from != change.to);
-    net
+    let mut net = NetChanges::default();
+    changes.iter().for_each(|change| _ = net.add(change, usize::MAX));
+    net.list.into_iter().filter(|change| change.from != change.to).collect()
 }

@@ -4,37 +4,40 @@
 use std::collections::HashSet;
 
 use super::{Shown, Suspicions, net_changes, opening_for};
-use crate::commands::check::play::player::Player;
+use crate::commands::check::play::explorer::Explorer;
 use crate::commands::check::step::{Action, Step};
-use crate::commands::check::tower;
+use crate::commands::check::stock_steps;
 use crate::game::api::Hook;
 use crate::{Change, Code, Finding, Value};
 
-/// A mod that takes turns among fewer values than this repeats itself without F11 too.
+/// How many objects to spawn before F11. A mod that cycles through a shorter list repeats a value anyway, so it
+/// isn't reported.
 const SPAWNS: u32 = 20;
 
-pub fn check(player: &mut Player, suspicions: Suspicions) -> Vec<Shown> {
-    let mut shown: Vec<Shown> =
-        [tower::USER, tower::DEVICE].iter().flat_map(|spawn| given_again(player, spawn)).collect();
+pub fn check(explorer: &mut Explorer, suspicions: Suspicions) -> Vec<Shown> {
+    let mut shown: Vec<Shown> = [stock_steps::USER, stock_steps::DEVICE]
+        .iter()
+        .flat_map(|spawn| given_again(explorer, spawn))
+        .collect();
     if suspicions.acts_on_reload {
-        shown.extend(applied_again(player));
+        shown.extend(applied_again(explorer));
     }
     if suspicions.acts_at_start {
-        shown.extend(carried_over(player));
+        shown.extend(carried_over(explorer));
     }
     shown
 }
 
 /// The lasting changes to the game's own properties. Empty if a mod drew random numbers, which could explain any difference.
-fn certain_changes(player: &Player, changes: &[Change]) -> Vec<Change> {
-    let host = &player.session.host;
+fn certain_changes(explorer: &Explorer, changes: &[Change]) -> Vec<Change> {
+    let host = &explorer.recorder.host;
     let is_certain = |change: &Change| host.random_draws() == 0 && change.is_to_the_game(host.game());
     net_changes(changes).into_iter().filter(is_certain).collect()
 }
 
-fn after(player: &mut Player, steps: &[Step]) -> Vec<Change> {
-    let changes = player.play(steps).changes;
-    certain_changes(player, &changes)
+fn after(explorer: &mut Explorer, steps: &[Step]) -> Vec<Change> {
+    let changes = explorer.play(steps).changes;
+    certain_changes(explorer, &changes)
 }
 
 fn shown(change: &Change, message: String, help: &str, steps: Vec<Step>) -> Option<Shown> {
@@ -43,46 +46,50 @@ fn shown(change: &Change, message: String, help: &str, steps: Vec<Step>) -> Opti
 }
 
 /// A numbered name or address that no two objects share, until F11 resets the count.
-fn given_again(player: &mut Player, spawn: &str) -> Option<Shown> {
+fn given_again(explorer: &mut Explorer, spawn: &str) -> Option<Shown> {
     let is_numbered = |text: &str| text.contains(|letter: char| letter.is_ascii_digit());
-    player.played.writes.iter().find(|write| write.to.starts_with('"') && is_numbered(&write.to))?;
-    let (spawn, reload) = (Step::lua(spawn), Step::lua(tower::RELOAD));
-    player.restart(&[])?;
-    let before = after(player, &[spawn.times(SPAWNS)]);
-    player.step(&reload);
+    explorer
+        .played
+        .writes
+        .iter()
+        .find(|write| write.in_full.ends_with('"') && is_numbered(&write.in_full))?;
+    let (spawn, reload) = (Step::lua(spawn), Step::lua(stock_steps::RELOAD));
+    explorer.restart(&[])?;
+    let before = after(explorer, &[spawn.times(SPAWNS)]);
+    explorer.step(&reload);
     let is_repeat = |change: &Change| {
         let given: Vec<&str> =
             before.iter().filter(|it| it.is_from_same_line(change)).filter_map(|it| it.to.as_str()).collect();
         given.iter().collect::<HashSet<_>>().len() == SPAWNS as usize
             && change.to.as_str().is_some_and(|value| is_numbered(value) && given[0] == value)
     };
-    let change = after(player, std::slice::from_ref(&spawn)).into_iter().find(is_repeat)?;
+    let change = after(explorer, std::slice::from_ref(&spawn)).into_iter().find(is_repeat)?;
     let message = format!("after F11 this gives out {} as `{}` a second time", change.to, change.property);
     let help = "F11 resets the mod's variables and keeps the world; count from what the world holds already";
     shown(&change, message, help, vec![spawn.clone(), reload, spawn])
 }
 
 /// A change that each F11 makes on top of the last.
-fn applied_again(player: &mut Player) -> Option<Shown> {
-    let opening = &tower::few();
-    let reload = [Step::lua(tower::RELOAD), tower::settling()];
-    player.episode(&[], &[opening, &reload[1..]]);
-    let first = after(player, &reload);
+fn applied_again(explorer: &mut Explorer) -> Option<Shown> {
+    let opening = &stock_steps::few();
+    let reload = [Step::lua(stock_steps::RELOAD), stock_steps::settling()];
+    explorer.episode(&[], &[opening, &reload[1..]]);
+    let first = after(explorer, &reload);
     if first.is_empty() {
         return None;
     }
-    let second = after(player, &reload);
-    let anyway = player.play(&[Action::Frame.times(1200), Action::Second.times(700)]).changes;
+    let second = after(explorer, &reload);
+    let anyway = explorer.play(&[Action::Frame.times(1200), Action::Second.times(700)]).changes;
     let builds_on_first = |change: &Change| {
         let grows = |list: &Value| list.items().len() > change.from.items().len();
         (change.to.as_f64().is_some() || change.to.as_str().is_some() || grows(&change.to))
             && first
                 .iter()
-                .any(|it| it.is_from_same_line(change) && it.object == change.object && it.to == change.from)
+                .any(|it| it.is_from_same_line(change) && it.target == change.target && it.to == change.from)
             && !anyway.iter().any(|it| it.is_from_same_line(change))
     };
     let change = second.into_iter().find(builds_on_first)?;
-    let began = &first.iter().find(|it| it.object == change.object && it.property == change.property)?.from;
+    let began = &first.iter().find(|it| it.target == change.target && it.property == change.property)?.from;
     let values =
         [began, &change.from, &change.to].map(|value| crate::base::text::excerpt(&value.to_string(), 40));
     let message = format!(
@@ -93,21 +100,21 @@ fn applied_again(player: &mut Player) -> Option<Shown> {
         [Hook::MOD_LOAD, Hook::MODS_LOADED, Hook::ENGINE_LOAD].iter().any(|it| it.name == change.hook);
     let reload = if is_at_once { &reload[..1] } else { &reload };
     let mut steps =
-        opening_for(player, opening, |it| after(it, reload).iter().any(|it| it.is_from_same_line(&change)));
+        opening_for(explorer, opening, |it| after(it, reload).iter().any(|it| it.is_from_same_line(&change)));
     steps.extend([reload, reload].concat());
     let help = "skip it when ModApiV1.has_mods_reloaded(), or mark what is done with set_meta";
     shown(&change, message, help, steps)
 }
 
 /// The same start gets another result in each world, because the mod's variables remember the last.
-fn carried_over(player: &mut Player) -> Option<Shown> {
-    let at_start = player.restart(&[])?.changes;
-    let first = certain_changes(player, &at_start);
+fn carried_over(explorer: &mut Explorer) -> Option<Shown> {
+    let at_start = explorer.restart(&[])?.changes;
+    let first = certain_changes(explorer, &at_start);
     if first.is_empty() {
         return None;
     }
-    let next = Step::lua(tower::NEW_WORLD);
-    let [second, third] = [(); 2].map(|()| after(player, std::slice::from_ref(&next)));
+    let next = Step::lua(stock_steps::NEW_WORLD);
+    let [second, third] = [(); 2].map(|()| after(explorer, std::slice::from_ref(&next)));
     let drifts = |change: &Change| {
         let to = |changes: &[Change]| {
             changes.iter().find(|it| it.is_from_same_line(change) && it.from == change.from)?.to.as_f64()
@@ -121,5 +128,5 @@ fn carried_over(player: &mut Player) -> Option<Shown> {
         change.property
     );
     let help = "the mod's variables live on from world to world; reset them in on_game_state_ready";
-    shown(&change, message, help, vec![Step::real_world(), next])
+    shown(&change, message, help, vec![next])
 }

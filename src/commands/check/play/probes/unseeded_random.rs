@@ -4,7 +4,7 @@
 use super::Shown;
 use crate::commands::check::play::Reached;
 use crate::commands::check::play::clues::Clues;
-use crate::commands::check::session::Place;
+use crate::commands::check::recorder::Place;
 use crate::{Code, Finding};
 
 pub fn check(reached: &Reached, clues: &Clues) -> Option<Shown> {

@@ -5,15 +5,15 @@ use std::rc::Rc;
 
 use crate::game::api::Member;
 use crate::host::driver::{Driver, Scenario};
+use crate::host::{LineRecording, Recording};
 use crate::host::{Monitor, Setup};
 use crate::package::{Collection, settings};
-use crate::world::WorldKind;
 use crate::{Change, Event, Finding, Game, Host, Result};
 
 /// A print, a change or a call of a game method counts as this many instructions.
 const COST_OF_ACTING: u64 = 50;
 
-/// What has happened since the last [`Session::take`].
+/// What has happened since the last [`Recorder::take`].
 #[derive(Default)]
 pub struct Heard {
     pub findings: Vec<Finding>,
@@ -22,7 +22,7 @@ pub struct Heard {
     pub prints: usize,
 }
 
-pub struct Session {
+pub struct Recorder {
     pub host: Host,
     driver: Driver,
     heard: Rc<RefCell<Heard>>,
@@ -30,9 +30,13 @@ pub struct Session {
     pub work: u64,
 }
 
-impl Session {
-    /// It starts in the sample world, as `towerhost run` does, so that a scenario means the same to both.
-    pub fn new(mods: Collection, setup: &Setup, monitor: &Monitor) -> Result<Self> {
+impl Recorder {
+    pub fn new(
+        mods: Collection,
+        setup: &Setup,
+        lines: Option<LineRecording>,
+        monitor: &Monitor,
+    ) -> Result<Self> {
         let heard = Rc::<RefCell<Heard>>::default();
         let noted = heard.clone();
         let listener = move |event: &Event| match event {
@@ -42,9 +46,9 @@ impl Session {
             _ => {}
         };
         let overrides = settings::relevant(&mods.packages, &setup.overrides);
-        let setup =
-            Setup { overrides, world: WorldKind::Sample, quiet: false, equal_writes: true, ..setup.clone() };
-        let host = setup.builder(monitor).on_event(listener).start(mods, Vec::new())?;
+        let setup = Setup { overrides, ..setup.clone() };
+        let recording = Recording { lines, equal_writes: true, ..Recording::default() };
+        let host = setup.builder(monitor).recording(recording).on_event(listener).start(mods, Vec::new())?;
         Ok(Self { driver: Driver::new(&host, Vec::new())?, host, heard, work: 0 })
     }
 
@@ -77,13 +81,9 @@ impl Session {
 }
 
 impl Change {
-    pub(super) fn class(&self) -> &str {
-        self.object.split('#').next().unwrap_or_default()
-    }
-
     /// `None` for what only looks like a write, such as a notification.
     pub(super) fn field(&self, game: Game) -> Option<&'static Member> {
-        game.class(self.class())?.field(&self.property)
+        game.class(self.target.class)?.field(&self.property)
     }
 
     /// Whether the property is the game's own, unlike the text of a label or the position of a panel.

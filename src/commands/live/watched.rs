@@ -1,4 +1,4 @@
-//! The live world: it takes the console's lines and the watcher's saves, one at a time.
+//! The world of `watch`: it takes the console's lines and the watcher's saves, one at a time.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
@@ -6,19 +6,18 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::replay::Replay;
-use super::{Answer, Plan, Request, Update, evaluate};
+use super::{Answer, LiveWorld, Plan, Request, Update};
 use crate::analysis::check_syntax;
 use crate::base::error::refuse;
 use crate::game::api::Hook;
-use crate::host::driver::{Driver, Scenario};
+use crate::host::driver::Scenario;
 use crate::host::{Monitor, Wake};
 use crate::package::syntax::only_prints;
 use crate::package::{ENTRY, Package, discover};
-use crate::{Event, Function, Host, Result, Value};
+use crate::{Event, Function, Result, Value};
 
-pub struct Session {
-    host: Host,
-    console: Driver,
+pub struct Watched {
+    world: LiveWorld,
     plan: Plan,
     monitor: Monitor,
     tell: Rc<dyn Fn(Update)>,
@@ -33,7 +32,7 @@ pub struct Session {
     last_problem: String,
 }
 
-impl Session {
+impl Watched {
     pub fn start(plan: Plan, monitor: Monitor, tell: impl Fn(Update) + 'static) -> Result<Self> {
         let scenario = plan.scenario.as_ref().map(super::Script::read).transpose()?;
         let mut collection = discover(&plan.paths)?;
@@ -56,21 +55,23 @@ impl Session {
                 noted.borrow_mut().push(mod_id.clone());
             }
         };
-        let host = plan.setup.builder(&monitor).on_event(listener).start(collection, plan.paths.clone())?;
-        let console = scenario
-            .as_ref()
-            .map_or_else(|| Driver::new(&host, Vec::new()), |scenario| scenario.driver(&host))?;
+        let host = plan
+            .setup
+            .builder(&monitor)
+            .quiet(plan.quiet)
+            .on_event(listener)
+            .start(collection, plan.paths.clone())?;
+        let world = LiveWorld::new(host, scenario.as_ref())?;
         let has_quit = Rc::new(Cell::new(false));
         let quitting = has_quit.clone();
         let quit = Value::Function(Function::new(move |_| {
             quitting.set(true);
             Ok(Vec::new())
         }));
-        console.sandbox.run_builtin("rawset(game, 'quit', ...)", &Default::default(), &[quit])?;
+        world.console.sandbox.run_builtin("rawset(game, 'quit', ...)", &Default::default(), &[quit])?;
         let (baseline, told_of_setup, last_problem) = Default::default();
-        let mut session = Self {
-            host,
-            console,
+        let mut watched = Self {
+            world,
             plan,
             monitor,
             tell,
@@ -82,25 +83,23 @@ impl Session {
             told_of_setup,
             last_problem,
         };
-        session.play_scenario()?;
-        session.baseline = session.replay()?;
-        (session.tell)(Update::StepEnded);
-        (session.tell)(Update::Reminder("Watching for saves.".into()));
-        Ok(session)
+        watched.play_scenario()?;
+        watched.baseline = watched.replay()?;
+        (watched.tell)(Update::StepEnded);
+        (watched.tell)(Update::Reminder("Watching for saves.".into()));
+        Ok(watched)
     }
 
     pub fn watched_paths(&self) -> Vec<PathBuf> {
-        self.host.watched_paths().into_iter().chain(self.plan.scenario_path()).collect()
+        self.world.host.watched_paths().into_iter().chain(self.plan.scenario_path()).collect()
     }
 
     pub fn answer(&mut self, request: Request) -> Answer {
         let answer = match request {
-            Request::Complete(line) => {
-                Some(Answer::Completions(evaluate::complete(&self.host, &self.console, &line)))
-            }
-            Request::Reload => self.step(|session| session.host.reload().map(|_| Answer::Done)),
+            Request::Complete(line) => Some(Answer::Completions(self.world.complete(&line))),
+            Request::Reload => self.step(|watched| watched.world.host.reload().map(|_| Answer::Done)),
             Request::Run { source, more_may_follow } => {
-                self.step(|session| evaluate::run(&session.host, &session.console, &source, more_may_follow))
+                self.step(|watched| watched.world.run(&source, more_may_follow))
             }
         };
         if self.has_quit.take() { Answer::Quit } else { answer.unwrap_or(Answer::Done) }
@@ -108,7 +107,7 @@ impl Session {
 
     /// Reloads the mods that were saved, and plays the scenario again if it was.
     pub fn take_saves(&mut self, wake: Wake) {
-        self.step(|session| session.host.refresh_on(wake).and_then(|_| session.take_saved_scenario()));
+        self.step(|watched| watched.world.host.refresh_on(wake).and_then(|_| watched.take_saved_scenario()));
     }
 
     fn notice(&self, text: String) {
@@ -122,7 +121,7 @@ impl Session {
     /// Plays it in the console's Lua state, so that the console can use its globals.
     fn play_scenario(&self) -> Result<()> {
         self.scenario()
-            .map(|scenario| self.console.run_and_report(&scenario.file, Scenario::LABEL))
+            .map(|scenario| self.world.console.run_and_report(&scenario.file, Scenario::LABEL))
             .transpose()?;
         self.replaced.take();
         Ok(())
@@ -130,13 +129,13 @@ impl Session {
 
     fn replay(&self) -> Result<Replay> {
         Replay::of(
-            &self.host,
+            &self.world.host,
             &self.scenario().cloned().unwrap_or_else(Scenario::sample_tower),
             &self.monitor,
         )
     }
 
-    /// Does one thing and reports what follows. A problem is told once, and never ends the session.
+    /// Does one thing and reports what follows. A problem is told once, and never ends the watching.
     fn step<T>(&mut self, action: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
         let result = action(self).and_then(|result| self.after_reloads().map(|()| result));
         if result.is_err() && self.monitor.take_interrupt() {
@@ -166,13 +165,13 @@ impl Session {
             return Ok(());
         }
         self.notice("the scenario was saved, so it plays again on a fresh world".into());
-        self.host.restart()?;
+        self.world.host.restart()?;
         self.play_scenario()?;
         self.show_difference()
     }
 
     fn after_reloads(&mut self) -> Result<()> {
-        let (replaced, mods) = (self.replaced.take(), self.host.running_mods().packages);
+        let (replaced, mods) = (self.replaced.take(), self.world.host.running_mods().packages);
         (self.tell)(Update::StepEnded);
         for package in mods.iter().filter(|package| replaced.contains(&package.id)) {
             if sets_up_only_when_ready(package) && self.told_of_setup.insert(package.id.clone()) {
@@ -195,7 +194,7 @@ impl Session {
         let replay = self.replay()?;
         let played = if self.scenario().is_some() { Scenario::LABEL } else { "the sample tower" };
         (self.tell)(Update::Difference(replay.since(&self.baseline, played)));
-        let overrides: Vec<_> = self.host.overrides().iter().map(ToString::to_string).collect();
+        let overrides: Vec<_> = self.world.host.overrides().iter().map(ToString::to_string).collect();
         if !overrides.is_empty() {
             let text = format!("in the live world, overrides hide what is saved: {}", overrides.join(", "));
             (self.tell)(Update::Reminder(text));

@@ -34,7 +34,7 @@ pub enum Operation {
 }
 
 #[derive(Default)]
-pub struct Charge {
+pub struct GameCost {
     /// For all the state's operations so far.
     operations: Cell<u64>,
     /// [`SandboxState::charge`] when the outermost call began.
@@ -53,13 +53,13 @@ pub(super) fn budget_share(before: u64, after: u64) -> f64 {
 impl SandboxState {
     /// The charge for all that the state has run.
     #[inline]
-    pub(super) fn charge(&self) -> u64 {
-        self.charge.operations.get() + self.meter.instructions.get() * BYTECODE
+    pub(super) fn game_cost(&self) -> u64 {
+        self.game_cost.operations.get() + self.meter.instructions.get() * BYTECODE
     }
 
     #[inline]
     pub(super) fn bill(&self, stack: &Stack, operation: Operation) {
-        let charge = &self.charge;
+        let charge = &self.game_cost;
         charge.operations.set(charge.operations.get() + operation as u64);
         if charge.operations.get() >= charge.next_sample.get() {
             self.sample_line(stack);
@@ -68,7 +68,7 @@ impl SandboxState {
 
     #[cold]
     fn sample_line(&self, stack: &Stack) {
-        let (charge, now) = (&self.charge, self.charge.operations.get());
+        let (charge, now) = (&self.game_cost, self.game_cost.operations.get());
         let since = now - charge.last_sample.replace(now);
         // An even stride could fall on the same line in each round of a loop.
         let jitter = (now.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) % SAMPLE_EVERY;
@@ -79,21 +79,21 @@ impl SandboxState {
     }
 
     #[inline]
-    pub(super) fn begin_charge(&self) {
-        let charge = &self.charge;
-        charge.at_start.set(self.charge());
+    pub(super) fn begin_game_cost(&self) {
+        let charge = &self.game_cost;
+        charge.at_start.set(self.game_cost());
         charge.last_sample.set(charge.operations.get());
         charge.next_sample.set(charge.operations.get() + SAMPLE_EVERY);
     }
 
     /// A call that was stopped has a finding already.
     #[inline]
-    pub(super) fn end_charge(&self, was_stopped: bool) {
-        if self.charge.by_line.borrow().is_empty() {
+    pub(super) fn end_game_cost(&self, was_stopped: bool) {
+        if self.game_cost.by_line.borrow().is_empty() {
             return;
         }
         let (share, lines) =
-            (budget_share(self.charge.at_start.get(), self.charge()), self.charge.by_line.take());
+            (budget_share(self.game_cost.at_start.get(), self.game_cost()), self.game_cost.by_line.take());
         if share > 1.0 && !was_stopped {
             let label = self.label.borrow().to_string();
             self.judge_once(None, Code::GAME_TIMEOUT, label.as_bytes(), || {

@@ -6,7 +6,7 @@ use super::step::{Action, Step};
 use crate::base::text::lua_string;
 use crate::game::content::{Product, Profile};
 
-pub const USER: &str = "game.spawn_user{floor = 2, daily_rate = 400}";
+pub const USER: &str = "game.spawn_user{profile = \"Blogger Hub\", floor = 2}";
 pub const DEVICE: &str = "game.spawn_device{product = \"Blade5\"}";
 pub const RELOAD: &str = "game.reload()";
 pub const NEW_WORLD: &str = "game.new_world()";
@@ -28,11 +28,11 @@ pub fn few() -> Vec<Step> {
 pub fn users() -> Vec<Step> {
     steps([
         USER,
-        "game.spawn_user{floor = 0, daily_rate = 400}",
-        "game.spawn_user{floor = 1, daily_rate = 50}",
-        "game.spawn_user{floor = 1, daily_rate = 0}",
+        "game.spawn_user{profile = \"Blogger Hub\", floor = 0}",
+        "game.spawn_user{profile = \"Net Nester\", floor = 1, daily_rate = 50}",
+        "game.spawn_user{profile = \"Net Nester\", floor = 1, daily_rate = 0}",
         "game.spawn_location{floor_num = 3, is_datacenter = true}",
-        "game.spawn_user{floor = 60, daily_rate = 400}",
+        "game.spawn_user{profile = \"Blogger Hub\", floor = 60}",
         "game.spawn_merchant{}",
     ])
 }
@@ -101,8 +101,8 @@ pub fn departures() -> Vec<Step> {
 
 pub fn basement() -> Vec<Step> {
     steps([
-        "game.spawn_user{floor = -1, daily_rate = 400}",
-        "game.spawn_user{floor = -3, daily_rate = 400}",
+        "game.spawn_user{profile = \"Blogger Hub\", floor = -1}",
+        "game.spawn_user{profile = \"Blogger Hub\", floor = -3}",
         "game.spawn_device{product = \"Blade5\", floor = -3}",
     ])
 }

@@ -9,7 +9,7 @@ use crate::world::World;
 const MOST_KEYS: usize = 100_000;
 
 #[derive(Default)]
-pub struct Effects {
+pub struct Impact {
     /// What the mods added to the last day's rates, by floor, by kind of floor and by kind of user.
     pub gain_by_floor: BTreeMap<i64, f64>,
     pub gain_by_floor_kind: BTreeMap<String, f64>,
@@ -36,7 +36,7 @@ fn least<T: Ord>(known: Option<T>, other: Option<T>) -> Option<T> {
     known.into_iter().chain(other).min()
 }
 
-impl Effects {
+impl Impact {
     pub fn note_day(&mut self, day: u32, seed: u64, played: &host::Day) {
         self.cash_overflow = least(self.cash_overflow, (played.money.overflows > 0).then_some((day, seed)));
     }

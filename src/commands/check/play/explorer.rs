@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::{Played, Reached};
 use crate::base::finding::Identity;
-use crate::commands::check::Write;
-use crate::commands::check::session::Session;
+use crate::commands::check::Example;
+use crate::commands::check::recorder::Recorder;
 use crate::commands::check::step::{self, Step};
 use crate::package::Package;
 use crate::{Change, Code, Finding};
@@ -30,8 +30,8 @@ pub struct Outcome {
 /// The steps since a restart, each with whether it brought something new.
 pub type Trail = Vec<(Step, bool)>;
 
-pub struct Player<'a> {
-    pub session: Session,
+pub struct Explorer<'a> {
+    pub recorder: Recorder,
     pub package: &'a Package,
     pub found: Vec<(Finding, Trail)>,
     pub played: Played,
@@ -42,15 +42,13 @@ pub struct Player<'a> {
     examples: BTreeMap<(u32, String, String), Vec<(String, String)>>,
     /// A mod that runs away would do so at every step, and take its whole limit each time.
     has_run_away: bool,
-    /// Findings are dropped there, since its made-up content may be their cause.
-    is_in_sample_world: bool,
 }
 
-impl<'a> Player<'a> {
-    pub fn new(session: Session, package: &'a Package, played: Played) -> Self {
+impl<'a> Explorer<'a> {
+    pub fn new(recorder: Recorder, package: &'a Package, played: Played) -> Self {
         let (found, trail, seen, examples) = Default::default();
         Self {
-            session,
+            recorder,
             package,
             found,
             played,
@@ -59,30 +57,19 @@ impl<'a> Player<'a> {
             lines_reached: 0,
             examples,
             has_run_away: false,
-            is_in_sample_world: false,
         }
     }
 
     pub fn can_afford_more(&self) -> bool {
-        !self.has_run_away && self.session.work < BUDGET
+        !self.has_run_away && self.recorder.work < BUDGET
     }
 
-    /// Starts a game in the real world. `None` if the settings are refused.
+    /// Starts a fresh game. `None` if the settings are refused.
     pub fn restart(&mut self, settings: &[Step]) -> Option<Outcome> {
-        let start = [&[Step::real_world()], settings].concat();
-        (!self.has_run_away && self.session.run(&step::restart(&start))).then(|| {
-            self.is_in_sample_world = false;
-            self.trail = start.into_iter().map(|step| (step, true)).collect();
+        (!self.has_run_away && self.recorder.run(&step::restart(settings))).then(|| {
+            self.trail = settings.iter().map(|step| (step.clone(), true)).collect();
             self.collect()
         })
-    }
-
-    /// Starts a game as `towerhost run` does, to see whether a scenario needs the real world.
-    pub fn restart_in_sample_world(&mut self) -> bool {
-        self.is_in_sample_world = true;
-        let has_started = !self.has_run_away && self.session.run(&step::restart(&[]));
-        self.session.take();
-        has_started
     }
 
     pub fn episode(&mut self, settings: &[Step], parts: &[&[Step]]) {
@@ -98,11 +85,11 @@ impl<'a> Player<'a> {
     }
 
     pub fn step(&mut self, step: &Step) -> Outcome {
-        let (mut all, mut done, start) = (Outcome::default(), 0, self.session.work);
+        let (mut all, mut done, start) = (Outcome::default(), 0, self.recorder.work);
         let Step::Act(action, count) = step else { return all };
-        while done < *count && !self.has_run_away && self.session.work - start < STEP_BUDGET {
+        while done < *count && !self.has_run_away && self.recorder.work - start < STEP_BUDGET {
             let batch = (count - done).min(done.max(FIRST_BATCH));
-            let has_run = self.session.run(&action.lua(batch));
+            let has_run = self.recorder.run(&action.lua(batch));
             if done > 0 {
                 self.trail.pop();
             }
@@ -122,11 +109,11 @@ impl<'a> Player<'a> {
         if self.has_run_away {
             return None;
         }
-        let before = self.session.host.activity();
-        self.session.press(chord);
+        let before = self.recorder.host.activity();
+        self.recorder.press(chord);
         self.trail.push((Step::call("press", chord), false));
         let outcome = self.collect();
-        let counts = counts(&outcome, self.session.host.activity() - before);
+        let counts = counts(&outcome, self.recorder.host.activity() - before);
         if !counts {
             self.trail.pop();
         }
@@ -138,19 +125,18 @@ impl<'a> Player<'a> {
         finding.mod_id.as_ref() == Some(&self.package.id) && finding.code != Code::DEPENDENCY
     }
 
-    fn collect(&mut self) -> Outcome {
-        let mut heard = self.session.take();
+    /// What the mod has done since the last step, or since the start.
+    pub fn collect(&mut self) -> Outcome {
+        let mut heard = self.recorder.take();
         heard.changes.retain(|change| change.mod_id == self.package.id);
-        if !self.trail.iter().take(2).any(|(step, _)| matches!(step, Step::Setting(_))) {
+        if !matches!(self.trail.first(), Some((Step::Setting(_), _))) {
             heard.changes.iter().for_each(|change| self.note_write(change));
         }
         heard.changes.retain(|change| change.from != change.to);
         self.has_run_away |=
             heard.findings.iter().any(|it| it.code == Code::LIMIT_EXCEEDED && it.subject != "depth");
-        heard.findings.retain(|finding| {
-            !self.is_in_sample_world && self.owns(finding) && self.seen.insert(finding.identity())
-        });
-        let lines = self.session.host.lines_reached();
+        heard.findings.retain(|finding| self.owns(finding) && self.seen.insert(finding.identity()));
+        let lines = self.recorder.host.lines_reached();
         let is_new = std::mem::replace(&mut self.lines_reached, lines) < lines || !heard.findings.is_empty();
         if let Some((_, was_new)) = self.trail.last_mut() {
             *was_new |= is_new;
@@ -169,25 +155,15 @@ impl<'a> Player<'a> {
         self.played.footprint.writes.insert((change.hook.clone(), change.property.clone()));
         let values = (change.from.to_string(), change.to.to_string());
         if change.from != change.to && !examples.contains(&values) {
-            examples.push(values.clone());
-            self.played.writes.push(Write {
-                path: self.package.files.root.join(&place.file),
-                file: place.file,
-                line: place.line,
-                property: change.property.clone(),
-                hook: change.hook.clone(),
-                label: change.label.clone(),
-                floor: change.floor,
-                from: values.0,
-                to: values.1,
-            });
+            examples.push(values);
+            self.played.writes.extend(Example::of(change.clone()));
         }
     }
 
     /// The lines of the mod that have run since the host's coverage was last taken.
     pub fn lines_run(&self) -> Reached {
         let mut reached = Reached::new();
-        for (file, lines) in self.session.host.coverage().unwrap_or_default().into_values() {
+        for (file, lines) in self.recorder.host.coverage().unwrap_or_default().into_values() {
             if file.path.starts_with(&self.package.files.root) {
                 reached.entry(file.name.clone()).or_default().extend(lines.keys());
             }

@@ -1,35 +1,9 @@
 //! Turns rows of the game's content into objects' properties.
 
-use serde::{Deserialize, Serialize};
-
-use crate::base::error::refuse;
+use crate::Value;
 use crate::game::api::{Class, Kind, Member, Type};
 use crate::game::content::{self, Cell, Product, Profile, Row};
 use crate::world::{Id, World};
-use crate::{Result, Value};
-
-/// What a game starts with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum WorldKind {
-    /// Two merchants, five proposals and two kinds of empty floor, all made up.
-    #[default]
-    Sample,
-    /// The game's own merchants, listings, proposals and floors.
-    Real,
-}
-
-impl std::str::FromStr for WorldKind {
-    type Err = crate::Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        match name.to_ascii_lowercase().as_str() {
-            "sample" => Ok(Self::Sample),
-            "real" => Ok(Self::Real),
-            _ => refuse!("a world is `real` or `sample`, not `{}`", crate::base::text::excerpt(name, 60)),
-        }
-    }
-}
 
 pub type Properties = Vec<(&'static Member, Value)>;
 
@@ -58,10 +32,6 @@ pub(super) fn enum_value(class: &'static Class, property: &str, key: &str) -> Op
 }
 
 impl World {
-    pub fn is_real(&self) -> bool {
-        self.kind == WorldKind::Real
-    }
-
     pub fn profile_properties(&self, profile: &Profile) -> Properties {
         properties(self.user_class(), &profile.row, "")
     }

@@ -74,6 +74,7 @@ fn an_order_is_taken_whole_or_refused() {
     spec(
         &Scratch::of_mod(""),
         r#"it("works", function()
+            game.restart{world = "sample"}
             local shop, other = unpack(game.world.device_merchants)
             local line = game.add_to_cart(shop.listings[1])
             assert.is_false(shop.submit_order({line, line, line}, 0))
