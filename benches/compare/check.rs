@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::measure::{interleave, row};
+use crate::read;
 use crate::{command, towerhost, write};
 
 /// A mod of about `lines` lines, whose helpers are all called from hooks.
@@ -53,4 +54,75 @@ pub fn run(scratch: &Path) {
     let [usual, long, many] = interleave(5, [usual, long, many].map(|it| towerhost(&["check", &it])));
     row("check of 51,000 lines, against 5,100", &long, &usual);
     row("check of 120 mods, against 12", &many, &usual);
+}
+
+/// What ten times as many mods, functions or keys cost.
+pub fn growth(scratch: &Path) {
+    let make = |kind: &str, size: usize| {
+        let folder = scratch.join(format!("{kind}-{size}"));
+        let each = |line: &dyn Fn(usize) -> String| (0..size).map(line).collect::<String>();
+        let file = |name: &str, text: &str| _ = write(folder.join(name), text);
+        for index in 0..size {
+            let needs =
+                index.checked_sub(1).map(|earlier| format!("\"m{earlier}\": \"*\"")).unwrap_or_default();
+            match kind {
+                "rivals" => file(
+                    &format!("m{index}/entry.lua"),
+                    &format!("function on_user_spawned(u) u.daily_rate = u.daily_rate * 1.01 + {index} end"),
+                ),
+                "chain" => {
+                    file(
+                        &format!("m{index}/entry.lua"),
+                        "function on_user_spawned(u) print(u.daily_rate) end",
+                    );
+                    let manifest =
+                        read("mods/custom-curve/mod.jsonc").replace("custom-curve", &format!("m{index}"));
+                    let comma = if needs.is_empty() { "" } else { "," };
+                    file(
+                        &format!("m{index}/mod.jsonc"),
+                        &manifest
+                            .replace("\"dependencies\": {", &format!("\"dependencies\": {{{needs}{comma}")),
+                    );
+                }
+                _ => {}
+            }
+        }
+        match kind {
+            "dead" => file(
+                "entry.lua",
+                &each(&|index| format!("function on_thing_{index}() count = {index} end\n")),
+            ),
+            "keys" => {
+                let marker = |word| format!("-- ===== MOD CONFIGURATION {word} =====\n");
+                let keys = each(&|index| format!("k{index} = 1,\n"));
+                file(
+                    "entry.lua",
+                    &format!("{}local config = {{\n{keys}}}\n{}", marker("START"), marker("END")),
+                );
+                file(
+                    "metadata.yaml",
+                    &format!(
+                        "Parameters:\n{}",
+                        each(&|index| format!("  - Name: k{index}\n    Default: 2\n"))
+                    ),
+                );
+            }
+            _ => {}
+        }
+        let folder = folder.to_string_lossy();
+        if kind == "keys" {
+            towerhost(&["config", &folder, "--reset"])
+        } else {
+            towerhost(&["check", &folder])
+        }
+    };
+    for (kind, size, label) in [
+        ("rivals", 6, "60 mods that scale one rate, against 6"),
+        ("chain", 8, "a chain of 80 dependencies, against 8"),
+        ("dead", 100, "1,000 dead hooks, against 100"),
+        ("keys", 100, "resetting 1,000 keys, against 100"),
+    ] {
+        let [many, few] = interleave(3, [make(kind, size * 10), make(kind, size)]);
+        row(label, &many, &few);
+    }
 }

@@ -19,12 +19,13 @@ const MOD: &str = "benches/floor-mod";
 
 type Benchmark = fn(&Path);
 
-const BENCHMARKS: [(&str, Benchmark); 10] = [
+const BENCHMARKS: [(&str, Benchmark); 11] = [
     ("spawns", spawns),
     ("specs", specs::run),
     ("scale", scale),
     ("curve", curve),
     ("check", check::run),
+    ("growth", check::growth),
     ("simulate", simulate::run),
     ("keystrokes", keystrokes::run),
     ("page", page::run),

@@ -47,9 +47,9 @@ export function openSolver() {
     try {
       const { value, got, reached, has_effect } = await act("solve", { mod: mod.path, name, target });
       if (!reached && !has_effect)
-        throw new Error(`${label} has no effect on that, with the other settings as they are.`);
+        throw new Error(`Each value of ${label} that was tried gives ${number(got)}, with the other settings as they are.`);
       if (!reached)
-        throw new Error(`No value of ${label} reaches that. The nearest is ${value}, which gives ${number(got)}.`);
+        throw new Error(`No value of ${label} that was tried reaches that. The nearest is ${value}, which gives ${number(got)}.`);
       await act("set", { mod: mod.path, name, value });
       say(`${label} is now ${value}, which gives ${number(got)}.`);
       dialog.close();

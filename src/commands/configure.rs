@@ -117,11 +117,23 @@ pub fn run(request: &Request) -> Result<Response> {
         );
     }
     values.extend(request.values.iter().map(|it| (it.key.clone(), it.value.clone())));
+    let hides_limits = |problem: &&Finding| {
+        let is_of_key =
+            || values.iter().any(|(key, _)| package.parameter(key).map(|it| it.line) == problem.line);
+        problem.file.as_ref().is_some_and(|file| file.to_lowercase().starts_with("metadata."))
+            && (package.metadata.is_none()
+                || (["Min", "Max"].contains(&problem.subject.as_str()) && is_of_key()))
+    };
+    if let Some(problem) = package.problems.iter().find(hides_limits) {
+        refuse!("nothing was written, because the limits in metadata.yaml are unknown: {}", problem.message);
+    }
     let mut edits = Vec::new();
     writing::edit(&package.entry.path, |old| {
-        let new = values
-            .iter()
-            .try_fold(old.to_vec(), |source, (key, value)| package.edit(&source, key, value, false))?;
+        let new = package.edit(
+            old,
+            &Vec::from_iter(values.iter().map(|(key, value)| (key.as_str(), value.as_str()))),
+            false,
+        )?;
         edits = differences(old, &new).map_err(Error::Config)?;
         Ok(new)
     })?;

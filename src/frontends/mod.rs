@@ -2,6 +2,7 @@
 
 pub mod cli;
 pub mod dap;
+mod framing;
 pub mod lsp;
 pub mod report;
 pub mod ui;

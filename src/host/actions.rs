@@ -33,7 +33,9 @@ impl HostInner {
     pub fn finish(&self) {
         self.shared.run_effects();
         if self.shared.mod_calls.get() == 0 {
-            if self.shared.world.borrow().has_deferred_work() {
+            // A mod's budget ends a chain of deferred calls. This bound ends one that no mod is charged for.
+            let mut rounds = 0..1_000_000;
+            while self.shared.world.borrow().has_deferred_work() && rounds.next().is_some() {
                 self.shared.world.borrow_mut().end_frame();
                 self.shared.run_effects();
             }

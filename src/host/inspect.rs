@@ -57,6 +57,16 @@ impl Host {
         Income { users, with_mods: world.fees(rates), without_mods, paid_by_mods, taken_by_mods }
     }
 
+    /// What a user pays for a day of full service; `None` if it is freed.
+    pub(crate) fn full_payment(&self, user: Object) -> Option<i128> {
+        self.with_world(|world| Some(world.full_payment(world.live(user.id, user.epoch).ok()?)))
+    }
+
+    /// Starts each mod's random numbers over, as the seed and `salt` decide.
+    pub(crate) fn reseed(&self, salt: u64) {
+        self.inner.mods().iter().for_each(|running| running.sandbox.state().reseed(salt));
+    }
+
     /// Grows whenever a mod draws a random number.
     pub(crate) fn random_draws(&self) -> u128 {
         self.inner.mods().iter().map(|running| running.sandbox.state().random.borrow().position()).sum()

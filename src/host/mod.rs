@@ -29,7 +29,7 @@ pub use days::{Day, Pace};
 pub use extension::{Context, Extension, ModFile};
 pub use loading::Restart;
 pub use setup::{Monitor, Setup};
-pub use watcher::{Saves, Wake, Watcher, is_source};
+pub use watcher::{Saves, Wake, Watcher};
 
 use crate::host::bridge::{Dispatch, Label, Payload, Sandbox, SharedState};
 use crate::package::{Collection, Package, settings::Override};

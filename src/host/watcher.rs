@@ -84,7 +84,7 @@ impl Saves {
 
 /// Whether a path is a mod's source, or could be its folder. Other files, such as a log that this very command
 /// is writing, may start a wait but never lengthen it.
-pub fn is_source(path: &Path) -> bool {
+fn is_source(path: &Path) -> bool {
     path.extension().is_none()
         || ["lua", "jsonc", "yaml", "zip"].iter().any(|ending| has_ending(path, ending))
 }

@@ -1,5 +1,6 @@
 //! The configuration block in `entry.lua`, as the community mod manager defines it.
 
+use rustc_hash::FxHashMap;
 use std::fmt::{self, Write};
 use std::ops::Range;
 
@@ -34,6 +35,8 @@ pub struct Block {
     pub entries: Vec<Entry>,
     /// Between the braces.
     pub inside: Range<usize>,
+    /// Lua takes the last of two equal keys.
+    by_key: FxHashMap<String, usize>,
 }
 
 impl Setting {
@@ -105,7 +108,8 @@ impl Block {
             start + tokens[0].start_position().bytes()
                 ..start + tokens[tokens.len() - 1].end_position().bytes()
         };
-        let line_at = |offset: usize| text[..offset].matches('\n').count() as u32 + 1;
+        let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        let line_at = |offset: usize| line_ends.partition_point(|end| *end < offset) as u32 + 1;
         let opens = |four: &[Token]| four.iter().map(Token::to_string).eq(["local", "config", "=", "{"]);
         let first =
             tokens.windows(4).position(opens).ok_or("there is no `local config = {` between its markers")?;
@@ -144,6 +148,11 @@ impl Block {
                     if closer == Symbol::RightBrace {
                         let inside = opening.end..start + token.start_position().bytes();
                         return Ok(Self {
+                            by_key: entries
+                                .iter()
+                                .enumerate()
+                                .map(|(index, it)| (it.key.clone(), index))
+                                .collect(),
                             line: line_at(opening.start),
                             opening: text[opening].to_owned(),
                             entries,
@@ -157,14 +166,19 @@ impl Block {
         Err("its `config` table doesn't close before the END marker".into())
     }
 
-    /// Lua takes the last of two equal keys.
     pub fn entry(&self, key: &str) -> Option<&Entry> {
-        self.entries.iter().rfind(|entry| entry.key == key)
+        self.by_key.get(key).map(|index| &self.entries[*index])
     }
 
-    /// The source with one value changed. A missing key goes on a line of its own, unless lines must keep their numbers.
-    pub fn with_literal(&self, source: &[u8], key: &str, literal: &str, keep_lines: bool) -> Vec<u8> {
-        let (span, text) = match self.entry(key) {
+    /// The span of `source` that sets one value, and the text for it. A missing key goes on a line of its own, unless lines must keep their numbers.
+    pub fn replacement(
+        &self,
+        source: &[u8],
+        key: &str,
+        literal: &str,
+        keep_lines: bool,
+    ) -> (Range<usize>, String) {
+        match self.entry(key) {
             Some(entry) if keep_lines => {
                 (entry.span.clone(), format!("{literal}{}", line_ends(&source[entry.span.clone()])))
             }
@@ -181,7 +195,6 @@ impl Block {
                 let after = if matches!(next, Some(b'\r' | b'\n')) { "" } else { newline };
                 (self.inside.start..self.inside.start, format!("{newline}    {key} = {literal},{after}"))
             }
-        };
-        [&source[..span.start], text.as_bytes(), &source[span.end..]].concat()
+        }
     }
 }

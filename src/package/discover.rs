@@ -47,13 +47,25 @@ impl Collection {
 
     /// One mod, with those of the others that it depends on.
     pub fn needed_by(&self, package: &Package) -> Self {
-        let mut packages = vec![package.clone()];
-        let mut next = 0;
-        while let Some(needing) = packages.get(next).cloned() {
+        self.needed_within(package, usize::MAX)
+    }
+
+    /// The same mods, with another version of the first.
+    pub fn with_first(&self, package: Package) -> Self {
+        let mut mods = self.clone();
+        mods.packages[0] = package;
+        mods
+    }
+
+    /// As [`needed_by`](Self::needed_by), following at most `depth` dependencies in a row.
+    pub fn needed_within(&self, package: &Package, depth: usize) -> Self {
+        let (mut packages, mut depths, mut next) = (vec![package.clone()], vec![0], 0);
+        while let Some(needing) = packages.get(next).filter(|_| depths[next] < depth).cloned() {
             let needed = needing.manifest.iter().flat_map(|manifest| manifest.dependencies.keys());
             for found in needed.filter_map(|id| self.packages.iter().find(|other| other.id == *id)) {
                 packages.extend(packages.iter().all(|known| known.id != found.id).then(|| found.clone()));
             }
+            depths.resize(packages.len(), depths[next] + 1);
             next += 1;
         }
         Self { packages, native: self.native.clone(), ..Self::default() }

@@ -1,10 +1,10 @@
 //! `metadata.yaml`, the manifest that the community mod manager reads.
 
-use serde_json::Value as Yaml;
-
 use super::File;
 use super::block::Setting;
+use super::yaml::{self, Node, Yaml};
 use crate::{Code, Finding, Severity};
+use rustc_hash::FxHashMap;
 
 pub const NAME: &str = "metadata.yaml";
 
@@ -12,6 +12,8 @@ pub struct Metadata {
     pub id: Option<String>,
     pub version: Option<String>,
     pub parameters: Vec<Parameter>,
+    /// The index of the first parameter of each name.
+    pub(super) by_name: FxHashMap<String, usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -36,25 +38,6 @@ pub struct Parameter {
     pub description: String,
 }
 
-/// PowerShell, which the manager is written in, ignores the case of keys.
-fn field<'a>(map: &'a Yaml, key: &str) -> Option<&'a Yaml> {
-    map.as_object()?.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value)
-}
-
-fn scalar(value: &Yaml) -> Option<String> {
-    match value {
-        Yaml::String(text) => Some(text.trim().to_owned()),
-        Yaml::Number(_) | Yaml::Bool(_) => Some(value.to_string()),
-        _ => None,
-    }
-}
-
-/// The text of a top-level number.
-fn as_written(file: &File, key: &str) -> Option<String> {
-    let mut lines = file.text.lines().filter_map(|line| line.split_once(':'));
-    Some(lines.find(|(name, _)| name.eq_ignore_ascii_case(key))?.1.split_whitespace().next()?.to_owned())
-}
-
 impl Metadata {
     pub fn parse(file: &File, problems: &mut Vec<Finding>) -> Option<Self> {
         let mut refuse = |line: u32, column: u32, cause: &str| {
@@ -65,41 +48,27 @@ impl Metadata {
             );
             None
         };
-        let document = match read_yaml::<Yaml>(&file.text) {
-            Ok(document) if document.is_object() || document.is_null() => document,
+        let document = match yaml::read(file) {
+            Ok(document) if matches!(document.value, Yaml::Map(_) | Yaml::Null) => document,
             Ok(_) => return refuse(1, 1, "it isn't a list of `Key: value` lines"),
             Err((line, column, cause)) => return refuse(line, column, &cause),
         };
         problems.extend(super::manager::misreadings(file));
-        let listed = field(&document, "Parameters").and_then(Yaml::as_array).into_iter().flatten();
-        let parameters = listed.filter_map(|item| Parameter::parse(item, file, problems)).collect();
-        // As a number, version 1.10 would lose its zero.
-        let text = |key| match field(&document, key)? {
-            Yaml::Number(number) => as_written(file, key).or(Some(number.to_string())),
-            other => scalar(other),
-        };
-        Some(Self { id: text("ID"), version: text("Version"), parameters })
+        let listed = document.field("Parameters").into_iter().flat_map(Node::items);
+        let parameters: Vec<_> = listed.filter_map(|item| Parameter::parse(item, file, problems)).collect();
+        let text = |key| Some(document.field(key)?.text(file)?.trim().to_owned());
+        let by_name =
+            parameters.iter().enumerate().rev().map(|(index, it)| (it.name.clone(), index)).collect();
+        Some(Self { by_name, id: text("ID"), version: text("Version"), parameters })
     }
 }
 
-/// YAML in which `no` and `off` are words. An error is its line, column and cause.
-fn read_yaml<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, (u32, u32, String)> {
-    let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
-    serde_saphyr::from_str_with_options(text, options).map_err(|error| {
-        let (line, column) = error.location().map_or((1, 1), |at| (at.line() as u32, at.column() as u32));
-        let cause = error.render_with_formatter(&serde_saphyr::UserMessageFormatter);
-        (line, column, cause.split(" at line ").next().unwrap_or_default().to_owned())
-    })
-}
-
 impl Parameter {
-    fn parse(item: &Yaml, file: &File, problems: &mut Vec<Finding>) -> Option<Self> {
-        let text = |key| field(item, key).and_then(scalar);
+    fn parse(item: &Node, file: &File, problems: &mut Vec<Finding>) -> Option<Self> {
+        let scalar = |node: &Node| Some(node.text(file)?.trim().to_owned());
+        let text = |key| item.field(key).and_then(scalar);
         let name = text("Name")?;
-        let line = file.line_where(|line| {
-            line.trim_start().starts_with('-')
-                && line.split_once(':').is_some_and(|(_, rest)| rest.trim().trim_matches(['"', '\'']) == name)
-        });
+        let line = item.field("Name")?.line;
         let ty = match text("Type").unwrap_or_default().to_lowercase().as_str() {
             "boolean" | "bool" => Some(ParameterType::Boolean),
             "integer" | "int" => Some(ParameterType::Integer),
@@ -120,23 +89,18 @@ impl Parameter {
             number
         };
         let (min, max) = (number("Min"), number("Max"));
-        let default = match (ty, field(item, "Default")) {
-            (Some(ParameterType::Integer | ParameterType::Number), _) | (None, Some(Yaml::Number(_))) => {
+        let default = match (ty, item.field("Default").map(|it| &it.value)) {
+            (Some(ParameterType::Integer | ParameterType::Number), _) | (None, Some(Yaml::Number)) => {
                 number("Default").map(Setting::Number)
             }
-            (Some(ParameterType::Boolean), _) | (None, Some(Yaml::Bool(_))) => {
+            (Some(ParameterType::Boolean), _) | (None, Some(Yaml::Bool)) => {
                 text("Default").and_then(|written| super::settings::boolean(&written)).map(Setting::Bool)
             }
-            (_, default) => {
-                default.and_then(Yaml::as_str).map(str::to_owned).or(text("Default")).map(Setting::Text)
+            _ => {
+                item.field("Default").and_then(|it| it.text(file)).map(|text| Setting::Text(text.to_owned()))
             }
         };
-        let options = field(item, "Options")
-            .and_then(Yaml::as_array)
-            .into_iter()
-            .flatten()
-            .filter_map(scalar)
-            .collect();
+        let options = item.field("Options").into_iter().flat_map(Node::items).filter_map(scalar).collect();
         let description = text("Description").or(text("Label")).unwrap_or_default();
         let step = text("Step")
             .and_then(|step| step.parse().ok())

@@ -15,6 +15,7 @@ mod reports;
 pub mod settings;
 mod sources;
 pub mod syntax;
+mod yaml;
 
 use std::sync::Arc;
 
@@ -29,6 +30,7 @@ pub use order::load_order;
 pub use reports::{PLOT_MARK, is_report, is_report_file};
 pub use sources::{Sources, Unsaved};
 
+use crate::Edit;
 use crate::{Code, Finding, Game, Severity};
 
 pub const ENTRY: &str = "entry.lua";
@@ -129,6 +131,17 @@ impl Package {
             .filter(|file| file.text.contains(word))
             .map(Arc::new)
             .collect()
+    }
+
+    /// This mod with edits made, in memory. `None` if two of them overlap.
+    pub fn with_edits(&self, edits: &[Edit]) -> Option<Self> {
+        let edited = |name: String| {
+            let file = self.files.get(&name)?;
+            let own: Vec<&Edit> = edits.iter().filter(|edit| edit.file == name).collect();
+            Some((name, if own.is_empty() { file.bytes.clone() } else { file.with_edits(own)? }))
+        };
+        let files = self.shipped_files().ok()?.into_iter().map(edited).collect::<Option<_>>()?;
+        Self::read(self.folder.clone(), Files::in_archive(self.files.root.clone(), files)).ok()
     }
 
     /// Makes a finding this mod's and quotes its line. `None` if a comment there allows it.

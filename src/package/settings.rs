@@ -90,7 +90,7 @@ impl Package {
     /// The same file each time, so that it is compiled once however often a test restarts with this value.
     fn entry_with(&self, key: &str, text: &str) -> Result<Arc<File>> {
         let File { name, path, bytes, .. } = &*self.entry;
-        let edited = || Ok(Arc::new(File::new(name, path, self.edit(bytes, key, text, true)?)));
+        let edited = || Ok(Arc::new(File::new(name, path, self.edit(bytes, &[(key, text)], true)?)));
         let known =
             self.configured_entries.get_or((bytes.clone(), key.into(), text.into()), || edited().ok());
         known.map_or_else(edited, Ok)
@@ -109,7 +109,7 @@ impl Package {
     }
 
     pub fn parameter(&self, key: &str) -> Option<&Parameter> {
-        self.parameters().iter().find(|parameter| parameter.name == key)
+        self.parameters().get(*self.metadata.as_ref()?.by_name.get(key)?)
     }
 
     /// The block's keys, then the parameters that it lacks.
@@ -121,29 +121,50 @@ impl Package {
         in_block.chain(declared).filter(|key| is_identifier(key) && seen.insert(key.clone())).collect()
     }
 
-    /// `source`, a version of this mod's entry file, with one value changed.
-    pub fn edit(&self, source: &[u8], key: &str, text: &str, keep_lines: bool) -> Result<Vec<u8>> {
-        let block = self.block_in(source)?;
+    /// `source`, a version of this mod's entry file, with each key set to its text. Of two for one key, the later wins.
+    pub fn edit(&self, source: &[u8], values: &[(&str, &str)], keep_lines: bool) -> Result<Vec<u8>> {
+        let (block, mut seen, mut replacements) =
+            (self.block_in(source)?, std::collections::HashSet::new(), Vec::new());
+        for (key, text) in values.iter().rev() {
+            let literal = self.literal_for(&block, key, text)?;
+            replacements.extend(
+                literal
+                    .filter(|_| !seen.contains(key))
+                    .map(|it| block.replacement(source, key, &it, keep_lines)),
+            );
+            seen.insert(key);
+        }
+        replacements.sort_by_key(|(span, _)| span.start);
+        let (mut edited, mut done) = (Vec::new(), 0);
+        for (span, text) in replacements {
+            edited.extend(source[done..span.start].iter().chain(text.as_bytes()));
+            done = span.end;
+        }
+        Ok([&edited, &source[done..]].concat())
+    }
+
+    /// The Lua for a value that a user typed; `None` if the block has that value already.
+    fn literal_for(&self, block: &Block, key: &str, text: &str) -> Result<Option<String>> {
         let (entry, parameter) = (block.entry(key), self.parameter(key).filter(|_| is_identifier(key)));
         if entry.is_none() && parameter.is_none() {
             return Err(unknown_key(key, &self.keys()));
         }
         let current = entry.map(|entry| &entry.value);
         if current.is_some_and(|current| current.to_string() == text) {
-            return Ok(source.to_vec());
+            return Ok(None);
         }
         let value = parse(text, current, parameter).map_err(|cause| {
             Error::Config(format!("{key}={}: {cause}", crate::base::text::excerpt(text, 60)))
         })?;
         if current == Some(&value) {
-            return Ok(source.to_vec());
+            return Ok(None);
         }
         let declared = parameter.and_then(|parameter| parameter.ty);
         let decimal =
             entry.map_or(declared == Some(ParameterType::Number), |entry| entry.written.contains('.'));
         // The manager reads no key at all if an integer is past 32 bits.
         let is_huge = matches!(value, Setting::Number(number) if number.abs() > i32::MAX.into());
-        Ok(block.with_literal(source, key, &value.literal(decimal || is_huge), keep_lines))
+        Ok(Some(value.literal(decimal || is_huge)))
     }
 }
 

@@ -1,22 +1,70 @@
 //! Nodes entering the tree, leaving it and being freed, with the signals that Godot sends, in its order.
 
+use super::Effect;
 use super::{Id, World};
+use std::rc::{Rc, Weak};
+
+/// While the listeners of `node` run, its ancestors up to `top` are walking their children, and so take no new ones.
+pub(super) struct Walk {
+    node: Id,
+    top: Id,
+    /// Ends when the listeners have run, or were dropped.
+    lasts: Weak<()>,
+}
 
 impl World {
+    /// Sends a node's signals as part of a walk from `top`.
+    fn during_walk(&mut self, node: Id, top: Id, send: impl FnOnce(&mut Self)) {
+        let before = self.effects.len();
+        send(self);
+        if self.effects.len() > before {
+            let lasting = Rc::new(());
+            let walk = Walk { node, top, lasts: Rc::downgrade(&lasting) };
+            self.effects.insert(
+                before,
+                Effect::Then(Box::new(|world| {
+                    world.walks.retain(|walk| walk.lasts.strong_count() > 0);
+                    world.walks.push(walk);
+                })),
+            );
+            self.effects.push(Effect::Then(Box::new(|_| drop(lasting))));
+        }
+    }
+
+    /// Whether Godot refuses to change a node's children now. If so, the mod is told.
+    pub(super) fn refuses_as_busy(&mut self, method: &str, parent: Id) -> bool {
+        let is_busy =
+            self.walks.iter().filter(|walk| walk.lasts.strong_count() > 0 && walk.node != walk.top).any(
+                |walk| {
+                    self.lineage(walk.node).skip(1).find(|it| [parent, walk.top].contains(it)) == Some(parent)
+                },
+            );
+        if is_busy {
+            self.refuse_call(
+                method,
+                "the parent is busy adding or removing its children",
+                "wait for the frame's end with call_deferred",
+            );
+        }
+        is_busy
+    }
+
     /// Sends the signals of a node that has just been given a parent.
     pub fn announce_entry(&mut self, id: Id) {
         let Some(parent) = self.parent(id) else { return };
         if self.is_inside_tree(id) {
             for node in self.subtree(id) {
                 self.announce_first_sight(node);
-                self.emit(node, "tree_entered", &[]);
-                self.emit(self.roots.tree, "node_added", &[node.into()]);
-                self.tell_parent(node, "child_entered_tree");
+                self.during_walk(node, id, |world| {
+                    world.emit(node, "tree_entered", &[]);
+                    world.emit(world.roots.tree, "node_added", &[node.into()]);
+                    world.tell_parent(node, "child_entered_tree");
+                });
             }
             for node in self.children_first(id) {
                 if !self.entity(node).has_left_tree {
                     self.autostart(node);
-                    self.emit(node, "ready", &[]);
+                    self.during_walk(node, id, |world| world.emit(node, "ready", &[]));
                 }
             }
         }
@@ -53,9 +101,11 @@ impl World {
         let leaving = if self.is_inside_tree(id) { self.subtree(id) } else { Vec::new() };
         for &node in leaving.iter().rev() {
             self.release_focus(node);
-            self.emit(node, "tree_exiting", &[]);
-            self.emit(self.roots.tree, "node_removed", &[node.into()]);
-            self.tell_parent(node, "child_exiting_tree");
+            self.during_walk(node, parent, |world| {
+                world.emit(node, "tree_exiting", &[]);
+                world.emit(world.roots.tree, "node_removed", &[node.into()]);
+                world.tell_parent(node, "child_exiting_tree");
+            });
         }
         self.then(move |world| {
             // A listener may have moved or freed it.

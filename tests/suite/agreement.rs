@@ -177,16 +177,19 @@ fn a_finding_has_only_the_documented_fields() {
 
 #[test]
 fn a_slip_is_a_warning_even_where_the_table_may_be_old() {
-    let check =
-        |line: &str| -> Ran {
-            Scratch::of_mod(&format!("---@param rack Rack\nfunction on_save_import(rack) {line} end"))
-                .json(&["check", "m", "--no-play"])
-        };
+    let check = |class: &str, line: &str| -> Ran {
+        Scratch::of_mod(&format!("---@param it {class}\nfunction on_save_import(it) {line} end")).json(&[
+            "check",
+            "m",
+            "--no-play",
+        ])
+    };
+    assert_eq!(check("Rack", "it.mount_tpye = 1").problems(), ["unknown-member@2"]);
     assert_eq!(
-        check("rack.collision_lyaer = 1").shows("did you mean `collision_layer`?").problems(),
+        check("TowerLink", "it.view_pgae = 1").shows("did you mean `view_page`?").problems(),
         ["unknown-member@2"]
     );
-    assert_eq!(check("rack.wheels = 1").shows("can't tell").problems(), [""; 0]);
+    assert_eq!(check("TowerLink", "it.wheels = 1").shows("can't tell").problems(), [""; 0]);
     let connect = |signal: &str| {
         let entry = format!(
             "function on_game_state_ready() ModApiV1.get_game_world().connect('{signal}', function() end) end"

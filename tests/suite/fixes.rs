@@ -6,6 +6,8 @@ use crate::support::{BLOCK_END, BLOCK_START, Ran, Scratch};
 
 const PAY: &str = "ModApiV1.get_game_world().modify_player_cash(5, 'x')";
 
+const ALIAS: &str = "\non_mods_loaded = on_engine_load";
+
 fn fix(scratch: &Scratch, flags: &[&str]) -> Ran {
     scratch.run(&[&["check", "m", "--fix", "--game", "0.10.11"], flags].concat())
 }
@@ -38,8 +40,8 @@ fn each_fix_gives_the_right_code_and_only_certain_ones_are_safe() {
         (in_hook("u.username = 1 + 2"), in_hook("u.username = tostring(1 + 2)"), false),
         (in_hook("create_node('Buton', 'b')"), in_hook("create_node('Button', 'b')"), false),
         (in_hook("print(math.flor(1))"), in_hook("print(math.floor(1))"), false),
-        (hook("on_engine_load", "count = 1"), hook("on_mods_loaded", "count = 1"), true),
-        (hook("on_engine_load", PAY), hook("on_mods_loaded", PAY), false),
+        (hook("on_engine_load", "count = 1"), hook("on_engine_load", "count = 1") + ALIAS, false),
+        (hook("on_engine_load", PAY), hook("on_engine_load", PAY) + ALIAS, false),
         (hook("on_tick", ""), hook("on_game_tick", ""), true),
         (hook("on_tick", "print(1)"), hook("on_game_tick", "print(1)"), false),
         (hook("on_day_end", "print(1)"), hook("on_game_host_eod", "print(1)"), true),
@@ -81,10 +83,7 @@ fn a_rename_never_replaces_another_hook_or_drops_a_version() {
     let manifest = r#"{"dependencies": {"tower-networking-inc": ">=0.10.0"}}"#;
     let scratch = Scratch::with(&[("m/entry.lua", entry), ("m/mod.jsonc", manifest)]);
     let fix = &scratch.json(&["check", "--no-play"]).records("finding")[0]["fix"];
-    assert_eq!(
-        (edited(entry, fix), &fix["safe"]),
-        (format!("{entry}\non_mods_loaded = on_engine_load"), &false.into())
-    );
+    assert_eq!((edited(entry, fix), &fix["safe"]), (format!("{entry}{ALIAS}"), &true.into()));
 }
 
 #[test]

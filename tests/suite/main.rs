@@ -34,6 +34,7 @@ mod playing;
 mod processes;
 mod properties;
 mod reading;
+mod results;
 mod run;
 mod sandbox;
 mod shipping;

@@ -43,7 +43,7 @@ fn out_of_range_it_fails_with_the_nearest_and_stores_nothing() {
     assert_eq!(scratch.read("m/entry.lua"), before);
     let flags = ["curve", "m", "--floors", "6", "--to", "5", "--solve"];
     scratch.run(&[&flags[..], &["factor"]].concat()).exits(1).shows("The nearest is factor = ");
-    scratch.run(&[&flags[..], &["max_factor"]].concat()).exits(1).shows("no effect on that figure");
+    scratch.run(&[&flags[..], &["max_factor"]].concat()).exits(1).shows("that were tried gives 2800");
 }
 
 #[test]

@@ -153,7 +153,8 @@ fn a_member_that_the_table_may_lack_is_never_the_mods_mistake() {
         "local node = create_node('GPUParticles2D', 'p')\nlocal amount = node.amount\nprint(amount + 1)",
     )
     .warns(&[]);
-    in_hook(V0_13_4, "print(ModApiV1.get_base_ui().clipboard.page_count + 1)").warns(&[]);
+    play(V0_13_4, "function f(it) print(it.page_count + 1) end function on_player_input(event) f(event.get_meta('it')) end",
+"local event = game.create('InputEventKey') event.set_meta('it', game.create('TowerLink')) game.input(event)").warns(&[]);
     in_hook(V0_13_4, "print(user.page_count + 1)").warns(&["unknown-member", "lua-error"]);
 }
 

@@ -95,7 +95,11 @@ fn library_colon(analysis: &Analysis, source: &Source, callee: &Expr) -> Option<
         .sources
         .iter()
         .any(|it| it.syntax.globals.dynamic || it.syntax.globals.assigned.contains_key(library));
-    if is_replaced || wording::missing_function(library, name).is_some() {
+    // A mod's own `function math:random()` expects the colon.
+    let is_own = analysis
+        .assignments()
+        .any(|(_, target, _)| target.as_member().is_some_and(|(_, known)| known == name));
+    if is_replaced || is_own || wording::missing_function(library, name).is_some() {
         return None;
     }
     let message = format!("the colon passes the table `{library}` as an extra first argument of `{name}`");

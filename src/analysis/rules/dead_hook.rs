@@ -6,7 +6,7 @@ use super::{Analysis, Source};
 use crate::analysis::shape::{Shape, Site};
 use crate::analysis::wording;
 use crate::game::api::Hook;
-use crate::package::syntax::{Expr, only_prints};
+use crate::package::syntax::Expr;
 use crate::{Finding, Game};
 
 /// Old names whose successor fires at the very same moment.
@@ -60,14 +60,26 @@ fn renaming(
     let newline = source.file.line_ending();
     // The rest of a fix goes into the function, so that must stand right here.
     let is_in_place = value.as_function().is_some();
-    let claims = |game: Game| analysis.package.game_range().is_some() && analysis.package.accepts(game);
-    if Hook::named(&name).is_some_and(|hook| Game::known().any(|game| game.calls(hook) && claims(game))) {
+    let is_known = Hook::substitute_for(&name).is_some() && !OTHER_MOMENT.contains(&name.as_str());
+    let is_used = analysis
+        .sources
+        .iter()
+        .any(|it| it.syntax.globals.dynamic || it.syntax.globals.mentioned.contains(successor));
+    let may_be_safe = is_known && !has_rival && !is_used && analysis.unread.is_empty();
+    let only_prints = match successor == Hook::TICK.name || successor == Hook::INPUT.name {
+        // Waking one that prints on each frame would flood the log.
+        true => function.body.is_empty(),
+        false => source.syntax.only_prints(&name),
+    };
+    let awaits_play =
+        may_be_safe && !only_prints && RENAMED.contains(&name.as_str()) && !analysis.may_change_game(site);
+    let finding = Finding { awaits_play, ..finding };
+    if Hook::named(&name)
+        .is_some_and(|hook| Game::known().any(|game| game.calls(hook) && analysis.package.accepts(game)))
+    {
         let alias = source.file.insert(function.span.end, format!("{newline}{successor} = {name}"));
-        return if is_in_place {
-            finding.offer(format!("Also define it as {successor}"), [alias])
-        } else {
-            finding
-        };
+        let finding = finding.offer(format!("Also define it as {successor}"), is_in_place.then_some(alias));
+        return finding.safe_if(may_be_safe && only_prints);
     }
     if name == "on_mod_reload" && is_in_place && analysis.game.has_member("ModApiV1", "has_mods_reloaded") {
         let test = source.file.insert(
@@ -76,17 +88,5 @@ fn renaming(
         );
         return finding.offer(format!("Run it from {successor}, after a reload only"), [rename, test]);
     }
-    let is_known = Hook::substitute_for(&name).is_some() && !OTHER_MOMENT.contains(&name.as_str());
-    let is_harmless = match RENAMED.contains(&name.as_str()) {
-        true => !analysis.may_change_game(site),
-        // Waking one that prints on each frame would flood the log.
-        false if successor == Hook::TICK.name || successor == Hook::INPUT.name => function.body.is_empty(),
-        false => only_prints(&source.syntax.chunk, &name),
-    };
-    let is_used = analysis
-        .sources
-        .iter()
-        .any(|it| it.syntax.globals.dynamic || it.syntax.globals.mentioned.contains(successor));
-    let is_safe = is_known && is_harmless && !has_rival && !is_used && analysis.unread.is_empty();
-    finding.offer(format!("Rename it to {successor}"), [rename]).safe_if(is_safe)
+    finding.offer(format!("Rename it to {successor}"), [rename]).safe_if(may_be_safe && only_prints)
 }

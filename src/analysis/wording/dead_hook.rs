@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::guess::guess;
 use super::versions_with;
 use crate::game::api::Hook;
-use crate::package::syntax::{Expr, Node, Syntax, only_prints, walk};
+use crate::package::syntax::{Expr, Node, Syntax, walk};
 use crate::package::{File, Package};
 use crate::{Code, Finding, Game};
 
@@ -55,7 +55,7 @@ pub fn dead_hook(game: Game, name: &str, package: &Package, files: &[Arc<File>])
     let finding =
         Finding::new(Code::DEAD_HOOK, format!("game {game} never calls `{name}`")).help(help).about(name);
     let finding = Finding { meant: instead.filter(|_| live.is_none()).map(Into::into), ..finding };
-    Some(file.place(finding, span).note_if(serves_another || only_prints(&syntax.chunk, name)))
+    Some(file.place(finding, span).note_if(serves_another || syntax.only_prints(name)))
 }
 
 /// Whether the file has `name` as a string that could become a key of `_G`, which one that is only printed can't.

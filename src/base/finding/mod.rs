@@ -175,6 +175,9 @@ pub struct Finding {
     /// The name that the subject was probably meant to be.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) meant: Option<String>,
+    /// Its fix wakes dead code, and is safe only if play shows the same game with it.
+    #[serde(skip)]
+    pub(crate) awaits_play: bool,
 }
 
 fn lossy_path<S: serde::Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -205,6 +208,7 @@ impl Finding {
             fix: None,
             subject: String::new(),
             meant: None,
+            awaits_play: false,
         }
     }
 

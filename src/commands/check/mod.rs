@@ -6,13 +6,16 @@ mod recorder;
 mod results;
 mod step;
 mod stock_steps;
+mod trace;
 mod versions;
+mod waking;
 
 use serde::{Deserialize, Serialize};
 
 pub use results::{Checked, Example, Lines, Response, Verdict};
 pub use versions::Versions;
 
+use crate::Severity;
 use crate::base::threads;
 use crate::host::{Monitor, Setup};
 use crate::package::{Collection, Package, Sources, choose_game, load_order, settings};
@@ -20,6 +23,9 @@ use crate::{Code, Event, Finding, Game, Result, analysis};
 use conflicts::Party;
 use play::Played;
 use step::Step;
+
+/// How many dependencies in a row a mod is first played with. Without a bound, a chain of mods costs its square.
+const NEAR_DEPENDENCIES: usize = 3;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Request {
@@ -100,14 +106,25 @@ impl Job<'_> {
     fn trial<'a>(&self, package: &'a Package, game: Game) -> Result<Trial<'a>> {
         let mut findings =
             analysis::read(package, self.collection, game, &self.request.setup.extension_names())?;
-        let mods = || self.collection.needed_by(package);
-        let mut played = (package.loadable && self.request.play)
-            .then(|| play::play(package, mods(), &self.setup(game), &self.preamble(game), self.monitor))
-            .transpose()?;
-        for finding in played.iter_mut().flat_map(|played| played.findings.drain(..)) {
+        if !package.loadable || !self.request.play {
+            return Ok(Trial { package, game, findings, played: None });
+        }
+        let setup = self.setup(game);
+        let play = |mods: &Collection| play::play(mods, &setup, &self.preamble(game), self.monitor);
+        let mut mods = self.collection.needed_within(package, NEAR_DEPENDENCIES);
+        let mut played = play(&mods)?;
+        // A farther dependency may be what the mod lacked, so a problem must show with all of them.
+        if played.findings.iter().any(|finding| finding.severity > Severity::Note)
+            && let all = self.collection.needed_by(package)
+            && all.packages.len() > mods.packages.len()
+        {
+            (played, mods) = (play(&all)?, all);
+        }
+        waking::vouch(&mut findings, &mods, &setup, &played.lives, self.monitor)?;
+        for finding in played.findings.drain(..) {
             findings.push(placed_by_reading(finding, &findings));
         }
-        Ok(Trial { package, game, findings, played })
+        Ok(Trial { package, game, findings, played: Some(played) })
     }
 
     /// Duplicate ids, dependency cycles and conflicts.

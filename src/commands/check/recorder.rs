@@ -82,20 +82,20 @@ impl Recorder {
 
 impl Change {
     /// `None` for what only looks like a write, such as a notification.
-    pub(super) fn field(&self, game: Game) -> Option<&'static Member> {
+    pub(in crate::commands) fn field(&self, game: Game) -> Option<&'static Member> {
         game.class(self.target.class)?.field(&self.property)
     }
 
     /// Whether the property is the game's own, unlike the text of a label or the position of a panel.
-    pub(super) fn is_to_the_game(&self, game: Game) -> bool {
+    pub(in crate::commands) fn is_to_the_game(&self, game: Game) -> bool {
         self.field(game).is_some_and(|field| field.script)
     }
 
-    pub(super) fn is_from_same_line(&self, other: &Self) -> bool {
+    pub(in crate::commands) fn is_from_same_line(&self, other: &Self) -> bool {
         (self.line, &self.file, &self.property) == (other.line, &other.file, &other.property)
     }
 
-    pub(super) fn place(&self) -> Option<Place> {
+    pub(in crate::commands) fn place(&self) -> Option<Place> {
         Some(Place { file: self.file.clone()?, line: self.line? })
     }
 }

@@ -1,15 +1,18 @@
 //! Getting a curve's points: by spawning users through mods, or from an expression.
 
+use super::users::{Rates, Trial};
 use super::{Point, Series};
+use crate::Finding;
 use crate::base::error::refuse;
 use crate::base::text::excerpt;
+use crate::base::text::number;
 use crate::game::content::Profile;
 use crate::host::driver::Scenario;
 use crate::host::extensions::rewards::floors::{self, MAX_MULTIPLIER};
 use crate::{Error, Host, Result, Value};
 
-/// Sampling a random curve stops short of spawning more users than this.
-const MOST_SAMPLED: usize = 1_000_000;
+/// For all the points of one random curve.
+const MOST_SAMPLED: usize = 2_100_000;
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Grid {
@@ -18,6 +21,8 @@ pub struct Grid {
     pub samples: usize,
     /// The kind of user that is spawned.
     pub profile: String,
+    /// Also tries other kinds of user and a day's end, to say what else the rate depends on.
+    pub looks_further: bool,
 }
 
 impl Grid {
@@ -27,54 +32,81 @@ impl Grid {
             bases: vec![base],
             samples: super::DEFAULT_SAMPLES.into(),
             profile: super::DEFAULT_PROFILE.into(),
+            looks_further: true,
         }
     }
 
-    /// `take` gives one multiplier and rate. `draws` grows when random numbers are used, which calls for sampling.
-    fn measure(
-        &self,
-        name: String,
-        draws: impl Fn() -> u128,
-        mut take: impl FnMut(i64, i64) -> Result<(f64, f64)>,
-    ) -> Result<Series> {
-        let samples = self.samples.min(MOST_SAMPLED / (self.floors.len() * self.bases.len())).max(1);
-        let mut points = Vec::new();
-        for (&floor, &base) in
-            self.floors.iter().flat_map(|floor| self.bases.iter().map(move |base| (floor, base)))
-        {
-            let before = draws();
-            let mut taken = vec![take(floor, base)?];
-            for _ in 1..if draws() == before { 1 } else { samples } {
-                taken.push(take(floor, base)?);
-            }
-            taken.sort_by(|a, b| a.0.total_cmp(&b.0));
+    fn cells(&self) -> impl Iterator<Item = (i64, i64)> {
+        self.floors.iter().flat_map(|floor| self.bases.iter().map(move |base| (*floor, *base)))
+    }
+
+    /// The samples for each point: one, unless the curve is random.
+    fn samples_if(&self, is_random: bool) -> Result<usize> {
+        let samples = if is_random { self.samples } else { 1 };
+        if samples * self.floors.len() * self.bases.len() > MOST_SAMPLED {
+            refuse!(
+                "the curve is random, and the limit for floors x bases x samples is {MOST_SAMPLED}; lower --samples"
+            );
+        }
+        Ok(samples)
+    }
+
+    /// `taken` has each cell's samples in turn, as a multiplier and a rate.
+    fn series(&self, name: String, mut taken: Vec<(f64, f64)>, caveats: Vec<String>) -> Series {
+        let samples = taken.len() / self.cells().count();
+        let points = self.cells().zip(taken.chunks_mut(samples)).map(|((floor, base), taken)| {
+            taken.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
             let at = |share: f64| taken[((taken.len() - 1) as f64 * share).round() as usize];
             // One NaN among the samples is a fault that the median would hide.
             let (multiplier, rate) = taken.iter().copied().find(|(_, rate)| rate.is_nan()).unwrap_or(at(0.5));
-            points.push(Point {
-                floor,
-                base,
-                multiplier,
-                rate,
-                band: Some((at(0.05).1, at(0.95).1)).filter(|(low, high)| low < high),
-                mean: (at(0.0).1 < at(1.0).1)
-                    .then(|| taken.iter().map(|(_, rate)| rate).sum::<f64>() / taken.len() as f64),
-            });
-        }
-        Ok(Series { name, points, samples })
+            let band = Some((at(0.05).1, at(0.95).1)).filter(|(low, high)| low < high);
+            let mean = (at(0.0).1 < at(1.0).1)
+                .then(|| taken.iter().map(|(_, rate)| rate).sum::<f64>() / samples as f64);
+            Point { floor, base, multiplier, rate, band, mean }
+        });
+        Series { name, points: points.collect(), samples, caveats }
     }
 }
 
-pub fn measure_mods(host: &Host, name: String, grid: &Grid) -> Result<Series> {
-    let (draws, profile) = (|| host.random_draws(), Profile::named(&grid.profile)?);
-    grid.measure(name, draws, |floor, base| {
-        let user = host.spawn_resident(floor, profile, base)?;
-        // The lowest int is what the game makes of NaN and of overflow. A mod may also have freed the user.
-        let rate =
-            host.get(user, "daily_rate").ok().and_then(|rate| rate.as_i64()).filter(|rate| *rate != i64::MIN);
-        let rate = rate.map_or(f64::NAN, |rate| rate as f64);
-        Ok((rate / base as f64, rate))
-    })
+pub fn measure_mods(host: &Host, name: String, grid: &Grid) -> Result<(Series, Vec<Finding>)> {
+    let (mut rates, profile) = (Rates::new(host), Profile::named(&grid.profile)?);
+    let trials = |samples| -> Vec<Trial> {
+        grid.cells()
+            .flat_map(|(floor, base)| (0..samples).map(move |sample| Trial { floor, base, profile, sample }))
+            .collect()
+    };
+    let mut asked = trials(1);
+    let (cells, top) = (asked.len(), asked[asked.len() - 1]);
+    asked
+        .extend(Profile::all().iter().filter(|_| grid.looks_further).map(|profile| Trial { profile, ..top }));
+    let mut taken = rates.of(&asked)?;
+    let of_profiles = taken.split_off(cells);
+    let other =
+        Profile::all().iter().zip(of_profiles).find(|(_, rate)| rate.total_cmp(&taken[cells - 1]).is_ne());
+    let other = other.map(|(other, rate)| {
+        format!(
+            "the rate depends on the kind of user: on floor {}, {} pays {} and {} pays {}",
+            top.floor,
+            profile.name,
+            number(taken[cells - 1]),
+            other.name,
+            number(rate)
+        )
+    });
+    if rates.is_random {
+        asked = trials(grid.samples_if(true)?);
+        taken = rates.of(&asked)?;
+    }
+    let caveats = [
+        other,
+        rates.depends_on_others.then(|| {
+            "the rate depends on how many users came before; each point is for a game's first".into()
+        }),
+        (grid.looks_further && rates.changes_overnight(top)?)
+            .then(|| "the rate changes again at a day's end, which `simulate` follows".into()),
+    ];
+    let taken = asked.iter().zip(taken).map(|(trial, rate)| (rate / trial.base as f64, rate)).collect();
+    Ok((grid.series(name, taken, caveats.into_iter().flatten().collect()), rates.findings))
 }
 
 pub fn measure_expression(host: &Host, expression: &str, grid: &Grid) -> Result<Series> {
@@ -97,8 +129,8 @@ pub fn measure_expression(host: &Host, expression: &str, grid: &Grid) -> Result<
     let Some(Value::Function(function)) = made.first() else {
         refuse!("--expr '{shown}' isn't an expression")
     };
-    let draws = || driver.sandbox.state().random.borrow().position();
-    grid.measure(expression.trim().to_owned(), draws, |floor, base| {
+    let state = driver.sandbox.state();
+    let take = |floor: i64, base: i64| {
         let results = function
             .call(&[floor.into(), base.into()])
             .map_err(|error| failed(format!("fails on floor {floor}"))(error))?;
@@ -118,5 +150,22 @@ pub fn measure_expression(host: &Host, expression: &str, grid: &Grid) -> Result<
                 excerpt(&results.first().unwrap_or(&Value::Nil).to_string(), 40)
             ),
         }
-    })
+    };
+    let samples = |floor: i64, base, samples| {
+        state.reseed(floor as u64);
+        (0..samples).map(|_| take(floor, base)).collect::<Result<Vec<_>>>()
+    };
+    let (mut taken, mut is_random) = (Vec::new(), false);
+    for (floor, base) in grid.cells() {
+        taken.extend(samples(floor, base, 1)?);
+        is_random |= state.random.borrow().position() > 0;
+    }
+    if let count @ 2.. = grid.samples_if(is_random)? {
+        taken = grid
+            .cells()
+            .map(|(floor, base)| samples(floor, base, count))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
+    }
+    Ok(grid.series(expression.trim().to_owned(), taken, Vec::new()))
 }

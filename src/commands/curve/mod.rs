@@ -3,6 +3,7 @@
 pub mod drops;
 mod measure;
 mod remarks;
+mod users;
 
 pub use measure::Grid;
 use measure::{measure_expression, measure_mods};
@@ -61,8 +62,9 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
             .start(collection.clone(), Vec::new())?;
         mods = host.mods();
         let name = variant.map_or_else(|| mods.join(" + "), |variant| variant.to_string());
-        series.push(measure_mods(&host, name, grid)?);
-        findings.extend(host.findings());
+        let (measured, found) = measure_mods(&host, name, grid)?;
+        series.push(measured);
+        findings.extend(found);
     }
     for expression in expressions {
         let without_mods = Setup { overrides: Vec::new(), ..setup.clone() };
@@ -90,6 +92,8 @@ pub struct Series {
     pub points: Vec<Point>,
     /// How many users each point is the median of.
     pub samples: usize,
+    /// What else the rate depends on.
+    pub caveats: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

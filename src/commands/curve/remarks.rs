@@ -43,7 +43,7 @@ pub fn remarks(series: &Series) -> Vec<String> {
         Some(floors) => Some(format!("it is flat at the cap of x{MAX_MULTIPLIER} on {floors}")),
         None if is_random => None,
         None if level == points.len() && level > 1 && points[0].multiplier == 1.0 => {
-            Some("no user's rate is changed".into())
+            series.caveats.is_empty().then(|| "no user's rate is changed".into())
         }
         None if level >= FLAT_FROM => points
             .get(points.len() - level)
@@ -83,6 +83,7 @@ pub fn remarks(series: &Series) -> Vec<String> {
     ]
     .into_iter()
     .flatten()
+    .chain(series.caveats.iter().cloned())
     .map(|remark| format!("{}: {remark}", series.name))
     .collect()
 }

@@ -79,8 +79,10 @@ impl Draft {
     pub fn changes_from(&self, original: &Self) -> Vec<Changed> {
         let change = |(old, new): (&Arc<File>, &Arc<File>)| {
             let name = old.path.strip_prefix(".").unwrap_or(&old.path).to_string_lossy().replace('\\', "/");
-            let diff = similar::TextDiff::from_lines(&old.text, &new.text);
-            Changed { path: old.path.clone(), diff: diff.unified_diff().header(&name, &name).to_string() }
+            let patch = diffy::create_patch(&old.text, &new.text).to_string();
+            // Its first two lines name placeholders for the files.
+            let hunks = patch.splitn(3, '\n').last().unwrap_or_default();
+            Changed { path: old.path.clone(), diff: format!("--- {name}\n+++ {name}\n{hunks}") }
         };
         self.changed(original).map(change).collect()
     }

@@ -144,12 +144,16 @@ impl Fixer<'_> {
     }
 }
 
-/// Whether some mod has a new error, or more warnings. Safe edits add no lines, so an error keeps its place.
+/// Whether some mod has a new error, or more warnings. An edit may move an error to another line.
 fn is_worse(after: &[Finding], before: &[Finding]) -> bool {
     let mut growth = BTreeMap::<_, i32>::new();
     for (findings, sign) in [(after, 1), (before, -1)] {
         for finding in findings.iter().filter(|finding| finding.severity > Severity::Note) {
-            let error = (finding.severity == Severity::Error).then(|| finding.identity());
+            let error = (finding.severity == Severity::Error).then_some((
+                &finding.file,
+                finding.code,
+                &finding.subject,
+            ));
             *growth.entry((&finding.mod_id, error)).or_default() += sign;
         }
     }

@@ -23,11 +23,9 @@ pub fn put(contents: &Contents, mods: &Path, id: &str) -> Result<(Outcome, Optio
     lock.lock().map_err(Error::io(mods))?;
 
     let new = digest(&contents.0.iter().map(|(name, bytes)| (name.clone(), hash(bytes))).collect());
-    let old = digest_of_folder(&folder);
-    if old.as_ref() == Some(&new) {
+    if digest_of_folder(&folder).as_ref() == Some(&new) {
         return Ok((Outcome::Unchanged, None));
     }
-    let is_as_installed = old.is_some() && fs::read_to_string(&record).ok() == old;
 
     // An install that was cut off may have left its files here.
     _ = fs::remove_dir_all(&staged);
@@ -40,6 +38,9 @@ pub fn put(contents: &Contents, mods: &Path, id: &str) -> Result<(Outcome, Optio
         let advice = "it can't be replaced, and is as it was; close any program that has it open";
         Error::io(&folder)(io::Error::new(cause.kind(), format!("{advice} ({cause})")))
     })?;
+    // The old folder is judged only now, when no one can edit it any more.
+    let old = aside.as_deref().and_then(digest_of_folder);
+    let is_as_installed = old.is_some() && fs::read_to_string(&record).ok() == old;
     // Without the record, the next install keeps one copy too many, which does no harm.
     _ = writing::edit(&record, |_| Ok(new.into_bytes()));
     Ok(match aside {

@@ -12,7 +12,6 @@ use crate::base::error::refuse;
 use crate::game::api::Hook;
 use crate::host::driver::Scenario;
 use crate::host::{Monitor, Wake};
-use crate::package::syntax::only_prints;
 use crate::package::{ENTRY, Package, discover};
 use crate::{Event, Function, Result, Value};
 
@@ -208,8 +207,7 @@ fn sets_up_only_when_ready(package: &Package) -> bool {
     let ready = Hook::GAME_STATE_READY.name;
     package.entry.text.contains(ready)
         && package.entry.syntax().is_ok_and(|syntax| {
-            let works =
-                |hook: &str| syntax.globals.assigned.contains_key(hook) && !only_prints(&syntax.chunk, hook);
+            let works = |hook: &str| syntax.globals.assigned.contains_key(hook) && !syntax.only_prints(hook);
             works(ready)
                 && !syntax.globals.mentioned.contains(ready)
                 && ![Hook::MOD_LOAD, Hook::MODS_LOADED].iter().any(|hook| works(hook.name))

@@ -103,7 +103,7 @@ impl Games {
             refuse!("{} has no class `{}`{}", self.title(), excerpt(owner, 60), suggestion(owner, classes));
         };
         let alike = members.iter().filter(|entry| entry.name.eq_ignore_ascii_case(name));
-        let Some(found) = alike.max_by_key(|entry| entry.name == name) else {
+        let Some(found) = alike.min_by_key(|entry| entry.name != name) else {
             let help = suggestion(name, members.iter().map(|entry| entry.name));
             refuse!("{} has no member `{}` in {}{help}", heading.name, excerpt(name, 60), self.title());
         };

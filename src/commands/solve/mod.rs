@@ -47,8 +47,19 @@ pub struct Response {
     pub has_effect: bool,
     /// The lowest and the highest value that were tried.
     pub tried: (f64, f64),
+    pub tries: usize,
+    /// `got` is the median of random samples.
+    pub is_estimate: bool,
     /// Those of a run with `value`.
     pub findings: Vec<Finding>,
+}
+
+#[derive(Default)]
+struct Measured {
+    /// `None` if the mods can't run.
+    got: Option<f64>,
+    is_estimate: bool,
+    findings: Vec<Finding>,
 }
 
 impl Target {
@@ -68,25 +79,33 @@ impl Target {
         }
     }
 
-    /// `None` if the mods can't run.
-    fn measure(&self, setting: Override, monitor: &Monitor) -> Result<(Option<f64>, Vec<Finding>)> {
+    fn measure(&self, setting: Override, monitor: &Monitor) -> Result<Measured> {
         let mut setup = self.mods().1.clone();
         setup.overrides.push(setting);
         Ok(match self {
             Self::Rate { sources, grid, .. } => {
-                let grid = grid.clone();
+                let grid = Grid { looks_further: false, ..grid.clone() };
                 let (sources, expressions) = (sources.clone(), Vec::new());
                 let response = curve::run(
                     &curve::Request { sources, setup, grid, compare: None, expressions },
                     monitor,
                 )?;
-                (response.series.first().map(|series| series.points[0].rate), response.findings)
+                let point = response.series.first().map(|series| series.points[0]);
+                Measured {
+                    got: point.map(|it| it.rate),
+                    is_estimate: point.is_some_and(|it| it.mean.is_some()),
+                    findings: response.findings,
+                }
             }
             Self::Ratio(request) => {
                 let response =
                     simulate::run(&simulate::Request { setup, compare: None, ..request.clone() }, monitor)?;
                 let last = response.series.last().and_then(|series| series.days.last());
-                (last.map(|day| day.ratio.unwrap_or(f64::NAN)), response.findings)
+                Measured {
+                    got: last.map(|day| day.ratio.unwrap_or(f64::NAN)),
+                    is_estimate: false,
+                    findings: response.findings,
+                }
             }
         })
     }
@@ -101,19 +120,24 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
     let (collection, named) = (target.mods().0.discover()?, Override::new(key, ""));
     let package = owner(&collection.packages, &named)?;
     let (aim, enough) = target.tolerances(*wanted);
-    let search = search_for(package, &named.key, *wanted, aim)?;
-    let mut measured: Vec<(f64, Vec<Finding>)> = Vec::new();
+    // A point of a curve costs far less than a playthrough.
+    let most_parts = if matches!(target, Target::Rate { .. }) { 1024 } else { 16 };
+    let search = Search { most_parts, ..search_for(package, &named.key, *wanted, aim)? };
+    let mut measured: Vec<(f64, Measured)> = Vec::new();
     let tried = search.run(|value| {
         let setting =
             Override { owner: Some(package.id.clone()), key: named.key.clone(), value: value.to_string() };
-        let (got, findings) = target.measure(setting, monitor)?;
+        let result = target.measure(setting, monitor)?;
+        let got = result.got;
         // A mod that can't run at its present value, which is tried first, would fail at every other too.
         let goes_on = got.is_some() || !measured.is_empty();
-        measured.push((value, findings));
+        measured.push((value, result));
         Ok(goes_on.then_some(got.unwrap_or(f64::NAN)))
     })?;
     let (value, got) = tried.best;
-    let findings = measured.into_iter().find(|(known, _)| *known == value).unwrap_or_default().1;
+    let tries = measured.len();
+    let Measured { is_estimate, findings, .. } =
+        measured.into_iter().find(|(known, _)| *known == value).unwrap_or_default().1;
     let fails = has_failed(&findings);
     Ok(Response {
         mod_id: package.id.clone(),
@@ -124,6 +148,8 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
         reached: (got - wanted).abs() <= enough && !fails,
         has_effect: tried.has_effect,
         tried: tried.range,
+        tries,
+        is_estimate,
         findings,
     })
 }
@@ -177,5 +203,6 @@ fn search_for(package: &Package, key: &str, wanted: f64, tolerance: f64) -> Resu
         is_whole: declared == Some(ParameterType::Integer),
         wanted,
         tolerance,
+        most_parts: 0,
     })
 }

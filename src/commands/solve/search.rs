@@ -20,6 +20,8 @@ pub struct Search {
     pub is_whole: bool,
     pub wanted: f64,
     pub tolerance: f64,
+    /// While nothing is found, the range is sampled ever more finely, up to this many parts.
+    pub most_parts: u32,
 }
 
 pub struct Tried {
@@ -52,9 +54,14 @@ impl Search {
             return Ok(Tried { best: (start, f64::NAN), range: (start, start), has_effect: true });
         };
         let mut trials = Trials { search: self, measure, known: vec![(start, first)] };
-        for value in self.samples(start) {
+        let finer =
+            std::iter::successors(Some(PARTS), |parts| Some(parts * 2).filter(|it| *it <= self.most_parts));
+        for value in finer.flat_map(|parts| self.samples(start, parts)) {
             if trials.is_solved() {
                 break;
+            }
+            if trials.known.iter().any(|(known, _)| *known == value) && trials.known.len() > PARTS as usize {
+                continue;
             }
             trials.error_at(value)?;
             if self.options.is_empty() {
@@ -81,15 +88,16 @@ impl Search {
     }
 
     /// Values across the range, those nearest to `start` first. Negative ones come last, unless `start` is one.
-    fn samples(&self, start: f64) -> Vec<f64> {
+    fn samples(&self, start: f64, parts: u32) -> Vec<f64> {
         let mut samples = match (self.min, self.max) {
             _ if !self.options.is_empty() => self.options.clone(),
             (Some(min), Some(max)) => {
-                (0..=PARTS).map(|part| min + (max - min) * f64::from(part) / f64::from(PARTS)).collect()
+                (0..=parts).map(|part| min + (max - min) * f64::from(part) / f64::from(parts)).collect()
             }
             (min, max) => {
-                let reaches =
-                    std::iter::successors(Some(start.abs().max(1.0) / 2.0), |reach| Some(reach * 4.0));
+                let reaches = std::iter::successors(Some(start.abs().max(1.0) / 2.0), |reach| {
+                    Some(reach * 4f64.powf(f64::from(PARTS) / f64::from(parts.min(256))))
+                });
                 let around = reaches
                     .take_while(|reach| *reach < FARTHEST * 4.0)
                     .flat_map(|reach| [start + reach, start - reach]);

@@ -44,6 +44,7 @@ pub struct Run<'a> {
     pub job: &'a Job,
     pub request: &'a Request,
     pub follower: &'a dyn Follower,
+    pub snapshots: &'a Rc<RefCell<Snapshots>>,
     /// Set if the request asks for all versions.
     pub game: Option<Game>,
 }
@@ -60,8 +61,8 @@ pub fn run(job: &Job, request: &Request, monitor: &Monitor, follower: &dyn Follo
     };
     let (mut all_passed, mut totals) = (true, Totals::default());
     for game in games.into_iter().take_while(|_| !follower.wants_to_stop()) {
-        let run = Run { job, request, follower, game };
-        all_passed &= run.start(monitor, &snapshots, &mut totals.coverage).unwrap_or_else(|error| {
+        let run = Run { job, request, follower, snapshots: &snapshots, game };
+        all_passed &= run.start(monitor, &mut totals.coverage).unwrap_or_else(|error| {
             fail_file(game, error);
             false
         });
@@ -75,13 +76,8 @@ pub fn run(job: &Job, request: &Request, monitor: &Monitor, follower: &dyn Follo
 
 impl Run<'_> {
     /// Returns whether every test in the file ran and passed.
-    fn start(
-        self,
-        monitor: &Monitor,
-        snapshots: &Rc<RefCell<Snapshots>>,
-        coverage: &mut Vec<Coverage>,
-    ) -> Result<bool> {
-        let Self { job, request, follower, game } = self;
+    fn start(self, monitor: &Monitor, coverage: &mut Vec<Coverage>) -> Result<bool> {
+        let Self { job, request, follower, snapshots, game } = self;
         let (transcript, mut listener) = (Rc::<RefCell<Transcript>>::default(), follower.listener());
         let setup = Setup {
             game: game.or(request.setup.game),

@@ -22,6 +22,8 @@ pub struct Snapshots {
     used: BTreeSet<String>,
     /// The keys whose values are new or changed.
     written: BTreeSet<String>,
+    /// The values that the running test wants stored. They count only if it passes.
+    pending: Vec<(String, String)>,
 }
 
 /// The name of a spec file's snapshot file.
@@ -115,7 +117,14 @@ impl Snapshots {
             .and_then(|file| parse(file.as_ref().map_or("", |file| &file.text)));
         // A zip can't be written to.
         let mode = if files.is_archive() { SnapshotMode::Compare } else { mode };
-        Self { path: files.root.join(name), mode, stored, used: BTreeSet::new(), written: BTreeSet::new() }
+        Self {
+            path: files.root.join(name),
+            mode,
+            stored,
+            used: BTreeSet::new(),
+            written: BTreeSet::new(),
+            pending: Vec::new(),
+        }
     }
 
     /// Compares a value with the stored one, or stores it. Returns a message if the two differ.
@@ -126,7 +135,8 @@ impl Snapshots {
         let key = safe(key).trim().to_owned();
         // Under --game all each version checks the same key. Only the first may update it; the others must agree.
         let is_first_use = self.used.insert(key.clone());
-        match (stored.get(&key), self.mode) {
+        let pending = self.pending.iter().find(|(known, _)| *known == key).map(|(_, value)| value);
+        match (pending.or(stored.get(&key)), self.mode) {
             (Some(known), _) if without_serials(known) == without_serials(&actual) => return Ok(None),
             (Some(known), mode) if mode != SnapshotMode::Update && *known == host.show(&as_utf8(value)) => {
                 return Ok(None);
@@ -143,9 +153,15 @@ impl Snapshots {
             ),
             _ => {}
         }
-        stored.insert(key.clone(), actual);
-        self.written.insert(key);
+        self.pending.push((key, actual));
         Ok(None)
+    }
+
+    pub fn end_test(&mut self, has_passed: bool) {
+        for (key, value) in self.pending.drain(..).filter(|_| has_passed) {
+            self.stored.iter_mut().for_each(|stored| _ = stored.insert(key.clone(), value.clone()));
+            self.written.insert(key);
+        }
     }
 
     /// Writes the file if it changed, and returns the number of new or changed snapshots. With `prune`, an update

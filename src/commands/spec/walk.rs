@@ -201,6 +201,7 @@ impl<'a> Walk<'a> {
             self.world_is_used = true;
             self.run_with_hooks(block, &mut outcome);
             self.judge_findings(&mut outcome);
+            self.run.snapshots.borrow_mut().end_test(outcome.status == Status::Passed);
             outcome.time = started.elapsed();
         }
         self.keep(outcome);

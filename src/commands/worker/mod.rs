@@ -16,3 +16,5 @@ mod process;
 pub use job::{Failure, Job, Stopper, Worker};
 pub use live::Live;
 pub use process::{Process, Replier, Replies, Service, serve};
+
+pub use process::note_program;

@@ -9,8 +9,12 @@ use std::sync::mpsc::{self, Receiver};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::base::error::refuse;
 use crate::base::threads::locked;
 use crate::{Error, Result};
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::SystemTime;
 
 /// What a worker process does. `cli/worker.rs` lists each.
 pub trait Service: 'static {
@@ -21,6 +25,20 @@ pub trait Service: 'static {
 
     /// Runs in the child, and must print nothing. The process ends when it returns, or when the parent does.
     fn serve(requests: Receiver<Self::Request>, replier: Replier<Self::Reply>);
+}
+
+/// This program's file and when it was written, as it was at the start. Another build may speak another protocol.
+static PROGRAM: LazyLock<Option<(PathBuf, SystemTime)>> = LazyLock::new(program);
+
+fn program() -> Option<(PathBuf, SystemTime)> {
+    let path = std::env::current_exe().ok()?;
+    let written = path.metadata().ok()?.modified().ok()?;
+    Some((path, written))
+}
+
+/// Call it at the start.
+pub fn note_program() {
+    LazyLock::force(&PROGRAM);
 }
 
 /// The child's side: serves requests from standard input.
@@ -74,7 +92,9 @@ impl<S: Service> Iterator for Replies<S> {
 
 impl<S: Service> Process<S> {
     pub fn start() -> Result<(Self, Replies<S>)> {
-        let program = std::env::current_exe().map_err(Error::io("towerhost"))?;
+        let Some((program, _)) = program().filter(|now| Some(now) == PROGRAM.as_ref()) else {
+            refuse!("towerhost was replaced or removed while it was running; restart the server")
+        };
         let mut command = Command::new(&program);
         command.args(["worker", S::NAME]).stdin(Stdio::piped()).stdout(Stdio::piped());
         keep_from_ctrl_c(&mut command);

@@ -36,12 +36,18 @@ pub fn replace_unchanged(files: &[(&Path, &[u8], &[u8])]) -> Result<()> {
 
 /// An editor takes no lock, so the files are compared once more just before they are replaced.
 fn replace_unchanged_locked(files: &[(&Path, &[u8], &[u8])]) -> Result<()> {
-    for (path, old, _) in files {
-        if read(path)? != *old {
-            refuse!("{} has changed since it was read, so nothing was written; try again", path.display());
+    let are_unchanged = || {
+        for (path, old, _) in files {
+            if read(path)? != *old {
+                refuse!(
+                    "{} has changed since it was read, so nothing was written; try again",
+                    path.display()
+                );
+            }
         }
-    }
-    replace_all(&files.iter().map(|&(path, _, new)| (path, new)).collect::<Vec<_>>())
+        Ok(())
+    };
+    replace_all(&files.iter().map(|&(path, _, new)| (path, new)).collect::<Vec<_>>(), are_unchanged)
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

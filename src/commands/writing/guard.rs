@@ -46,7 +46,7 @@ impl Guard {
     /// Writes all of the files, or none.
     pub fn write(&self, files: &[(&Path, &[u8])]) -> Result<()> {
         self.check(&files.iter().map(|(path, _)| *path).collect::<Vec<_>>())?;
-        replace_all(files)
+        replace_all(files, || Ok(()))
     }
 
     fn what_would_be_lost(&self, path: &Path) -> Option<&'static str> {
@@ -91,5 +91,6 @@ fn is_mod_folder(folder: &Path) -> bool {
 
 /// An empty file, or what an earlier command may have written.
 fn is_replaceable(path: &Path) -> bool {
-    has_ending(path, "zip") || path.metadata().is_ok_and(|it| it.len() == 0) || is_report_file(path)
+    let is_release = || has_ending(path, "zip") && crate::package::discover(&[path.to_owned()]).is_ok();
+    is_release() || path.metadata().is_ok_and(|it| it.len() == 0) || is_report_file(path)
 }

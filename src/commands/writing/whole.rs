@@ -8,20 +8,37 @@ use tempfile::NamedTempFile;
 use crate::base::error::{describe, refuse};
 use crate::{Error, Result};
 
-/// Writes each file to a temporary one first, and replaces the files only once all of those are written.
-pub(super) fn replace_all(files: &[(&Path, &[u8])]) -> Result<()> {
+/// How a temporary file's name starts. Six letters and digits follow.
+const TEMPORARY: &str = ".towerhost";
+
+/// Writes each file to a temporary one first. Once all of those are written and `may_go_on` agrees, it replaces the files.
+pub(super) fn replace_all(files: &[(&Path, &[u8])], may_go_on: impl FnOnce() -> Result<()>) -> Result<()> {
     let staged: Result<Vec<_>> =
         files.iter().map(|(path, bytes)| stage(path, bytes).map_err(failure(path))).collect();
-    for ((path, _), staged) in files.iter().zip(staged?) {
-        if let Some((file, target)) = staged {
-            file.persist(target).map_err(|error| failure(path)(error.error))?;
+    let (staged, mut done) = (staged?, Vec::new());
+    may_go_on()?;
+    for ((path, _), staged) in files.iter().zip(staged) {
+        match staged.map(|(file, target)| file.persist(target)) {
+            Some(Err(error)) if done.is_empty() => return Err(failure(path)(error.error)),
+            Some(Err(error)) => refuse!(
+                "{}. Written before that: {}. Run it again to finish",
+                failure(path)(error.error),
+                done.join(", ")
+            ),
+            _ => done.push(path.display().to_string()),
         }
     }
     Ok(())
 }
 
 /// Makes new files, with the folders that they need. If one exists or can't be written, none is left.
+/// Files that a killed run made already are taken as they are.
 pub fn create_all(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<()> {
+    let is_made = |(path, bytes): &&(PathBuf, _)| {
+        std::fs::read(path).is_ok_and(|old| old == AsRef::<[u8]>::as_ref(bytes))
+    };
+    let is_resumed = !files.iter().all(|file| is_made(&file));
+    let files: Vec<_> = files.iter().filter(|file| !is_resumed || !is_made(file)).collect();
     if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         refuse!("{} exists already, so nothing was written", taken.display());
     }
@@ -82,10 +99,26 @@ fn stage(path: &Path, bytes: &[u8]) -> io::Result<Option<(NamedTempFile, PathBuf
 fn temporary_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     // tempfile's own way of creating would let only this user read the result.
     let create = |temporary: &Path| std::fs::File::create_new(temporary);
-    let mut file = tempfile::Builder::new().prefix(".towerhost").make_in(folder_of(path), create)?;
+    remove_strays(folder_of(path));
+    let mut file = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder_of(path), create)?;
+    // The lock tells it from a stray. Some drives have no locks, and there nothing is taken for one.
+    _ = file.as_file().try_lock();
     file.write_all(bytes)?;
     file.as_file().sync_all()?;
     Ok(file)
+}
+
+/// Removes the temporary files that a killed command has left.
+fn remove_strays(folder: &Path) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let random = name.to_str().and_then(|name| name.strip_prefix(TEMPORARY));
+        if random.is_some_and(|it| it.len() == 6 && it.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+            && std::fs::File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+        {
+            _ = std::fs::remove_file(entry.path());
+        }
+    }
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

@@ -6,7 +6,7 @@ use crate::Result;
 use crate::commands::check::{self, Versions};
 use crate::commands::fix;
 use crate::frontends::report::check::Layout;
-use crate::frontends::report::{self, Progress, Report, Tally, out};
+use crate::frontends::report::{self, Progress, Report, Tally};
 
 #[derive(clap::Args)]
 #[command(mut_arg("game", |game| game.help(
@@ -52,9 +52,6 @@ impl Check {
     pub fn execute(mut self) -> Result<bool> {
         let (request, report) = (self.request()?, self.output.report());
         let layout = Layout { full: self.full, for_player: self.mods.installed };
-        if !self.watch {
-            out::outlast_reader();
-        }
         if self.fix || self.diff {
             return fix(&fix::Request { check: request, only: None, write: !self.diff }, report, layout);
         }

@@ -104,6 +104,7 @@ impl Curve {
             bases: ranges::parse("--base", &self.base, 1..=1_000_000_000, 100)?,
             samples: self.samples.into(),
             profile: Profile::named(&self.profile)?.name.into(),
+            looks_further: true,
         };
         let setup = self.simulation.setup_for(&self.mods)?;
         let has_mods = self.expr.is_empty() || self.mods.is_given();

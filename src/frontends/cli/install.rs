@@ -6,7 +6,7 @@ use super::options::{Output, Simulation, exiting_when_stuck, mods_folder};
 use crate::Result;
 use crate::commands::install::{self, Outcome};
 use crate::commands::pack;
-use crate::frontends::report::{self, out};
+use crate::frontends::report::{self};
 
 #[derive(clap::Args)]
 pub struct Install {
@@ -31,7 +31,6 @@ impl Install {
             deny_warnings: report.deny_warnings,
         };
         let request = install::Request { pack, to: self.to.map_or_else(mods_folder, Ok)? };
-        out::outlast_reader();
         let response = install::run(&request, &exiting_when_stuck(report), |event| report.event(event))?;
         report::install::print(&response, report);
         Ok(response.outcome == Outcome::Held)

@@ -100,7 +100,9 @@ enum Command {
     /// Serve an editor, as a debug adapter
     Dap(dap::Dap),
     /// Print a shell's completion script
-    #[command(after_help = "Example:\n  towerhost completions powershell >> $PROFILE")]
+    #[command(
+        after_help = "Example, as a line of your PowerShell profile:\n  towerhost completions powershell | Out-String | Invoke-Expression"
+    )]
     Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     Worker { name: String },
@@ -143,9 +145,18 @@ impl Command {
 pub fn main() -> ExitCode {
     let from_explorer = ui::arguments_from_explorer();
     let has_own_window = from_explorer.is_some();
+    if options::is_on_github() {
+        out::guard_against_workflow_commands();
+    }
+    crate::commands::worker::note_program();
     let arguments = overview::grouped(Cli::command())
-        .get_matches_from(from_explorer.unwrap_or_else(|| std::env::args_os().collect()));
-    let command = Cli::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit()).command;
+        .try_get_matches_from(from_explorer.unwrap_or_else(|| std::env::args_os().collect()));
+    let command = match arguments.and_then(|arguments| Cli::from_arg_matches(&arguments)) {
+        Ok(cli) => cli.command,
+        // A usage error quotes what was typed.
+        Err(error) if error.use_stderr() => return out::usage_error(&error.render().ansi().to_string()),
+        Err(help) => help.exit(),
+    };
     if std::env::var_os("RUST_LOG").is_some() {
         let filter = tracing_subscriber::EnvFilter::from_default_env();
         tracing_subscriber::fmt()
@@ -154,9 +165,7 @@ pub fn main() -> ExitCode {
             .with_writer(std::io::stderr)
             .init();
     }
-    if options::is_on_github() {
-        out::guard_against_workflow_commands();
-    }
+
     let work = move || {
         let result = command.execute();
         out::flush();

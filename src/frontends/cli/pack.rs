@@ -6,7 +6,7 @@ use super::options::{Output, Simulation, exiting_when_stuck};
 use crate::Result;
 use crate::commands::pack;
 use crate::commands::writing::Guard;
-use crate::frontends::report::{self, out};
+use crate::frontends::report::{self};
 
 #[derive(clap::Args)]
 pub struct Pack {
@@ -31,7 +31,6 @@ impl Pack {
             setup: self.simulation.setup()?,
             deny_warnings: report.deny_warnings,
         };
-        out::outlast_reader();
         let release = pack::run(&request, &exiting_when_stuck(report), |event| report.event(event))?;
         release.findings.iter().for_each(|finding| report.finding(finding));
         let zip = release.write(self.out, &guard)?;

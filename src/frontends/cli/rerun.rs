@@ -54,6 +54,7 @@ pub fn once_or_on_save<J: Job>(
     if !watch {
         return action(&mut Runner(None));
     }
+    out::end_with_reader();
     // A save can mend any problem but a wrong path. The mods come first among the paths.
     discover(&paths[..paths.len().min(1)])?;
     _ = ctrlc::set_handler(|| out::exit(0));

@@ -8,9 +8,9 @@ use crate::Result;
 use crate::base::text::count;
 use crate::commands::spec::{self, Selection, SnapshotMode};
 use crate::commands::writing::Guard;
+use crate::frontends::report::Progress;
 use crate::frontends::report::style::quote;
 use crate::frontends::report::tests::{TestReport, coverage, junit};
-use crate::frontends::report::{Progress, out};
 use crate::host::Monitor;
 
 #[derive(clap::Args)]
@@ -101,9 +101,6 @@ impl Test {
         let outputs = [self.junit.as_deref(), self.lcov.as_deref()];
         let guard = Guard::sparing(request.mod_paths());
         guard.check(&outputs.into_iter().flatten().collect::<Vec<_>>())?;
-        if !self.watch {
-            out::outlast_reader();
-        }
         once_or_on_save(self.watch, &request.mod_paths(), report, |runner| {
             let (mut results, monitor) =
                 (TestReport::new(report, rerun_command(all_games)), Monitor::default());

@@ -41,7 +41,6 @@ impl Ui {
             poll: self.poll,
         };
         let report = self.output.report();
-        out::outlast_reader();
         _ = ctrlc::set_handler(|| out::exit(0));
         ui::serve(plan, |url| {
             if report.is_json() {

@@ -45,6 +45,7 @@ impl Watch {
                 self.output.report(),
             )?;
         }
+        crate::frontends::report::out::end_with_reader();
         let history = data_folder().map(|data| data.join("towerhost").join("history"));
         crate::frontends::watch::run(plan, self.output.report(), history.as_deref()).map(|()| false)
     }

@@ -8,7 +8,7 @@ use super::breakpoints::{Breakpoints, Failures};
 use super::debuggee::{Debuggee, Order, Reply};
 use super::source::Counting;
 use super::stops::Step;
-use super::wire::{self, Request, THREAD, Writer};
+use super::wire::{Request, THREAD, Writer};
 use crate::base::error::refuse;
 use crate::commands::worker::{Failure, Process};
 use crate::{Error, Result};
@@ -53,7 +53,7 @@ pub fn serve() -> Result<()> {
     std::thread::spawn(move || {
         let mut input = std::io::stdin().lock();
         loop {
-            match wire::read(&mut input) {
+            match crate::frontends::framing::read(&mut input, false) {
                 Ok(Some(message)) => _ = sender.send(Input::Message(message)),
                 end => return sender.send(Input::ClientGone(end.map(drop))),
             }

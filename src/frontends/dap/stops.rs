@@ -120,16 +120,18 @@ impl Stops {
     fn stop(&self, progress: &mut Progress, at: &mut Paused, mut event: Json, exception: Option<Exception>) {
         (event["threadId"], event["allThreadsStopped"]) = (THREAD.into(), true.into());
         self.console.replier.send(&Reply::Stopped(event));
-        let mut inspector =
-            Inspector::new(at, &self.evaluator, self.console.counting, &mut progress.sources, exception);
-        let step = progress.orders.iter().find_map(|order| match order {
-            Order::Ask(request) => {
-                let answer = inspector.answer(&request).map_err(|error| error.to_string());
-                self.console.replier.send(&Reply::Answer(answer));
-                None
-            }
-            Order::Resume(step) => Some(step),
-            _ => None,
+        let step = at.off_the_clock(|at| {
+            let mut inspector =
+                Inspector::new(at, &self.evaluator, self.console.counting, &mut progress.sources, exception);
+            progress.orders.iter().find_map(|order| match order {
+                Order::Ask(request) => {
+                    let answer = inspector.answer(&request).map_err(|error| error.to_string());
+                    self.console.replier.send(&Reply::Answer(answer));
+                    None
+                }
+                Order::Resume(step) => Some(step),
+                _ => None,
+            })
         });
         progress.step = step.flatten().map(|step| (step, at.depth()));
     }

@@ -12,6 +12,7 @@ mod places;
 mod play;
 mod requests;
 mod server;
+mod transport;
 mod workspace;
 
 pub use server::serve;

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::Sender;
 
-use similar::{Algorithm, DiffOp};
-
 use crate::commands::check::Example;
 use crate::commands::check::{self};
 use crate::commands::worker::{Failure, Stopper, Worker};
 use crate::host::Monitor;
+use crate::package::File;
 use crate::package::Package;
 use crate::{Code, Finding};
 use lsp_server::Message;
@@ -80,6 +79,10 @@ impl Playing {
             Err(Failure::Stuck(finding)) if finding.mod_id.as_ref() == Some(&package.id) => {
                 (vec![*finding], Vec::new())
             }
+            Err(Failure::Refused(reason)) => {
+                let finding = Finding::new(Code::UNMODELLED, format!("the mod wasn't played: {reason}"));
+                (vec![finding.severity(crate::Severity::Warning)], Vec::new())
+            }
             Err(failure) => {
                 let finding =
                     Finding::new(Code::LIMIT_EXCEEDED, format!("the mod couldn't be played: {failure}"));
@@ -114,26 +117,17 @@ impl Played {
 struct Lines<'a> {
     then: &'a Package,
     now: &'a Package,
-    /// The differences in each file that was asked about.
-    kept: HashMap<String, Vec<DiffOp>>,
+    /// For each line of each file that was asked about, its number now, unless it was edited.
+    kept: HashMap<String, Vec<Option<u32>>>,
 }
 
 impl Lines<'_> {
     fn find(&mut self, file: &str, line: u32) -> Option<u32> {
-        let differences = self.kept.entry(file.to_owned()).or_insert_with(|| {
-            let Some((then, now)) = self.then.files.get(file).zip(self.now.files.get(file)) else {
-                return Vec::new();
-            };
-            let [then, now] = [&then.text, &now.text].map(|text| text.lines().collect::<Vec<_>>());
-            similar::capture_diff_slices(Algorithm::Myers, &then, &now)
+        let numbers = self.kept.entry(file.to_owned()).or_insert_with(|| {
+            let versions = self.then.files.get(file).zip(self.now.files.get(file));
+            versions.map(|(then, now)| then.line_numbers_in(&now)).unwrap_or_default()
         });
-        let index = (line as usize).checked_sub(1)?;
-        differences.iter().find_map(|difference| match *difference {
-            DiffOp::Equal { old_index, new_index, len } if (old_index..old_index + len).contains(&index) => {
-                Some((new_index + index - old_index) as u32 + 1)
-            }
-            _ => None,
-        })
+        *numbers.get((line as usize).checked_sub(1)?)?
     }
 
     fn move_finding(&mut self, mut finding: Finding) -> Option<Finding> {
@@ -160,4 +154,23 @@ pub enum Input {
     Message(Message),
     Played(Box<Finished>),
     Closed,
+}
+
+impl File {
+    /// For each of its lines, the number of that line in a later version, unless it was edited.
+    fn line_numbers_in(&self, later: &Self) -> Vec<Option<u32>> {
+        let [old, new] =
+            [self, later].map(|file| file.text.lines().flat_map(|line| [line, "\n"]).collect::<String>());
+        let (mut numbers, mut next) = (Vec::new(), 1..);
+        for hunk in diffy::DiffOptions::new().set_context_len(0).create_patch(&old, &new).hunks() {
+            let (gone, came) = (hunk.old_range(), hunk.new_range());
+            // An empty range names the line before it.
+            let before = gone.start() - usize::from(!gone.is_empty());
+            numbers.resize_with(before, || next.next());
+            numbers.resize(before + gone.len(), None);
+            next.start += came.len() as u32;
+        }
+        numbers.resize_with(old.lines().count(), || next.next());
+        numbers
+    }
 }

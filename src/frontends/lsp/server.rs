@@ -41,11 +41,17 @@ fn capabilities() -> Json {
 
 /// Serves one editor on standard input and output. Returns whether it asked for a shutdown before it left.
 pub fn serve(options: Options) -> Result<bool> {
+    let (connection, writer) = super::transport::open();
+    let was_shut_down = converse(connection, options);
+    _ = writer.join();
+    was_shut_down
+}
+
+fn converse(connection: Connection, options: Options) -> Result<bool> {
     let not_an_editor = |error: &dyn std::fmt::Display| {
         Error::Request(format!("`lsp` is for an editor to start, and speaks only its protocol: {error}"))
     };
-    // The threads aren't joined: the reader may wait for input for ever.
-    let (connection, _threads) = Connection::stdio();
+
     let (id, hello) = connection.initialize_start().map_err(|error| not_an_editor(&error))?;
     let hello: InitializeParams = serde_json::from_value(hello).map_err(|error| not_an_editor(&error))?;
     let about = json!({"name": "towerhost", "version": env!("CARGO_PKG_VERSION")});

@@ -12,12 +12,14 @@ use super::places::{Document, path_of};
 use super::play::Finished;
 use super::play::Input;
 use crate::package::{ENTRY, File, Files, Package, Unsaved};
+use lsp_types::MarkupKind;
 
 pub struct Workspace {
     pub options: Options,
     /// The folders that the editor has open.
     pub folders: Vec<PathBuf>,
     pub takes_snippets: bool,
+    pub hover_format: MarkupKind,
     /// Each with the folder of its mod, if it is in one.
     documents: BTreeMap<PathBuf, (Document, Option<PathBuf>)>,
     /// By their folders.
@@ -28,12 +30,16 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn new(options: Options, hello: &InitializeParams) -> Self {
+        let hover = hello.capabilities.text_document.as_ref().and_then(|it| it.hover.as_ref());
         let completion = hello.capabilities.text_document.as_ref().and_then(|it| it.completion.as_ref());
         Self {
             options,
             folders: hello.workspace_folders.iter().flatten().filter_map(|it| path_of(&it.uri)).collect(),
             takes_snippets: completion.and_then(|it| it.completion_item.as_ref()?.snippet_support)
                 == Some(true),
+            hover_format: hover
+                .and_then(|it| it.content_format.as_ref()?.first().cloned())
+                .unwrap_or(MarkupKind::PlainText),
             documents: BTreeMap::new(),
             mods: BTreeMap::new(),
             published: BTreeMap::new(),

@@ -1,4 +1,4 @@
-//! Standard output and standard error. Colour is dropped where it isn't wanted, and a closed pipe ends the process.
+//! Standard output and standard error. Colour is dropped where it isn't wanted.
 
 use std::io::{ErrorKind, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -16,7 +16,7 @@ static PENDING: Mutex<String> = Mutex::new(String::new());
 static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| std::io::stdout().is_terminal());
 static DIVERTED: OnceLock<Receiver> = OnceLock::new();
 static IS_READ_BY_GITHUB: AtomicBool = AtomicBool::new(false);
-static OUTLASTS_READER: AtomicBool = AtomicBool::new(false);
+static ENDS_WITH_READER: AtomicBool = AtomicBool::new(false);
 
 type Receiver = Box<dyn Fn(String) + Send + Sync>;
 
@@ -29,9 +29,9 @@ pub fn divert(receive: impl Fn(String) + Send + Sync + 'static) {
     DIVERTED.get_or_init(|| Box::new(receive));
 }
 
-/// Goes on to the end if the pipe closes, for a command whose exit status is a verdict.
-pub fn outlast_reader() {
-    OUTLASTS_READER.store(true, Relaxed);
+/// For a command that would never end by itself. Any other goes on to its exit status if the pipe closes.
+pub fn end_with_reader() {
+    ENDS_WITH_READER.store(true, Relaxed);
 }
 
 /// From now on, only [`workflow_command`] can print something that GitHub's runner obeys.
@@ -103,7 +103,7 @@ fn write_now(text: String) {
     });
     match written {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => {
-            if !OUTLASTS_READER.load(Relaxed) {
+            if ENDS_WITH_READER.load(Relaxed) {
                 std::process::exit(0)
             }
         }
@@ -151,4 +151,9 @@ pub fn exit(status: u8) -> ! {
 /// A finding on standard error, beside output that a program will read.
 pub fn aside(finding: &crate::Finding) {
     _ = writeln!(anstream::stderr(), "{}\n", defused_styled(super::diagnostics::render(finding)));
+}
+
+pub fn usage_error(styled: &str) -> std::process::ExitCode {
+    _ = write!(anstream::stderr(), "{}", defused_styled(styled.to_owned()));
+    2.into()
 }

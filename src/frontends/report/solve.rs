@@ -13,7 +13,7 @@ pub fn print(target: &Target, solved: &Response, report: Report) {
         let figure = |number: f64| number.is_finite().then(|| Value::number(number));
         return out::json(&json!({
             "type": "solved", "mod": solved.mod_id, "name": solved.name, "value": figure(solved.value),
-            "got": figure(solved.got), "wanted": figure(solved.wanted), "reached": solved.reached,
+            "got": figure(solved.got), "wanted": figure(solved.wanted), "reached": solved.reached, "estimate": solved.is_estimate,
         }));
     }
     let (got, wanted, place) = match target {
@@ -32,6 +32,9 @@ pub fn print(target: &Target, solved: &Response, report: Report) {
     let setting = paint(STRONG, format!("{name} = {}", number(solved.value)));
     let range = format!("{name} from {} to {}", number(lowest), number(highest));
     out::line(match target {
+        Target::Rate { .. } if solved.reached && solved.is_estimate => format!(
+            "{setting} gives a daily rate of about {got} {place}; that is an estimate, the median of a random rate"
+        ),
         Target::Rate { .. } if solved.reached => format!("{setting} gives a daily rate of {got} {place}"),
         Target::Ratio(_) if solved.reached => {
             format!("{setting} gives {got} the income with no mods {place}")
@@ -43,8 +46,9 @@ pub fn print(target: &Target, solved: &Response, report: Report) {
             format!("{} {setting} gives {got} {place}, but the mod has errors", paint(WARNING, "Not solved:"))
         }
         _ if !solved.has_effect => format!(
-            "{} every {range} gives {got} {place}, so it has no effect on that figure with the other settings",
-            paint(WARNING, "Not solved:")
+            "{} each of the {} values of {range} that were tried gives {got} {place}",
+            paint(WARNING, "Not solved:"),
+            solved.tries
         ),
         _ => format!(
             "{} found no {range} that gives {wanted} {place}\nThe nearest is {setting}, which gives {got}",

@@ -241,7 +241,7 @@ impl OpenMod {
     /// The value as the file would hold it, or `None` if it holds it already. Fails if the value isn't allowed.
     fn unlike_file(&self, key: &str, text: &str) -> Result<Option<String>> {
         let source = &self.package.entry.bytes;
-        let edited = self.package.edit(source, key, text, true)?;
+        let edited = self.package.edit(source, &[(key, text)], true)?;
         let block = crate::package::block::Block::find(&edited).ok().filter(|_| edited != *source);
         Ok(block.and_then(|block| Some(block.entry(key)?.value.to_string())))
     }

@@ -26,17 +26,9 @@ const BASE: Recipe =
 const TO_0_13_4: &str = include_str!("data/0.13.4.delta.tsv");
 const NEWEST: Recipe = Recipe {
     deltas: &[TO_0_13_4, include_str!("data/0.13.4.bridge.delta.tsv")],
-    current: Some(UNCHANGED_CLASSES),
+    current: Some(include_str!("data/0.13.4.unchanged.txt")),
     ..BASE
 };
-
-/// The game classes that are known to be the same in 0.13.4 as in 0.10.11.
-const UNCHANGED_CLASSES: &str = "BalanceCalc CreditLoan CronController DebugLayer DecentroMarketController \
-    DeviceCheckout DeviceFailureController DeviceMerchant Elevator FixtureUnit \
-    GraphController LoanController LogicControlModule Merchant ModApiV1 \
-    ModManifest ModPreset MyCustomCamera OnboardingController PlayerHostingController \
-    Power PowerController RandomEvent SaveController TraversalBase \
-    TraversalConsume UserHosting VLANControlModule";
 
 /// Oldest first.
 static RELEASES: [Release; 4] = [
@@ -210,7 +202,7 @@ mod tests {
     fn a_class_is_current_if_the_delta_touches_it_or_it_is_known_to_be_unchanged() {
         let current = |class| Game::named("0.13.4").unwrap().class(class).unwrap().current;
         assert_eq!(
-            ["Program", "KeystoneBridgeManager", "Elevator", "Rack"].map(current),
+            ["Program", "KeystoneBridgeManager", "Elevator", "TowerLink"].map(current),
             [true, true, true, false]
         );
     }

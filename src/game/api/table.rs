@@ -13,7 +13,7 @@ pub struct Recipe {
     pub deltas: &'static [&'static str],
     /// Keeps the rows that the delta drops, for a version between two tables.
     pub keep_dropped: bool,
-    /// The game classes that are up to date besides those in the delta, between spaces; `None` when all are.
+    /// The game classes that are up to date besides those in the delta, one on each line; `None` when all are.
     pub current: Option<&'static str>,
 }
 
@@ -33,7 +33,7 @@ impl Table {
         let mut classes: Vec<Class> =
             starts.windows(2).filter_map(|at| class(&recipe.rows[at[0]..at[1]])).collect();
         if let Some(current) = recipe.current {
-            let current: FxHashSet<&str> = current.split(' ').collect();
+            let current: FxHashSet<&str> = current.lines().collect();
             classes
                 .iter_mut()
                 .for_each(|class| class.current = !class.script || current.contains(class.name));

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use crate::{Error, Result};
+use nodejs_semver::Version;
 
 pub struct Typings {
     pub rows: String,
@@ -33,8 +34,11 @@ pub fn read(folder: &Path, built_in: &str) -> Result<Typings> {
                 let text = encoding_rs::UTF_8.decode(&bytes).0;
                 let stated =
                     text.split_once("game version ").and_then(|(_, rest)| rest.split_whitespace().next());
-                // The game's classes are read last, so their version wins over the engine files'.
-                version = stated.map(str::to_owned).or(version);
+                // A folder may hold stale files of an earlier version.
+                version = version
+                    .into_iter()
+                    .chain(stated.map(str::to_owned))
+                    .max_by_key(|it| Version::parse(it).ok());
                 classes.extend(parse(&text, script));
             }
         }
@@ -128,12 +132,14 @@ fn render(classes: &BTreeMap<String, Declared>) -> String {
     for (name, class) in classes {
         let bases = std::iter::successors(classes.get(&class.base), |base| classes.get(&base.base))
             .take(classes.len());
-        let inherited: HashSet<&str> =
-            bases.flat_map(|base| &base.members).map(|member| member.1.as_str()).collect();
+        let inherited: Vec<_> = bases.flat_map(|base| &base.members).collect();
+        let (names, methods): (HashSet<_>, HashSet<_>) = inherited.iter().map(|it| (&it.1, *it)).unzip();
+        // A method that overrides another may have parameters of its own.
+        let is_own = |it: &&(&str, String, String)| {
+            !names.contains(&it.1) || (it.0 == "method" && !methods.contains(it))
+        };
         _ = writeln!(rows, "class\t{name}\t{}\t{}", class.base, if class.script { "game" } else { "engine" });
-        for (kind, member, columns) in
-            class.members.iter().filter(|member| !inherited.contains(member.1.as_str()))
-        {
+        for (kind, member, columns) in class.members.iter().filter(is_own) {
             _ = writeln!(rows, "{kind}\t{name}\t{member}\t{columns}");
         }
     }

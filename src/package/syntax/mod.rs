@@ -21,7 +21,7 @@ pub use depth::with_stack;
 pub use globals::Globals;
 pub use guards::{Guard, Guards};
 pub use literals::string_value;
-pub use purity::{is_getter, only_prints, printing_test};
+pub use purity::{is_getter, printing_test};
 pub use span::{LineIndex, Span};
 pub use tree::*;
 
@@ -35,6 +35,7 @@ pub struct Syntax {
     /// The types that its `---@class` and `---@alias` comments declare.
     pub own_types: Vec<String>,
     guards: OnceLock<Guards>,
+    printing_hooks: OnceLock<std::collections::HashSet<String>>,
     accessors: OnceLock<Accessors>,
 }
 

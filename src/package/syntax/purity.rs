@@ -2,20 +2,35 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::Syntax;
 use super::tree::{Expr, ExprKind, Function, LocalId, Node, Statement, walk};
 use super::variables::{Variable, variable};
 
 type Locals = std::ops::Range<LocalId>;
 
-/// Whether the global function `name`, and all that it calls in this file, changes nothing but its own locals.
-pub fn only_prints(chunk: &Function, name: &str) -> bool {
-    let functions = functions_of(chunk);
-    functions
-        .get(&Variable::Global(name))
-        .is_some_and(|first| is_harmless(&functions, &first.locals, &first.body))
+impl Syntax {
+    /// Whether the global function `name`, and all that it calls in this file, changes nothing but its own locals.
+    pub fn only_prints(&self, hook: &str) -> bool {
+        let all = self.printing_hooks.get_or_init(|| {
+            let functions = functions_of(&self.chunk);
+            let prints = |name: &&String| {
+                functions
+                    .get(&Variable::Global(name))
+                    .is_some_and(|it| is_harmless(&functions, &it.locals, &it.body))
+            };
+            self.globals
+                .assigned
+                .keys()
+                .filter(|name| name.starts_with("on"))
+                .filter(prints)
+                .cloned()
+                .collect()
+        });
+        all.contains(hook)
+    }
 }
 
-/// As [`only_prints`], for any statement of the file. Assigning a local counts as a change there.
+/// As [`Syntax::only_prints`], for any statement of the file. Assigning a local counts as a change there.
 pub fn printing_test<'a>(chunk: &'a Function) -> impl Fn(&'a Statement) -> bool {
     let functions = functions_of(chunk);
     move |statement| is_harmless(&functions, &(0..0), std::slice::from_ref(statement))

@@ -9,6 +9,7 @@ use crate::{Code, Finding};
 
 const OK: i64 = 0;
 const UNAVAILABLE: i64 = 2;
+const CANT_ACQUIRE_RESOURCE: i64 = 28;
 const INVALID_PARAMETER: i64 = 31;
 
 /// The engine's signals that fire here, and those that only a player's hand fires, for which there is `game.emit`.
@@ -92,19 +93,29 @@ fn connect(world: &mut World, this: Id, arguments: Arguments) -> i64 {
 
 fn emit_signal(world: &mut World, this: Id, arguments: Arguments) -> i64 {
     let signal = arguments.text(0);
+    if world.loose(this, BLOCKS_SIGNALS).is_some() {
+        return CANT_ACQUIRE_RESOURCE;
+    }
     if world.has_signal(this, signal) == Some(false) {
         world.report_missing_signal(this, signal);
         return UNAVAILABLE;
     }
+    // Godot keeps an entry for a user signal even while nothing is connected to it.
+    let is_heard = world.has_user_signal(this, signal) || !world.targets(this, signal).is_empty();
     world.emit(this, signal, arguments.from(1));
-    OK
+    if is_heard { OK } else { UNAVAILABLE }
 }
 
 pub fn register(behaviours: &mut Behaviours) {
     behaviours
         .class("Object")
-        .method("add_user_signal", |world, this, arguments| {
-            world.set_loose(this, &user_signal(arguments.text(0)), true.into())
+        .method("add_user_signal", |world, this, arguments| match arguments.text(0) {
+            name if name.is_empty() || world.has_signal(this, name) == Some(true) => world.refuse_call(
+                "add_user_signal",
+                "that name is empty or taken",
+                "give a name that the object has no signal of",
+            ),
+            name => world.set_loose(this, &user_signal(name), true.into()),
         })
         .method("has_user_signal", |world, this, arguments| world.has_user_signal(this, arguments.text(0)))
         .method("has_signal", |world, this, arguments| match world.has_signal(this, arguments.text(0)) {

@@ -124,7 +124,10 @@ fn register_cell(
             world.cell(this, arguments.at(0).int(), cell).unwrap_or_else(|| cell.missing())
         })
         .method(setter, move |world, this, arguments| {
-            let Some(row) = world.given_row(this, setter, arguments) else { return };
+            // Unlike the getters, the setters count a negative index from the end.
+            let index = arguments.at(0).int();
+            let index = if index < 0 { index + world.item_count(this) as i64 } else { index };
+            let Some(row) = world.given_row(this, setter, Arguments(&[index.into()])) else { return };
             world.set_cell(this, row, cell, arguments.value(1));
             if world.get(this, "selected") == row.into() {
                 world.select_option(this, row as i64);
@@ -155,8 +158,14 @@ pub fn register(behaviours: &mut Behaviours) {
                 world.find_row(this, Cell::ItemId, arguments.at(0)).map_or(-1, |row| row as i64)
             })
             .method("add_item", |world, this, arguments| {
-                if world.add_item(this, arguments.text(0), arguments.int(1, -1)) == 0 {
-                    world.select_option(this, 0);
+                let had_choice = world
+                    .items(this)
+                    .items()
+                    .chunks(WIDTH)
+                    .any(|row| !row[Cell::Disabled as usize].is_true());
+                let row = world.add_item(this, arguments.text(0), arguments.int(1, -1));
+                if !had_choice {
+                    world.select_option(this, row as i64);
                 }
             });
     }

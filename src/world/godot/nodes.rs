@@ -20,7 +20,7 @@ impl World {
             {
                 ("the node would be its own ancestor", "add it to a node that isn't below it")
             }
-            Some(_) => return true,
+            Some(_) => return !self.refuses_as_busy(method, parent),
             None => return false,
         };
         self.refuse_call(method, reason, help);
@@ -91,6 +91,9 @@ impl World {
     }
 
     fn move_child(&mut self, parent: Id, child: Id, to: i64) {
+        if self.refuses_as_busy("move_child", parent) {
+            return;
+        }
         let Some((from, section)) = self.place_of(child).filter(|_| self.parent(child) == Some(parent))
         else {
             return self.refuse_call(
@@ -159,6 +162,9 @@ fn add_sibling(world: &mut World, this: Id, arguments: Arguments) {
 }
 
 fn remove_child(world: &mut World, this: Id, arguments: Arguments) {
+    if world.refuses_as_busy("remove_child", this) {
+        return;
+    }
     match arguments.at(0).object() {
         Some(child) if world.parent(child) == Some(this) => {
             world.remove_from_parent(child, move |world| world.drop_lost_owners(child));

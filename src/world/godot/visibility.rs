@@ -98,6 +98,10 @@ impl World {
 }
 
 pub fn register(behaviours: &mut Behaviours) {
+    behaviours.class("CanvasItem").on_write("z_index", |world, this, index| match index.int() {
+        -4096..=4096 => world.init(this, "z_index", index),
+        _ => world.refuse_write("z_index", "it is outside -4096 to 4096", "give a number in that range"),
+    });
     for class in ["CanvasItem", "CanvasLayer", "Window"] {
         behaviours
             .class(class)

@@ -136,6 +136,12 @@ impl World {
         }
     }
 
+    /// What a user pays for a day of full service.
+    pub fn full_payment(&mut self, user: Id) -> i128 {
+        let rate = self.get(user, "daily_rate").int();
+        self.fees(rate.into())
+    }
+
     /// A day's payments, restocking and proposals. It runs before `n_days` moves on.
     pub(super) fn close_day(&mut self) {
         let (world, (users, rates, _)) = (self.game_node(), self.daily_income());

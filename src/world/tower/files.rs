@@ -1,5 +1,6 @@
 //! `ModFileSystem`: a mod may read its own folder and nothing else.
 
+use crate::analysis::wording;
 use crate::world::behaviours::{Arguments, Behaviours};
 use crate::world::{Id, Variant, World};
 use crate::{Code, Error, Finding};
@@ -45,6 +46,9 @@ impl World {
                     None
                 });
                 let file = file.ok_or(NOT_FOUND)?;
+                wording::modules::wrong_case(&shown, name, &file)
+                    .into_iter()
+                    .for_each(|finding| self.report(finding));
                 let access = self.create("ModFileAccess");
                 self.extra_mut(access).open_file = Some((file, 0));
                 return Ok(access);

@@ -103,7 +103,7 @@ impl World {
             && self.clock.queued_to_free.is_empty())
     }
 
-    /// Runs the deferred calls, then frees what was queued. What these defer waits for the next frame.
+    /// Runs the deferred calls, then frees what was queued, unless they have deferred more.
     pub fn end_frame(&mut self) {
         for (owner, callable, arguments) in std::mem::take(&mut self.clock.deferred) {
             let call = move |world: &mut Self| {
@@ -117,7 +117,9 @@ impl World {
             self.emit(id, signal, &[]);
         }
         self.then(|world| {
-            std::mem::take(&mut world.clock.queued_to_free).into_iter().for_each(|id| world.free(id))
+            if world.clock.deferred.is_empty() {
+                std::mem::take(&mut world.clock.queued_to_free).into_iter().for_each(|id| world.free(id));
+            }
         });
     }
 }

@@ -157,3 +157,16 @@ fn what_is_not_the_protocol_gets_an_answer() {
         assert_eq!(adapter.wait().unwrap().code(), Some(2));
     }
 }
+
+#[test]
+fn an_endless_loop_with_a_condition_or_a_log_point_meets_the_time_limit() {
+    for breakpoint in [json!({"line": 3, "condition": "n < 0"}), json!({"line": 3, "logMessage": ""})] {
+        let scratch =
+            playing("function on_game_tick() local n = 0\nwhile true do\nn = n + 1\nend end", "game.tick()");
+        let mut client = Client::start(&scratch);
+        client.set_breakpoints("m/entry.lua", json!([breakpoint]));
+        client.launch(json!({"scenario": "play.lua", "maxSeconds": 0.5}));
+        assert_eq!(client.ended(), 1);
+        client.has_shown("limit of 0.5 s");
+    }
+}

@@ -42,7 +42,7 @@ impl<'a> Editor<'a> {
         let mut editor = Self { scratch, server, messages, texts, diagnostics, plays: 0, counter: 0 };
         let capabilities = json!({
             "workspace": {"inlayHint": {"refreshSupport": true}},
-            "textDocument": {"completion": {"completionItem": {"snippetSupport": true}}},
+            "textDocument": {"completion": {"completionItem": {"snippetSupport": true}}, "hover": {"contentFormat": ["markdown"]}},
         });
         let folders = json!([{"uri": editor.uri("m"), "name": "m"}]);
         editor.request("initialize", json!({"capabilities": capabilities, "workspaceFolders": folders}));

@@ -44,7 +44,7 @@ pub fn find(
     let shared = pairs
         .iter()
         .flat_map(|pair| same_keys(pair).into_iter().chain(same_commands(pair)).map(|it| (*pair, it)));
-    let conflicts = shared.chain(order::conflicts(&pairs, all, setup, monitor)?);
+    let conflicts = shared.chain(order::conflicts(parties, &pairs, all, setup, monitor)?);
     Ok(conflicts.filter_map(|(pair, conflict)| conflict.into_finding(pair, preamble)).collect())
 }
 

@@ -3,24 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Conflict, Pair, Party};
-use crate::base::text::{excerpt, number};
+use crate::base::text::excerpt;
 use crate::base::threads;
-use crate::commands::check::recorder::Recorder;
-use crate::commands::check::step::{self, Action, Step};
+use crate::commands::check::step::{Action, Step};
 use crate::commands::check::stock_steps;
+use crate::commands::check::trace::{Trace, comparable, differences, slot};
 use crate::game::api::Hook;
 use crate::host::{Monitor, Setup};
 use crate::package::{Collection, Package, load_order, settings};
-use crate::{Change, Code, Finding, Game, Result, Value};
+use crate::{Change, Code, Finding, Game, Result};
 
+/// This many mods that write one property get one finding together, and not one for each pair.
+const SMALLEST_GROUP: usize = 4;
 /// With more suspects than this, all are played together first, to rule out the properties that they only add to.
 const MOST_UNSCREENED: usize = 10;
-
-/// The mods' writes in each step of a play. The first step is the start.
-type Record = Vec<Vec<Change>>;
-
-/// An object's class, label and floor, and a property. Serial numbers won't do, since they may differ between two plays.
-type Slot<'a> = (&'a str, &'a str, Option<i64>, &'a str);
 
 struct Stage<'a> {
     all: &'a Collection,
@@ -30,6 +26,7 @@ struct Stage<'a> {
 }
 
 pub(super) fn conflicts<'a>(
+    parties: &[Party<'a>],
     pairs: &[Pair<'a>],
     all: &Collection,
     setup: &Setup,
@@ -39,15 +36,29 @@ pub(super) fn conflicts<'a>(
     let stage = Stage { all, setup, game, monitor };
     let mut suspects: Vec<Pair> =
         pairs.iter().filter(|[a, b]| may_affect(a, b) || may_affect(b, a)).copied().collect();
-    if suspects.len() > MOST_UNSCREENED {
+    let (mut writers, mut conflicts) = (BTreeMap::<&String, Vec<Party>>::new(), Vec::new());
+    for party in parties {
+        let properties: BTreeSet<_> = party.footprint.writes.iter().map(|(_, property)| property).collect();
+        properties.into_iter().for_each(|property| writers.entry(property).or_default().push(*party));
+    }
+    writers.retain(|_, group| group.len() >= SMALLEST_GROUP);
+    if suspects.len() > MOST_UNSCREENED || !writers.is_empty() {
         let unsettled = stage.unsettled_properties(&suspects)?;
         let writes_one = |party: &Party| party.footprint.writes.iter().any(|(_, it)| unsettled.contains(it));
         suspects.retain(|pair| pair.iter().any(writes_one));
+        for (property, group) in writers.into_iter().filter(|(property, _)| unsettled.contains(*property)) {
+            let Some(conflict) = stage.prove_group(property, &group)? else { continue };
+            conflicts.push(conflict);
+            suspects.retain(|pair| {
+                !pair.iter().all(|party| party.footprint.writes.iter().any(|(_, it)| it == property))
+            });
+        }
     }
     let proved = threads::map_largest_first(&suspects, |_| 0, |pair| stage.prove(pair));
-    let conflicts =
-        suspects.into_iter().zip(proved).map(|(pair, conflict)| Ok(conflict?.map(|it| (pair, it))));
-    conflicts.filter_map(Result::transpose).collect()
+    for (pair, conflict) in suspects.into_iter().zip(proved) {
+        conflicts.extend(conflict?.map(|it| (pair, it)));
+    }
+    Ok(conflicts)
 }
 
 /// Whether `writer` writes, in some hook, a property that `other` writes or may read in that hook.
@@ -86,19 +97,8 @@ impl Stage<'_> {
         Ok(mods)
     }
 
-    fn play(&self, mods: Collection, steps: &[Step]) -> Result<Record> {
-        let mut recorder =
-            Recorder::new(mods, &Setup { overrides: Vec::new(), ..self.setup.clone() }, None, self.monitor)?;
-        let mut record = vec![recorder.take().changes];
-        for line in step::actions(steps) {
-            recorder.run(&line);
-            let heard = recorder.take();
-            if heard.findings.iter().any(|finding| finding.code == Code::LIMIT_EXCEEDED) {
-                break;
-            }
-            record.push(heard.changes);
-        }
-        Ok(record)
+    fn play(&self, mods: Collection, steps: &[Step]) -> Result<Trace> {
+        Trace::of(mods, &Setup { overrides: Vec::new(), ..self.setup.clone() }, steps, self.monitor)
     }
 
     /// The properties that end differently when all these mods play in their order, in reverse, and from the middle.
@@ -111,10 +111,8 @@ impl Stage<'_> {
         order.reverse();
         for turn in [0, middle] {
             order.rotate_left(turn);
-            for (one, other) in first.iter().zip(&self.play(self.arranged(&order)?, &playthrough())?) {
-                unsettled
-                    .extend(differences(one, other).into_iter().map(|(change, _)| change.property.clone()));
-            }
+            let other = self.play(self.arranged(&order)?, &playthrough())?;
+            unsettled.extend(first.differences(&other).map(|(change, _)| change.property.clone()));
         }
         Ok(unsettled)
     }
@@ -129,6 +127,19 @@ impl Stage<'_> {
         })
     }
 
+    /// The first two neighbours in load order that clash over `property` stand for the whole group.
+    fn prove_group<'a>(&self, property: &str, group: &[Party<'a>]) -> Result<Option<(Pair<'a>, Conflict)>> {
+        for pair in group.array_windows::<2>() {
+            if let Some(mut conflict) = self.prove(pair)?.filter(|it| it.finding.subject == property) {
+                let ids: Vec<&str> = group.iter().map(|party| party.package.id.as_str()).collect();
+                conflict.finding.message +=
+                    &format!("; {} mods write it: {}", ids.len(), excerpt(&ids.join(", "), 400));
+                return Ok(Some((*pair, conflict)));
+            }
+        }
+        Ok(None)
+    }
+
     fn prove(&self, pair: &Pair) -> Result<Option<Conflict>> {
         let [early, late] = pair.map(|party| party.package);
         let orders = [self.arranged(&[early, late])?, self.arranged(&[late, early])?];
@@ -137,7 +148,7 @@ impl Stage<'_> {
         }
         let first_conflict = |steps: &[Step]| -> Result<_> {
             let (one, other) = (self.play(orders[0].clone(), steps)?, self.play(orders[1].clone(), steps)?);
-            let mut both = one.iter().zip(&other).enumerate();
+            let mut both = one.steps.iter().zip(&other.steps).enumerate();
             Ok(both.find_map(|(index, (one, other))| Some((index, self.explain(pair, one, other)?))))
         };
         let steps = playthrough();
@@ -201,44 +212,4 @@ impl Stage<'_> {
             steps: Vec::new(),
         })
     }
-}
-
-fn slot(change: &Change) -> Slot<'_> {
-    (change.target.class, &change.label, change.floor, &change.property)
-}
-
-/// A value without what order alone changes: the last digits of a sum, serial numbers, and the order of a list.
-fn comparable(value: &Value) -> String {
-    match value {
-        Value::Float(value) => number(format!("{value:.9e}").parse().unwrap_or(*value)),
-        Value::Object(object) => object.class().to_owned(),
-        Value::List(items) => {
-            let mut items: Vec<String> = items.iter().map(comparable).collect();
-            items.sort();
-            format!("{{{}}}", items.join(", "))
-        }
-        _ => value.to_string(),
-    }
-}
-
-/// Each property that two plays of a step leave differently: its first write, and what each play leaves in it.
-fn differences<'a>(one: &'a [Change], other: &'a [Change]) -> Vec<(&'a Change, [String; 2])> {
-    // Several objects can share a slot, so each play leaves a list of values in it.
-    let results = |changes: &'a [Change]| {
-        let mut by_object = BTreeMap::<Slot, BTreeMap<&str, &Value>>::new();
-        changes.iter().for_each(|it| _ = by_object.entry(slot(it)).or_default().insert(&it.object, &it.to));
-        by_object
-    };
-    let (results, mut seen) = ([results(one), results(other)], BTreeSet::new());
-    let differs = |first: &'a Change| {
-        let [mut one, mut other] = results.each_ref().map(|results| match results.get(&slot(first)) {
-            Some(values) => values.values().map(|value| comparable(value)).collect::<Vec<_>>(),
-            None => vec![comparable(&first.from)],
-        });
-        one.sort();
-        other.sort();
-        let (one, other) = one.iter().zip(&other).find(|(one, other)| one != other)?;
-        Some((first, [one, other].map(|value| excerpt(value, 60))))
-    };
-    one.iter().chain(other).filter(|change| seen.insert(slot(change))).filter_map(differs).collect()
 }

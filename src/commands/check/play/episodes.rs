@@ -49,6 +49,21 @@ pub fn play(explorer: &mut Explorer, clues: &Clues) -> Suspicions {
     other_settings(explorer, &plan);
 
     let long_runs = long_runs(explorer, clues);
+    let life = [
+        &spawns[..],
+        &[stock_steps::settling()],
+        round_of_inputs,
+        &[Action::DayEnd.times(8), Step::lua(stock_steps::RELOAD)],
+        few,
+        a_while,
+    ]
+    .concat();
+    let switched_on = Some(settings::configurations(explorer.package).on).filter(|on| !on.is_empty());
+    explorer.played.lives = [Vec::new()]
+        .into_iter()
+        .chain(switched_on)
+        .map(|settings| [settings, life.clone()].concat())
+        .collect();
     explorer.episode(
         &[],
         &[

@@ -20,7 +20,7 @@ use super::stock_steps;
 use crate::analysis::lines_with_code;
 use crate::host::LineRecording;
 use crate::host::{Monitor, Setup};
-use crate::package::{Collection, Package};
+use crate::package::Collection;
 use crate::{Finding, Result, Severity};
 use clues::Clues;
 use explorer::Explorer;
@@ -37,6 +37,8 @@ pub struct Played {
     pub reached: Reached,
     pub writes: Vec<Example>,
     pub footprint: Footprint,
+    /// Games that use all that the mod answers: one with its own settings, and one with every switch on.
+    pub lives: Vec<Vec<Step>>,
 }
 
 /// The keys, commands and properties that a mod uses under its current settings. Conflict detection compares two
@@ -51,17 +53,12 @@ pub struct Footprint {
     pub reads: BTreeSet<String>,
 }
 
-/// `mods` are the package and those that it needs. Each scenario begins with `preamble`.
-pub fn play(
-    package: &Package,
-    mods: Collection,
-    setup: &Setup,
-    preamble: &[Step],
-    monitor: &Monitor,
-) -> Result<Played> {
+/// `mods` are the mod to play, and then those that it needs. Each scenario begins with `preamble`.
+pub fn play(mods: &Collection, setup: &Setup, preamble: &[Step], monitor: &Monitor) -> Result<Played> {
+    let package = &mods.packages[0];
     let files = package.sources()?;
     let clues = Clues::of(&files);
-    let recorder = Recorder::new(mods, setup, Some(LineRecording::Reached), monitor)?;
+    let recorder = Recorder::new(mods.clone(), setup, Some(LineRecording::Reached), monitor)?;
     let at_start = recorder.host.findings();
     let lines = files.iter().map(|file| (file.name.clone(), lines_with_code(file))).collect();
     let mut explorer = Explorer::new(recorder, package, Played { lines, ..Played::default() });
@@ -69,7 +66,8 @@ pub fn play(
 
     let suspicions = episodes::play(&mut explorer, &clues);
     explorer.played.reached = explorer.lines_run();
-    let probed = probes::run(&mut explorer, &clues, suspicions);
+    let mut probed = probes::run(&mut explorer, &clues, suspicions);
+    probed.extend(probes::pairs_order::check(mods, setup, &explorer.played, monitor)?);
 
     let Explorer { recorder, found, mut played, .. } = explorer;
     let mut shortener = Shortener::new(recorder, &at_start);

@@ -15,6 +15,8 @@ use crate::package::{Package, has_ending};
 use crate::{Finding, Fix, Severity};
 
 pub fn answer(workspace: &Workspace, request: &CodeActionParams) -> Option<CodeActionResponse> {
+    let is_wanted = |kind: &CodeActionKind| [CodeActionKind::EMPTY, CodeActionKind::QUICKFIX].contains(kind);
+    request.context.only.as_ref().is_none_or(|kinds| kinds.iter().any(is_wanted)).then_some(())?;
     let (document, open) = workspace.find(&request.text_document.uri)?;
     let (open, lines) = (open?, Document::lines_of(request.range));
     let package = open.package.as_ref().ok()?;

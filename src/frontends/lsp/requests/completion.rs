@@ -5,7 +5,7 @@ use lsp_types::{
     InsertTextFormat, TextEdit,
 };
 
-use super::{config_facts, markdown};
+use super::config_facts;
 use crate::commands::reference::{Entry, EntryKind, driver, globals};
 use crate::frontends::lsp::cursor::Cursor;
 use crate::frontends::lsp::meaning::{Known, Owner, Place};
@@ -42,7 +42,7 @@ fn item(entry: &Entry) -> CompletionItem {
     };
     CompletionItem {
         detail: Some(entry.qualified()),
-        documentation: Some(Documentation::MarkupContent(markdown(None, &entry.facts()))),
+        documentation: Some(Documentation::String(entry.facts().join("\n\n"))),
         ..named(entry.name, kind)
     }
 }
@@ -74,7 +74,7 @@ fn members(place: &Place, cursor: &Cursor) -> Option<Vec<CompletionItem>> {
 fn config_keys(place: &Place) -> Option<Vec<CompletionItem>> {
     let package = place.package?;
     let key = |key: &String| CompletionItem {
-        documentation: Some(Documentation::MarkupContent(markdown(None, &config_facts(package, key)))),
+        documentation: Some(Documentation::String(config_facts(package, key).join("\n\n"))),
         ..named(key, CompletionItemKind::PROPERTY)
     };
     Some(package.keys().iter().map(key).collect())

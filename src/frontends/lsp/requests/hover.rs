@@ -2,7 +2,7 @@
 
 use lsp_types::{Hover, HoverContents, HoverParams};
 
-use super::{config_facts, markdown};
+use super::{config_facts, markup};
 use crate::Finding;
 use crate::frontends::lsp::diagnostics::wording;
 use crate::frontends::lsp::meaning::{Known, Meaning, Place};
@@ -31,7 +31,7 @@ pub fn answer(workspace: &Workspace, request: &HoverParams) -> Option<Hover> {
     let findings = place.open.iter().flat_map(|open| &open.findings).filter(is_here);
     facts.extend(findings.filter(|finding| place.overlap.reports(finding)).map(wording));
     (!facts.is_empty()).then(|| Hover {
-        contents: HoverContents::Markup(markdown(signature.as_deref(), &facts)),
+        contents: HoverContents::Markup(markup(&workspace.hover_format, signature.as_deref(), &facts)),
         range: cursor.map(|cursor| place.document.range(cursor.word)),
     })
 }

@@ -43,7 +43,11 @@ fn call<R: Request>(
 }
 
 /// A signature, if there is one, and then paragraphs of plain text, which may be a user's and must stay text.
-fn markdown(signature: Option<&str>, paragraphs: &[String]) -> MarkupContent {
+fn markup(kind: &MarkupKind, signature: Option<&str>, paragraphs: &[String]) -> MarkupContent {
+    if *kind == MarkupKind::PlainText {
+        let parts: Vec<&str> = signature.into_iter().chain(paragraphs.iter().map(String::as_str)).collect();
+        return MarkupContent { kind: MarkupKind::PlainText, value: parts.join("\n\n") };
+    }
     let escaped = |text: &String| {
         let escape = |character: char| {
             "\\`*_[]<>#|~&!".contains(character).then_some('\\').into_iter().chain([character])

@@ -5,7 +5,6 @@ use lsp_types::{
     SignatureInformation,
 };
 
-use super::markdown;
 use crate::commands::reference::EntryKind;
 use crate::frontends::lsp::meaning::{Known, Meaning, Place};
 use crate::frontends::lsp::workspace::Workspace;
@@ -32,7 +31,7 @@ pub fn answer(workspace: &Workspace, request: &SignatureHelpParams) -> Option<Si
     let active = if takes_any_number { call.commas.min(parameters.len() as u32 - 1) } else { call.commas };
     let signature = SignatureInformation {
         parameters: Some(parameters.iter().map(information).collect()),
-        documentation: Some(Documentation::MarkupContent(markdown(None, &entry.facts()))),
+        documentation: Some(Documentation::String(entry.facts().join("\n\n"))),
         active_parameter: None,
         label,
     };

@@ -141,15 +141,23 @@ impl SandboxState {
         }
         let (file, line) = (self.file_at(place), place.line);
         let mut at = Paused { stack, state: self, debugging, file, line, parents: Vec::new() };
-        self.shared.watchdog.paused(|| {
-            tell(&*debugging.observer, &mut at);
-            at.forget_tables();
-        });
+        tell(&*debugging.observer, &mut at);
+        at.forget_tables();
         debugging.is_paused.set(false);
+        // An evaluation starts the count of instructions over, so a loop with a condition never reaches the meter's look at the time.
+        if self.shared.watchdog.pulse.is_overdue() {
+            self.meter.stop(super::meter::Cause::Time);
+            self.sandbox().rearm();
+        }
     }
 }
 
 impl Paused<'_, '_> {
+    /// Waits for the person, which doesn't count against the time limit. Conditions and log points do.
+    pub fn off_the_clock<R>(&mut self, wait: impl FnOnce(&mut Self) -> R) -> R {
+        self.state.shared.watchdog.paused(|| wait(self))
+    }
+
     pub fn file(&self) -> &Arc<File> {
         &self.file
     }

@@ -33,6 +33,7 @@ pub fn file(ast: &Ast, length: usize) -> Syntax {
         long_writes,
         own_types: Vec::new(),
         guards: OnceLock::new(),
+        printing_hooks: OnceLock::new(),
         accessors: OnceLock::new(),
     }
 }

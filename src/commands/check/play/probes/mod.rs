@@ -1,6 +1,7 @@
 //! Experiments for the findings that no single call shows. Each has a file.
 
 mod key_repeat;
+pub mod pairs_order;
 mod reload_unsafe;
 mod unseeded_random;
 
