@@ -59,6 +59,14 @@ local function member(object, name)
     return object[name] -- towerhost: allow(unknown-member, unmodelled)
 end
 
+---Several members of one object, with spaces between their values.
+---@param object any
+---@param names string
+---@return string
+local function members(object, names)
+    return (names:gsub("%S+", function(name) return tostring(member(object, name)) end))
+end
+
 ---@return any
 local function world() return ModApiV1.get_game_world() end
 
@@ -110,6 +118,20 @@ local function ask_about_the_world()
     fact("money.starting_cash", function() return world().play_options.starting_cash end)
     fact("money.fee_multiplier", function() return world().play_options.user_fee_payment_multiplier end)
     fact("money.daily_admin_expenses", function() return member(world().play_options, "daily_admin_expenses") end)
+    for _, name in ipairs { "max_days_in_debt", "user_grace_days_multiplier", "user_sla_breach_time_factor_multiplier" } do
+        fact("options." .. name, function() return member(world().play_options, name) end)
+    end
+    for _, name in ipairs { "admin_fee_mult", "power_fee_mult", "link_fee_mult" } do
+        fact("money." .. name, function() return member(world(), name) end)
+    end
+    for _, kind in ipairs { "device_failure", "power_outage", "power_surge" } do
+        fact("events." .. kind, function()
+            return members(world()[kind .. "_controller"], "enabled occurence_rate min_trial_period_seconds max_trial_period_seconds")
+        end)
+    end
+    fact("events.outage_seconds", function()
+        return members(world().power_outage_controller, "min_outage_seconds max_outage_seconds")
+    end)
     fact("day.seconds", function() return world().daycycle_controller.day_period end)
     fact("proposals.per_batch", function() return world().propmod_controller.proposals_per_batch end)
     fact("proposals.days_between_batches", function() return world().propmod_controller.batch_day_interval end)
@@ -167,7 +189,40 @@ function on_game_tick()
     if reading or waiting[1] then read_facts() end
 end
 
+---The latest amount of each kind of transaction, and the watts that the day's power bill is for.
+local function ask_about_the_bill()
+    local amounts, kinds = {}, {}
+    for _, transaction in world().player_transactions:iter() do
+        local kind = transaction.details:gsub("[^%a]+", "_"):lower():sub(1, 40)
+        if not amounts[kind] then kinds[#kinds + 1] = kind end
+        amounts[kind] = transaction.amount
+    end
+    for _, kind in ipairs(kinds) do
+        fact("bill." .. kind, function() return amounts[kind] end)
+    end
+    fact("bill.watts", function()
+        local watts = 0
+        for _, device in ModApiV1.get_devices():iter() do
+            local logic = device and device.logic_controller
+            if logic and logic.os_running then watts = watts + logic.power_load end
+        end
+        return watts
+    end)
+end
+
 function on_game_host_eod()
+    if #ModApiV1.get_devices() > 0 then fact("bill", ask_about_the_bill) end
+    fact("service.first_user", function()
+        local users = ModApiV1.get_users()
+        return users:size() > 0 and members(users:get(0), "satiety_ratio lowest_satiety_ratio usage_fulfilment_today payment_today daily_rate grace_days_left") or nil
+    end)
+    fact("service.first_device", function()
+        local devices = ModApiV1.get_devices()
+        local device = devices:size() > 0 and devices:get(0)
+        if not device or not device.logic_controller then return end
+        return members(device, "condition warranty_period_remaining") .. " "
+            .. members(device.logic_controller, "is_network_switch installed_nbw nbw_used_last_tick free_nbw")
+    end)
     fact("day.count_has_moved_at_its_end", function() return first_day and world().n_days > first_day end)
     read_facts()
 end

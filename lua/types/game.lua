@@ -44,6 +44,11 @@
 ---@field income integer All that came in that day.
 ---@field spent integer All that went out.
 ---@field cash integer
+---@field profit integer The income less the spending.
+---@field service number The share of the requests that was served, from 0 to 1.
+---@field load number The traversals a tick that the core was offered in its busiest hour.
+---@field breaches integer
+---@field alive integer 1, or 0 once the tower is lost.
 
 ---@class towerhost.Write
 ---@field mod string
@@ -63,6 +68,9 @@
 ---@field spawn_merchant fun(properties: table?): towerhost.Object Opens a shop, and fires on_merchant_spawned.
 ---@field build_floor fun(name: string?): towerhost.Object Builds the next floor with its real residents; with no name, any from the pool.
 ---@field play_days fun(days: integer?, pace: { floor_every: integer?, buys: integer?, frames: integer? }?): towerhost.Day[] Plays as `simulate` does.
+---@field serve fun(user: towerhost.Object, share: number) Serves that share of the user's requests, from 0 to 1, from now on.
+---@field fail fun(device: towerhost.Object) Makes a device fail now.
+---@field outage fun(floor: towerhost.Object|integer, seconds: number) Cuts a floor's power now.
 ---@field create fun(class: string, properties: table?): towerhost.Object No hook fires.
 ---@field find fun(class_or_name: string): towerhost.Object The first such node in the tree, or nil.
 ---@field free fun(object: towerhost.Object) Frees a node and all below it.
@@ -85,7 +93,7 @@
 ---@field load fun(data: table?): table Fires on_save_import.
 ---@field reload fun() F11.
 ---@field stub fun(object_or_class: towerhost.Object|string, method: string, body: function) Runs `body` in place of a method.
----@field restart fun(options: { config: table?, game: string?, seed: integer?, world: "real"|"sample"? }?) A fresh world and fresh mods.
+---@field restart fun(options: { assume: table?, config: table?, game: string?, seed: integer?, world: "real"|"sample"? }?) A fresh world and fresh mods.
 ---@field calls fun(object: towerhost.Object, method: string): any[][] The argument lists of the mods' calls.
 ---@field mod fun(id: string?): towerhost.Mod A way into a mod's own Lua state.
 ---@field why fun(object: towerhost.Object, property: string): towerhost.Write[] The mods' latest 32 writes to it, oldest first.

@@ -60,7 +60,7 @@ export const playthrough = {
       remarks,
       [...modded.remarks, result.assumptions].map((text) => h("p", {}, message(text))),
     );
-    income.show(lines(({ day, income, low, high }) => ({ x: day, y: income, band: low < high ? [low, high] : null })));
+    income.show(lines(({ day, income, income_band: band }) => ({ x: day, y: income, band: band[0] < band[1] ? band : null })));
     cash.show(lines(({ day, cash, cash_band: band }) => ({ x: day, y: cash, band: band[0] < band[1] ? band : null })));
   },
 };

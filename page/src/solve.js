@@ -41,7 +41,7 @@ export function openSolver() {
     const target =
       goal.selectedIndex === 0
         ? { floor: floor.valueAsNumber, rate: rate.valueAsNumber }
-        : { day: day.valueAsNumber, ratio: ratio.valueAsNumber };
+        : { day: day.valueAsNumber, goal: /** @type {const} */ ("income"), wanted: ratio.valueAsNumber };
     submit.disabled = true;
     redraw(outcome, h("p", { class: "about" }, "Trying values…"));
     try {

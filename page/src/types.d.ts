@@ -87,8 +87,7 @@ interface Day {
   floors: number;
   users: number;
   income: number;
-  low: number;
-  high: number;
+  income_band: [number, number];
   cash: number;
   cash_band: [number, number];
   ratio: number | null;
@@ -186,7 +185,8 @@ interface Solved {
   has_effect: boolean;
 }
 
-type Target = { floor: number; rate: number } | { day: number; ratio: number };
+type Target = { floor: number; rate: number } | { day: number; goal: Goal; wanted: number };
+type Goal = "income" | "profit" | "cash" | "survival";
 
 /** Each action's fields, and its answer. A `mod` is an opened mod's path. */
 interface Actions {

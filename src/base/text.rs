@@ -97,6 +97,22 @@ pub fn choices<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     }
 }
 
+/// `a, b and c`.
+pub fn listed(items: &[String]) -> String {
+    match items {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// As [`listed`], with a count in place of the items past `most`.
+pub fn some_listed(items: &[String], most: usize) -> String {
+    match items.split_at_checked(most) {
+        Some((named, rest @ [_, _, ..])) => format!("{} and {} more", named.join(", "), rest.len()),
+        _ => listed(items),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

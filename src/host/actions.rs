@@ -222,6 +222,7 @@ impl Host {
 
     /// Runs a console command that a mod has registered.
     pub fn command(&self, name: &str, arguments: &[Value]) -> Result<()> {
+        self.note_used(name);
         self.inner.step(|world| {
             let commands = &world.screen.commands;
             let Some((_, target)) = commands.iter().rfind(|(known, _)| known.text() == name).cloned() else {
@@ -238,6 +239,7 @@ impl Host {
 
     /// Clicks the newest button in the tree that has that text.
     pub fn click(&self, text: &str) -> Result<()> {
+        self.note_used(text);
         self.inner.step(|world| {
             let buttons = world.buttons();
             match buttons.iter().filter(|(_, known)| known == text).map(|(button, _)| *button).max() {

@@ -121,7 +121,7 @@ impl Builder {
         let (game, _) = choose_game(setup.game, &collection.packages);
         let inner = Rc::new_cyclic(|this: &Weak<HostInner>| HostInner {
             shared: Rc::new(SharedState::new(
-                World::new(game, setup.seed),
+                World::new(game, setup.seed, setup.world, &[]),
                 setup.limits,
                 recording,
                 monitor.observer,
@@ -137,6 +137,7 @@ impl Builder {
             mods: RefCell::default(),
             states: RefCell::default(),
             next_owner: Cell::new(0),
+            used_inputs: RefCell::default(),
             judges_hooks: Cell::new(true),
         });
         inner.restart(&Restart::default())?;

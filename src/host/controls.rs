@@ -13,6 +13,15 @@ impl Host {
         self.inner.has_hook(hook)
     }
 
+    pub(super) fn note_used(&self, input: &str) {
+        self.inner.used_inputs.borrow_mut().insert(input.to_owned());
+    }
+
+    /// The keys that were pressed, the commands that were run and the buttons that were clicked.
+    pub(crate) fn used_inputs(&self) -> Vec<String> {
+        self.inner.used_inputs.borrow().iter().cloned().collect()
+    }
+
     /// Later restarts and reloads report no dead hooks, and are quicker for it.
     pub(crate) fn stop_judging_hooks(&self) {
         self.inner.judges_hooks.set(false);

@@ -52,9 +52,9 @@ impl Host {
 
     pub(crate) fn income(&self) -> Income {
         let world = &mut *self.inner.shared.world.borrow_mut();
-        let ((users, rates, without_mods), Ledger { paid_by_mods, taken_by_mods, .. }) =
+        let ((users, with_mods, without_mods), Ledger { paid_by_mods, taken_by_mods, .. }) =
             (world.daily_income(), world.ledger());
-        Income { users, with_mods: world.fees(rates), without_mods, paid_by_mods, taken_by_mods }
+        Income { users, with_mods, without_mods, paid_by_mods, taken_by_mods }
     }
 
     /// What a user pays for a day of full service; `None` if it is freed.

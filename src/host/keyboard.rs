@@ -29,6 +29,7 @@ impl Host {
         if echoes > MOST_ECHOES {
             refuse!("a held key echoes at most {MOST_ECHOES} times");
         }
+        self.note_used(&chord.to_string());
         self.strike(&chord, echoes)
     }
 

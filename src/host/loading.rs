@@ -10,6 +10,7 @@ use crate::game::content::Content;
 use crate::host::bridge::{Payload, Role, Sandbox};
 use crate::package::settings::{self, Override};
 use crate::package::{BRIDGE_ID, Package, choose_game, dependency_findings, load_order};
+use crate::world::Assumption;
 use crate::world::{Owner, World};
 use crate::{Event, Game, Result};
 
@@ -20,6 +21,7 @@ pub struct Restart {
     pub seed: Option<u64>,
     pub world: Option<Content>,
     pub overrides: Vec<Override>,
+    pub assumptions: Vec<Assumption>,
 }
 
 impl Host {
@@ -56,8 +58,8 @@ impl HostInner {
         self.shared.seed.set(seed);
         self.shared.pending_cost.set(self.shared.pending_cost.get() + 50_000);
         self.shared.history.take();
-        let mut world = World::new(game, seed);
-        world.content = restart.world.unwrap_or(self.setup.world);
+        let assumptions = [&self.setup.assumptions[..], &restart.assumptions].concat();
+        let world = World::new(game, seed, restart.world.unwrap_or(self.setup.world), &assumptions);
 
         self.shared.world.replace(world);
         self.shared.cycles.borrow_mut().collect();

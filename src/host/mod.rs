@@ -4,7 +4,6 @@ mod actions;
 pub mod bridge;
 mod builder;
 mod controls;
-mod days;
 pub mod driver;
 mod equipment;
 mod extension;
@@ -13,6 +12,7 @@ mod inspect;
 pub mod journal;
 mod keyboard;
 mod loading;
+mod player;
 mod reload;
 mod setup;
 mod time;
@@ -25,9 +25,9 @@ use std::rc::{Rc, Weak};
 pub use actions::Spawn;
 pub use bridge::{LineRecording, Recording};
 pub use builder::Builder;
-pub use days::{Day, Pace};
 pub use extension::{Context, Extension, ModFile};
 pub use loading::Restart;
+pub use player::{Day, Player};
 pub use setup::{Monitor, Setup};
 pub use watcher::{Saves, Wake, Watcher};
 
@@ -35,6 +35,7 @@ use crate::host::bridge::{Dispatch, Label, Payload, Sandbox, SharedState};
 use crate::package::{Collection, Package, settings::Override};
 use crate::world::{Id, Owner};
 use crate::{Finding, Game};
+use rustc_hash::FxHashSet;
 
 /// A simulated game with mods loaded in it.
 ///
@@ -57,6 +58,8 @@ struct HostInner {
     /// Every live state, including one that is still loading.
     states: RefCell<Vec<Weak<Sandbox>>>,
     next_owner: Cell<u32>,
+    /// The keys, commands and buttons that have been used.
+    used_inputs: RefCell<FxHashSet<String>>,
     /// Whether loading a mod looks for its dead hooks, which takes parsing it.
     judges_hooks: Cell<bool>,
 }

@@ -9,6 +9,7 @@ use crate::analysis::ExtensionNames;
 use crate::game::content::Content;
 use crate::host::bridge::{Observer, OnStuck};
 use crate::package::settings::Override;
+use crate::world::Assumption;
 use crate::{Game, Limits, Stuck};
 
 /// All that decides how mods behave. It is plain data, so it can go to another thread or process.
@@ -20,6 +21,7 @@ pub struct Setup {
     pub limits: Limits,
     pub overrides: Vec<Override>,
     pub as_game: bool,
+    pub assumptions: Vec<Assumption>,
 }
 
 impl Setup {

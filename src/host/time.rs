@@ -20,12 +20,17 @@ impl Host {
         }
         let mut days = 0;
         for _ in 0..frames {
-            let more_days = self.inner.step(|world| Ok(world.tick(delta)))?;
+            let more_days = self.inner.step(|world| Ok(world.tick(delta, 1)))?;
             days = more_days.saturating_add(days);
             check_days(days)?;
             (0..more_days).try_for_each(|_| self.act(World::end_day))?;
         }
         Ok(())
+    }
+
+    /// Passes frames of 1/60 s as one, and gives their number back. They mustn't span more than a day's end.
+    pub(super) fn skip_frames(&self, frames: u64) -> Result<u64> {
+        self.act(|world| _ = world.tick(frames as f64 * FRAME, frames)).map(|()| frames)
     }
 
     /// Pays each user's daily rate and ends the day.

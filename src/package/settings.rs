@@ -224,26 +224,52 @@ pub fn relevant(packages: &[Package], overrides: &[Override]) -> Vec<Override> {
     overrides.iter().filter(|entry| apply(packages, std::slice::from_ref(entry)).is_ok()).cloned().collect()
 }
 
-/// The override of each series that `--compare` asks for. Without it, there is one series that overrides nothing.
-pub fn variants(compare: Option<&Override>) -> Result<Vec<Option<Override>>> {
-    let Some(compare) = compare else { return Ok(vec![None]) };
-    let (values, mut seen) = (compare.value.split(',').map(str::trim), std::collections::HashSet::new());
-    if let Some(value) = values.clone().find(|value| !seen.insert(*value)) {
-        refuse!("--compare lists `{value}` twice; commas part the values, and decimals use a period");
+/// The overrides of each series that `--compare` asks for: every combination of the keys' comma-separated values.
+pub fn variants(compare: &[Override]) -> Result<Vec<Vec<Override>>> {
+    const MOST_COMBINATIONS: usize = 64;
+    let mut variants = vec![Vec::<Override>::new()];
+    for compared in compare {
+        let (values, mut seen) = (compared.value.split(',').map(str::trim), std::collections::HashSet::new());
+        if let Some(value) = values.clone().find(|value| !seen.insert(*value)) {
+            refuse!("--compare lists `{value}` twice; commas part the values, and decimals use a period");
+        }
+        if variants[0]
+            .iter()
+            .any(|earlier| (&earlier.owner, &earlier.key) == (&compared.owner, &compared.key))
+        {
+            refuse!("--compare names `{}` twice; list all its values once", compared.key);
+        }
+        if variants.len() > 1 && variants.len() * seen.len() > MOST_COMBINATIONS {
+            refuse!("--compare gives more than {MOST_COMBINATIONS} combinations");
+        }
+        let with = |earlier: &[Override], value: &str| {
+            [earlier, &[Override { value: value.to_owned(), ..compared.clone() }]].concat()
+        };
+        variants =
+            variants.iter().flat_map(|earlier| values.clone().map(|value| with(earlier, value))).collect();
     }
-    Ok(values.map(|value| Some(Override { value: value.to_owned(), ..compare.clone() })).collect())
+    Ok(variants)
+}
+
+/// A series is named for what it compares, or else for its mods.
+pub fn series_name(variant: &[Override], mods: &[String]) -> String {
+    if variant.is_empty() {
+        mods.join(" + ")
+    } else {
+        Vec::from_iter(variant.iter().map(Override::to_string)).join(" ")
+    }
 }
 
 /// Each `MOD.KEY` with the value that a run uses, or the values that it compares.
 pub fn in_effect(
     packages: &[Package],
     overrides: &[Override],
-    compare: Option<&Override>,
+    compare: &[Override],
 ) -> Result<Vec<(String, String)>> {
     let mut values = Vec::new();
     for package in apply(packages, overrides)? {
         for entry in package.block().map(|block| block.entries).unwrap_or_default() {
-            let compared = compare.filter(|it| it.key == entry.key && it.is_for(&package));
+            let compared = compare.iter().find(|it| it.key == entry.key && it.is_for(&package));
             let value = compared.map_or(entry.value.to_string(), |it| it.value.clone());
             values.push((format!("{}.{}", package.id, entry.key), value));
         }

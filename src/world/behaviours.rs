@@ -66,6 +66,7 @@ pub static BEHAVIOURS: LazyLock<Behaviours> = LazyLock::new(|| {
     let mut behaviours = Behaviours::default();
     tower::register(&mut behaviours);
     godot::register(&mut behaviours);
+    super::network::register(&mut behaviours);
     behaviours
 });
 
@@ -115,6 +116,11 @@ impl Behaviours {
         self.properties.get(&(member.owner, member.name))
     }
 
+    /// Whether an unwritten property's value stands in for one that only the game knows.
+    pub fn is_placeholder(&self, member: &Member) -> bool {
+        member.script && self.fidelities.get(&(member.owner, member.name)) != Some(&Fidelity::Simulated)
+    }
+
     pub fn writer(&self, member: &Member) -> Option<&Writer> {
         self.writers.get(&(member.owner, member.name))
     }
@@ -160,7 +166,7 @@ impl ForClass<'_> {
         name: &'static str,
         value: impl Into<Variant> + Copy + Send + Sync + 'static,
     ) -> Self {
-        self.property(name, Property::Starts(Box::new(move |_, _| value.into())), Fidelity::Fixed)
+        self.property(name, Property::Derived(Box::new(move |_, _| value.into())), Fidelity::Fixed)
     }
 
     pub fn starts<T: Into<Variant>>(

@@ -69,6 +69,7 @@ impl World {
 
     pub fn record(&mut self, object: Id, method: &'static Member, arguments: &[Variant]) {
         self.script_calls += u64::from(method.script);
+        self.note_touched(object, method);
         let bytes = arguments.iter().map(Variant::own_bytes).sum();
         self.recorded_bytes += bytes;
         self.work += bytes / 64;

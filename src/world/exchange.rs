@@ -91,7 +91,7 @@ impl World {
     /// The booleans, numbers and strings that differ from a new object's, sorted by name. A child that a property
     /// holds is listed as a record of its own changes.
     pub fn changed_properties(&mut self, id: Id) -> Vec<(&'static str, Value)> {
-        self.changed_from(&mut Self::new(self.game, 0), id, DEEPEST_PARTS)
+        self.changed_from(&mut Self::new(self.game, self.seed, self.content, &[]), id, DEEPEST_PARTS)
     }
 
     fn changed_from(&self, scratch: &mut Self, id: Id, depth: usize) -> Vec<(&'static str, Value)> {

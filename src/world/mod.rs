@@ -15,6 +15,7 @@ mod exchange;
 mod godot;
 mod held_bytes;
 mod lifecycle;
+mod network;
 mod parts;
 mod properties;
 mod signals;
@@ -33,6 +34,7 @@ pub use entity::{Id, Owner};
 pub use godot::input::Stroke;
 use godot::{focus::Keyboard, timers::Timers};
 pub use held_bytes::held_bytes;
+pub use network::{Assumption, Traffic};
 pub use properties::Found;
 pub use tower::building::FLOOR_EVERY;
 pub use tower::economy::Ledger;
@@ -72,8 +74,8 @@ pub enum Effect {
     Fault(Box<Finding>),
     /// The mod was given nil where the game would give something: an error that follows isn't the mod's.
     UnmodelledNil(String),
-    /// The mod was given 0 for a property whose value in the game isn't known.
-    UnmodelledZero(&'static Member),
+    /// The mod read a property whose value is neither the game's, nor simulated, nor written by anyone.
+    Placeholder(&'static Member),
 }
 
 struct RecordedCall {
@@ -85,7 +87,9 @@ struct RecordedCall {
 
 pub struct World {
     pub game: Game,
-    pub content: Content,
+    content: Content,
+    guesses: network::Guesses,
+    touched: network::Touched,
     seed: u64,
     /// A number that no other `World` in this process has, so that a handle from another one is refused.
     pub epoch: u32,
@@ -120,11 +124,13 @@ pub struct World {
 
 impl World {
     /// The engine before a game has begun: the tree's root, the mod loader, the UI and the console.
-    pub fn new(game: Game, seed: u64) -> Self {
+    pub fn new(game: Game, seed: u64, content: Content, assumptions: &[Assumption]) -> Self {
         static EPOCHS: std::sync::atomic::AtomicU32 = std::sync::atomic::AtomicU32::new(1);
         let mut world = Self {
             game,
-            content: Content::default(),
+            content,
+            guesses: network::Guesses::draw(seed, assumptions),
+            touched: network::Touched::default(),
             announces_merchants: false,
             seed,
             epoch: EPOCHS.fetch_add(1, std::sync::atomic::Ordering::Relaxed),

@@ -16,6 +16,9 @@ pub enum Found {
 impl World {
     /// A declared property by name; nil if this game version lacks it.
     pub fn get(&mut self, id: Id, name: &str) -> Variant {
+        if let Some(stored) = self.get_stored(id, name) {
+            return stored.clone();
+        }
         self.class(id).field(name).map_or(Variant::Nil, |field| self.read(id, field))
     }
 
@@ -66,10 +69,7 @@ impl World {
             }
             (None, Type::Any) if field.script => return self.unmodelled(&path(field), Variant::Nil),
             (None, Type::Array(_) | Type::Dictionary) => Variant::empty(ty),
-            (None, Type::Int | Type::Float) if field.script && self.actor.is_some() => {
-                self.effects.push(Effect::UnmodelledZero(field));
-                return Variant::empty(ty);
-            }
+
             (None, _) => return Variant::empty(ty),
         };
         self.init_field(id, field, first.clone());
@@ -93,6 +93,20 @@ impl World {
         self.unmodelled(&path(field), blank.into())
     }
 
+    /// A container is stored at its first read, so it counts as unwritten while it is empty.
+    fn is_unwritten(&self, id: Id, field: &'static Member) -> bool {
+        self.stored(id, field).is_none_or(|value| match value {
+            Variant::Array(array) => array.items().is_empty(),
+            Variant::Dictionary(dictionary) => dictionary.len() == 0,
+            _ => false,
+        })
+    }
+
+    /// Takes back a write, so that the property is worked out again.
+    pub(super) fn forget(&mut self, id: Id, name: &str) {
+        self.entity_mut(id).properties.retain(|(field, _)| field.name != name);
+    }
+
     /// Any member, as Godot's `get` finds it.
     pub fn find(&mut self, id: Id, name: &[u8]) -> Found {
         let class = self.class(id);
@@ -109,7 +123,18 @@ impl World {
             };
         };
         Found::Value(match member.kind {
-            Kind::Field(_) => return Found::Property(member, self.read(id, member)),
+            Kind::Field(ty) => {
+                // An object or an untyped value gets its own note.
+                let is_plain = !matches!(ty, Type::Object(_) | Type::Any);
+                if is_plain
+                    && self.actor.is_some()
+                    && self.is_unwritten(id, member)
+                    && BEHAVIOURS.is_placeholder(member)
+                {
+                    self.effects.push(Effect::Placeholder(member));
+                }
+                return Found::Property(member, self.read(id, member));
+            }
             Kind::Method(_) => Callable::Method(id, member).into(),
             Kind::Constant(ty, text) => self.parse(text, ty),
             Kind::Enum(pairs) => Variant::dictionary(
@@ -200,17 +225,26 @@ impl World {
         match writer {
             _ if self.actor.is_some() => self.set_and_announce(id, field, value, writer),
             Some(write) => write(self, id, value),
-            None => self.init_field(id, field, value),
+            None => self.store_written(id, field, value),
         }
+    }
+
+    #[inline]
+    fn store_written(&mut self, id: Id, field: &'static Member, value: Variant) {
+        self.init_field(id, field, value);
+        self.note_write(id, field);
     }
 
     fn set_and_announce(&mut self, id: Id, field: &'static Member, value: Variant, writer: Option<&Writer>) {
         let (before, earlier_effects) = (self.read_quietly(id, field), self.effects.len());
         match writer {
             Some(write) => write(self, id, value),
-            None => self.init_field(id, field, value),
+            None => self.store_written(id, field, value),
         }
         let after = self.read_quietly(id, field);
+        if before != after {
+            self.note_touched(id, field);
+        }
         // The change comes before the signals that it has caused.
         self.effects.insert(
             earlier_effects,

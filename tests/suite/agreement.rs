@@ -145,14 +145,16 @@ fn a_release_must_work_in_each_version_that_it_claims() {
 #[test]
 fn api_tells_what_moves() {
     for (member, fidelity) in [
-        ("User.satiety_ratio", "fixed"),
-        ("User.grace_days_left", "fixed"),
-        ("User.base_use_period", "fixed"),
+        ("User.satiety_ratio", "simulated"),
+        ("User.grace_days_left", "simulated"),
+        ("User.base_use_period", "simulated"),
+        ("GameWorld.network_fee_mult", "fixed"),
         ("GameWorld.n_days", "simulated"),
         ("DayCycleController.paused", "simulated"),
         ("Label.set_text", "simulated"),
         ("GameWorld.fbcntr", "stored"),
-        ("GameWorld.trigger_game_over", "missing"),
+        ("GameWorld.trigger_game_over", "simulated"),
+        ("Node.create_tween", "missing"),
     ] {
         let ran = Scratch::with(&[]).json(&["api", member]);
         assert_eq!(ran.column("member", "fidelity"), [fidelity], "{member}");

@@ -79,7 +79,7 @@ fn writes_convert_by_the_declared_type() {
     write("daily_rate", "'junk', 0/0, 1e300")
         .prints(&["0", "-9.2233720368548e+18", "-9.2233720368548e+18"])
         .warns(&["bad-number"]);
-    write("satiety_ratio", "1/0, false, '2.5'").prints(&["inf", "0", "2.5"]).warns(&[]);
+    write("satiety_sla_ratio", "1/0, false, '2.5'").prints(&["inf", "0", "2.5"]).warns(&[]);
     write("is_active", "0, 0/0, false, 'yes'")
         .prints(&["false", "true", "false", "false"])
         .warns(&["ignored-write"]);
@@ -351,10 +351,10 @@ fn the_hosts_gaps_are_never_the_mods_errors() {
         .prints(&["0 true"])
         .warns(&[])
         .notes(&["unmodelled"; 2]);
-    in_hook(V0_10_11, "local found = world.lookup_domain('x')\nprint(found.name)")
+    in_hook(V0_10_11, "local found = world.get_player_msg(1)\nprint(found.name)")
         .warns(&[])
         .notes(&["unmodelled"; 2]);
-    in_hook(V0_10_11, "world.lookup_domain('x')\nlocal mine\nprint(mine.name)").warns(&["lua-error"]);
+    in_hook(V0_10_11, "world.get_player_msg(1)\nlocal mine\nprint(mine.name)").warns(&["lua-error"]);
     in_hook(V0_10_11, "local node = create_node('GraphEdit', 'g') node.zoom = 2 node.arrange_nodes() print(node.get_class(), node.zoom)").prints(&["GraphEdit 2"]).warns(&[]);
 }
 

@@ -2,7 +2,7 @@
 
 use crate::support::{Ran, Scratch, V0_10_0, V0_10_11, V0_13_4};
 
-const VISIT: &str = "game.play_days(3) game.spawn_user{profile = 'Night Dweller'} game.reload() game.tick(2)";
+const VISIT: &str = "game.play_days(5) game.spawn_user{profile = 'Night Dweller'} game.reload() game.tick(2)";
 
 fn with_probe() -> Scratch {
     let scratch = Scratch::with(&[]);
@@ -20,7 +20,7 @@ fn compare(scratch: &Scratch, log: impl AsRef<[u8]>) -> Ran {
 }
 
 fn different(ran: &Ran) -> Vec<String> {
-    let facts = ran.records("fact").into_iter().filter(|fact| fact["same"] != true);
+    let facts = ran.records("fact").into_iter().filter(|fact| fact["same"] == false);
     facts.map(|fact| format!("{} {} {}", fact["name"], fact["game"], fact["host"]).replace('"', "")).collect()
 }
 
@@ -96,4 +96,14 @@ fn a_log_without_facts_and_a_folder_with_a_mod_are_refused() {
     scratch.run(&["calibrate", "--probe", "m"]).refuses("exists already");
     assert!(scratch.read("m/entry.lua") == "-- mine" && !scratch.path("m/mod.jsonc").exists());
     with_probe().run(&["calibrate", "--probe", "probe"]).exits(0);
+}
+
+#[test]
+fn the_report_gives_the_guesses_that_the_log_settles() {
+    let scratch = with_probe();
+    let pinned = ["admin_expenses=77", "debt_days=9", "outage_seconds=15", "power_price=2"];
+    let flags: Vec<&str> = pinned.iter().flat_map(|it| ["--assume", it]).collect();
+    let log = scratch.run(&[&["run", "probe", "--as-game", "-e", VISIT], &flags[..]].concat()).out;
+    assert_eq!(different(&compare(&scratch, log)), [""; 0]);
+    scratch.run(&["calibrate", "godot.log"]).shows(&flags.join(" "));
 }

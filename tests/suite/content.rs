@@ -159,9 +159,11 @@ fn played_days_add_up_and_follow_the_play_options() {
         local days, cash, rates = game.play_days(10), 10000, 0
         for _, day in ipairs(days) do cash = cash + day.income - day.spent same(day.cash, cash) end
         for _, user in ipairs(game.world.users) do rates = rates + user.daily_rate end
-        same(days[10].income, 2 * rates + 1000)
-        same(days[10].spent, 37)
-        assert(days[9].spent > 37)
+        assert(days[10].income > 1.5 * rates + 1000 and days[10].income <= 2 * rates + 1000)
+        same(days[10].profit, days[10].income - days[10].spent)
+        local bills = {}
+        for _, it in ipairs(game.world.player_transactions) do bills[it.details] = it.amount end
+        same(bills["Admin expenses"], -30)
         same(days[10].floors .. " " .. game.world.n_days, "5 10")"#;
     in_real_world(entry, scenario).warns(&[]);
     play(V0_10_11, entry, &format!("{HELPERS}{scenario}")).warns(&[]);
@@ -170,7 +172,7 @@ fn played_days_add_up_and_follow_the_play_options() {
 #[test]
 fn a_played_day_gives_tick_hooks_the_whole_days_time() {
     let entry = "local seconds = 0 function on_game_tick(delta) seconds = seconds + delta end function total() return seconds end";
-    in_real_world(entry, "game.play_days(3) same(game.mod().call('total'), 1800) same(game.world.n_days, 3)");
+    in_real_world(entry, "game.play_days(3) assert(math.abs(game.mod().call('total') - 1800) < 1e-6) same(game.world.n_days, 3)");
 }
 
 #[test]

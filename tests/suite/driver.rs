@@ -52,7 +52,7 @@ fn stubs_calls_and_modules_reach_into_the_mod() {
     let scratch = Scratch::with(&[
         (
             "m/entry.lua",
-            "function ask(name) return ModApiV1.get_game_world().lookup_domain(name) end function apply(f, t) return f(t.n), {t} end",
+            "function ask(name) return ModApiV1.get_game_world().get_player_msg(name) end function apply(f, t) return f(t.n), {t} end",
         ),
         (
             "m/counter.lua",
@@ -62,9 +62,9 @@ fn stubs_calls_and_modules_reach_into_the_mod() {
     spec(
         &scratch,
         r#"it("stubs until a restart", function()
-            game.stub(game.world, "lookup_domain", function(name) return name .. "!" end)
+            game.stub(game.world, "get_player_msg", function(name) return name .. "!" end)
             assert.are.equal("a!", game.mod("m").call("ask", "a"))
-            assert.are.same({{"a"}}, game.calls(game.world, "lookup_domain"))
+            assert.are.same({{"a"}}, game.calls(game.world, "get_player_msg"))
             assert.are.same({}, game.findings())
             game.restart()
             assert.is_nil(game.mod("m").call("ask", "a"))

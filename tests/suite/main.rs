@@ -29,6 +29,7 @@ mod layers;
 mod limits;
 mod lsp;
 mod messages;
+mod network;
 mod places;
 mod playing;
 mod processes;

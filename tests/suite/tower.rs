@@ -29,8 +29,7 @@ fn a_moved_load_has_power_but_boots_only_when_told() {
     let scenario = "game.spawn_device{product = 'Mountable Tenabolt UPS2E'}
         game.spawn_device{product = 'Blade5', power_controller = {disabled = true}} game.tick()";
     play(V0_13_4, entry, scenario)
-        .prints(&["800 400000 0 false 0", "false", "true false 3", "true", "6", "1", "false 0"])
-        .notes(&[]);
+        .prints(&["800 400000 0 false 0", "false", "true false 3", "true", "6", "1", "false 0"]).notes(&["unmodelled"]).says("PowerController.charges");
 }
 
 #[test]

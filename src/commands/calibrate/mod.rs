@@ -10,6 +10,7 @@ use crate::base::error::refuse;
 use crate::commands::writing;
 use crate::host::{Monitor, Setup};
 use crate::package::ENTRY;
+use crate::world::Assumption;
 use crate::{Error, Game, Result};
 
 const PROBE: [(&str, &str); 2] = [
@@ -19,7 +20,7 @@ const PROBE: [(&str, &str); 2] = [
 
 /// What a player is asked to do, played in this host.
 const VISIT: &str =
-    "game.play_days(3) game.spawn_user{profile = 'Casual Dweller'} game.reload() game.tick(2)";
+    "game.play_days(5) game.spawn_user{profile = 'Casual Dweller'} game.reload() game.tick(2)";
 
 /// The probe's line that picks the simulated version. It isn't compared.
 const VERSION: &str = "game.version";
@@ -40,6 +41,8 @@ pub struct Response {
     pub facts: Vec<Fact>,
     /// The facts that the probe prints here and the log lacks.
     pub missing: Vec<String>,
+    /// The model's guesses that the log settles. The facts here were read with them.
+    pub assumptions: Vec<Assumption>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,7 +51,8 @@ pub struct Fact {
     pub game: String,
     /// `None` if the probe prints no such fact here.
     pub host: Option<String>,
-    pub same: bool,
+    /// `None` for a fact that depends on the player's tower, and so is only recorded.
+pub same: Option<bool>,
 }
 
 /// Writes the probe's files into `folder`. It replaces no file, and passes over one that is there as it would be.
@@ -71,19 +75,44 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
         );
     }
     let simulated = request.game.unwrap_or_else(|| nearest_game(logged_version.as_deref(), &logged));
-    let mut ours = probe_here(simulated, monitor)?;
+    let assumptions = settled_guesses(&logged);
+    let mut ours = probe_here(simulated, assumptions.clone(), monitor)?;
     ours.retain(|(name, _)| name != VERSION);
     let compare = |(name, game): (String, String)| {
         let host = ours.iter().position(|(known, _)| *known == name).map(|index| ours.remove(index).1);
-        Fact { same: host.as_ref() == Some(&game), name, game, host }
+        Fact { same: is_comparable(&name).then(|| host.as_ref() == Some(&game)), name, game, host }
     };
     let facts = logged.into_iter().map(compare).collect();
     Ok(Response {
         logged_version,
         simulated,
         facts,
-        missing: ours.into_iter().map(|(name, _)| name).collect(),
+        assumptions,
+        missing: ours.into_iter().map(|(name, _)| name).filter(|name| is_comparable(name)).collect(),
     })
+}
+
+fn is_comparable(name: &str) -> bool {
+!name.starts_with("bill.") && !name.starts_with("service.")
+}
+
+fn settled_guesses(logged: &[(String, String)]) -> Vec<Assumption> {
+    let mean = |is_wanted: &dyn Fn(&str) -> bool| {
+        let (_, values) = logged.iter().find(|(name, _)| is_wanted(name))?;
+        let values: Vec<f64> = values.split(' ').map(|it| it.parse().ok()).collect::<Option<_>>()?;
+        Some(values.iter().sum::<f64>() / values.len() as f64)
+    };
+    let of = |wanted: &str| mean(&|name| name == wanted);
+    let power_bill = mean(&|name| name.starts_with("bill.") && name.contains("power"));
+    let power_price =
+        power_bill.zip(of("bill.watts")).map(|(bill, watts)| (-bill / watts * 1e3).round() / 1e3);
+    let found = [
+        ("admin_expenses", of("money.daily_admin_expenses")),
+        ("debt_days", of("options.max_days_in_debt")),
+        ("outage_seconds", of("events.outage_seconds")),
+        ("power_price", power_price),
+    ];
+    found.into_iter().filter_map(|(name, value)| format!("{name}={}", value?).parse().ok()).collect()
 }
 
 /// The known version with the same Lua bridge and the nearest number. The first bridge can't tell its version.
@@ -99,10 +128,10 @@ fn nearest_game(version: Option<&str>, logged: &[(String, String)]) -> Game {
     Game::named(name).ok().or_else(|| Game::known().next_back()).expect("some versions are built in")
 }
 
-fn probe_here(game: Game, monitor: &Monitor) -> Result<Vec<(String, String)>> {
+fn probe_here(game: Game, assumptions: Vec<Assumption>, monitor: &Monitor) -> Result<Vec<(String, String)>> {
     let folder = tempfile::tempdir().map_err(Error::io(std::env::temp_dir()))?;
     write_probe(folder.path())?;
-    let setup = Setup { game: Some(game), as_game: true, ..Setup::default() };
+    let setup = Setup { game: Some(game), as_game: true, assumptions, ..Setup::default() };
     let host = setup.builder(monitor).quiet(true).load([folder.path()])?;
     host.run_scenario("the probe's visit", VISIT)?;
     Ok(log::facts(&host.logs().join("\n")))

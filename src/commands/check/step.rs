@@ -35,7 +35,7 @@ impl Action {
             (Self::Second, _) => format!("game.tick({count}, 1)"),
             (Self::DayEnd, 1) => "game.end_day()".into(),
             (Self::DayEnd, _) => format!("game.end_day({count})"),
-            (Self::PlayedDay, _) => format!("game.play_days({count})"),
+            (Self::PlayedDay, _) => format!("game.play_days({count}, {{frames = 60}})"),
             (Self::Lua(line), 1) => line.clone(),
             (Self::Lua(line), _) => format!("for _ = 1, {count} do {line} end"),
         }

@@ -49,7 +49,7 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
     let Request { sources, grid, compare, expressions, .. } = request;
     let (collection, setup) = (sources.discover()?, &request.setup);
     let has_mods = !sources.paths.is_empty();
-    let variants = if has_mods { settings::variants(compare.as_ref())? } else { Vec::new() };
+    let variants = if has_mods { settings::variants(compare.as_slice())? } else { Vec::new() };
     if (variants.len() + expressions.len()) * grid.floors.len() * grid.bases.len() > MOST_POINTS {
         refuse!("that is too many points; the limit for all series, floors and bases is {MOST_POINTS}");
     }
@@ -61,7 +61,7 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
             .quiet(true)
             .start(collection.clone(), Vec::new())?;
         mods = host.mods();
-        let name = variant.map_or_else(|| mods.join(" + "), |variant| variant.to_string());
+        let name = settings::series_name(&variant, &mods);
         let (measured, found) = measure_mods(&host, name, grid)?;
         series.push(measured);
         findings.extend(found);
@@ -79,7 +79,7 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
     let (game, reason) = choose_game(setup.game, &collection.packages);
     let mut configuration = vec![("game".into(), game.to_string()), ("seed".into(), setup.seed.to_string())];
     configuration.extend(has_mods.then(|| ("profile".into(), grid.profile.clone())));
-    configuration.extend(settings::in_effect(&collection.packages, &setup.overrides, compare.as_ref())?);
+    configuration.extend(settings::in_effect(&collection.packages, &setup.overrides, compare.as_slice())?);
     configuration.extend(expressions.iter().map(|expression| ("expression".into(), expression.clone())));
     let start = has_mods.then(|| Event::Start { game: game.to_string(), seed: setup.seed, mods, reason });
     Ok(Response { start, series, findings, configuration })

@@ -8,7 +8,7 @@ use crate::world::World;
 /// A mod could give each user a name or a rate of its own.
 const MOST_KEYS: usize = 100_000;
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Impact {
     /// What the mods added to the last day's rates, by floor, by kind of floor and by kind of user.
     pub gain_by_floor: BTreeMap<i64, f64>,

@@ -1,16 +1,17 @@
 //! What a series means, in plain words.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::Day;
 use super::figures::Runs;
+use super::figures::{Figures, spread};
 use super::impact::Impact;
-use crate::base::text::{excerpt, number};
-use crate::host::extensions::rewards::floors::MAX_MULTIPLIER;
+use super::omissions::Omissions;
+use super::rates;
+use crate::base::text::number;
+use crate::base::text::{listed, some_listed};
 
-const KINDS_NAMED: usize = 3;
-/// Fewer floors with one multiplier could be rounding.
-const FLAT_FROM: i64 = 3;
+const MOST_NAMED: usize = 12;
 
 /// A series beside the one with no mods.
 pub struct Outcome<'a> {
@@ -19,33 +20,45 @@ pub struct Outcome<'a> {
     pub plain_days: &'a [Day],
     pub plain: &'a Runs,
     pub impact: &'a Impact,
+    pub omissions: &'a Omissions,
 }
 
 pub fn remarks(outcome: &Outcome) -> Vec<String> {
     let sentences =
         |makers: &[fn(&Outcome) -> Option<String>]| makers.iter().filter_map(|make| make(outcome)).collect();
-    let money: Vec<_> = sentences(&[ratios, cash, spending, own_payments, growth]);
-    [money, sources(outcome.impact), sentences(&[cap, broken_rate, cash_overflow, debt, devices])].concat()
+    let moved: Vec<_> =
+        sentences(&[unmoved, ratios, costs, cash, own_payments, service, events, losses, growth]);
+    let rest = sentences(&[rates::cap, rates::broken_rate, cash_overflow, debt, devices, uncounted, unused]);
+    [moved, rates::sources(outcome.impact), rest].concat()
 }
 
 fn times(ratio: f64) -> String {
     if ratio.abs() < 1e9 { format!("x{ratio:.2}") } else { format!("x{ratio:.2e}") }
 }
 
-/// `a, b and c`.
-fn listed(items: &[String]) -> String {
-    match items {
-        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => items.concat(),
-    }
-}
-
 impl Outcome<'_> {
+    /// A figure's mean with the mods, and without.
+    fn means(&self, figure: impl Fn(&Figures) -> f64) -> (f64, f64) {
+        (self.runs.mean(&figure), self.plain.mean(&figure))
+    }
+
+    /// As [`means`](Self::means), if the towers agree that it has moved: by over two standard errors of their differences.
+    fn moved(&self, figure: impl Fn(&Figures) -> f64) -> Option<(f64, f64)> {
+        let ((with, without), towers) = (self.means(&figure), self.runs.0.len() as f64);
+        let pairs = self.runs.0.iter().zip(&self.plain.0);
+        let squares: f64 =
+            pairs.map(|(run, plain)| (figure(run) - figure(plain) - (with - without)).powi(2)).sum();
+        let error = (squares / (towers - 1.0).max(1.0) / towers).sqrt();
+        // A few towers say little about chance, and a large change needs no proof.
+        let is_large = (with - without).abs() > without.abs() * 0.25;
+        (is_large || (with - without).abs() > 2.0 * error).then_some((with, without))
+    }
+
     fn last_days(&self) -> Option<(&Day, &Day)> {
         self.days.last().zip(self.plain_days.last())
     }
 
-    fn floor_and_day(&self, floor: i64) -> String {
+    pub fn floor_and_day(&self, floor: i64) -> String {
         let day = self.days.iter().find(|day| day.floors >= floor as f64);
         format!(
             "floor {floor}{}",
@@ -54,19 +67,110 @@ impl Outcome<'_> {
     }
 }
 
+/// "The same" is said only if all that the mods did was counted.
+fn unmoved(outcome: &Outcome) -> Option<String> {
+    let is_all_counted = outcome.omissions.uncounted.is_empty() && outcome.omissions.unused().is_empty();
+    let sentence =
+        if is_all_counted { "every figure is the same as with no mods" } else { "no counted figure moves" };
+    (outcome.runs == outcome.plain).then(|| sentence.into())
+}
+
 fn ratios(outcome: &Outcome) -> Option<String> {
-    if outcome.days.iter().all(|day| day.ratio_band.is_none_or(|band| band == (1.0, 1.0))) {
-        return Some("income is the same as with no mods".into());
-    }
     let shown = outcome.days.iter().filter(|it| [10, 30, outcome.days.len() as u32].contains(&it.day));
-    let shown: Vec<_> =
-        shown.filter_map(|it| Some(format!("{} on day {}", times(it.ratio?), it.day))).collect();
-    let in_all = outcome.runs.mean(|run| run.income) / outcome.plain.mean(|run| run.income);
-    (!shown.is_empty())
-        .then(|| format!("against no mods, income is {} ({} in all)", listed(&shown), times(in_all)))
+    let shown: Vec<_> = shown.filter_map(|it| Some((times(it.ratio?), it.day))).collect();
+    let (income, plain) = outcome.means(|run| run.income);
+    let in_all = times(income / plain);
+    let sure_in_all = outcome.moved(|run| run.income).map(|_| &in_all);
+    let has_moved = shown.iter().map(|(ratio, _)| ratio).chain(sure_in_all).any(|ratio| *ratio != times(1.0));
+    let shown: Vec<_> = shown.iter().map(|(ratio, day)| format!("{ratio} on day {day}")).collect();
+    (has_moved && !shown.is_empty())
+        .then(|| format!("against no mods, income is {} ({in_all} in all)", listed(&shown)))
+}
+
+/// Such as `38% less`. `None` if the two are within 1%.
+fn apart((with, without): (f64, f64), [more, less]: [&str; 2]) -> Option<String> {
+    let change = (with - without) / without.abs();
+    match change.abs() {
+        _ if with == without => None,
+        ..0.01 => None,
+        ..=1.0 if with * without >= 0.0 => {
+            Some(format!("{:.0}% {}", change.abs() * 100.0, if change > 0.0 { more } else { less }))
+        }
+        _ => Some(format!("{} in all, in place of {}", number(with.round()), number(without.round()))),
+    }
+}
+
+/// Each kind of cost that has moved, and the profit, as means of the totals over a run.
+fn costs(outcome: &Outcome) -> Option<String> {
+    let kinds: BTreeSet<&str> = [outcome.runs, outcome.plain]
+        .iter()
+        .flat_map(|runs| &runs.0)
+        .flat_map(|run| run.gear.keys().copied())
+        .collect();
+    let gear = kinds
+        .into_iter()
+        .map(|kind| (kind, "cost", outcome.moved(|run| run.gear.get(kind).copied().unwrap_or(0.0))));
+    let bills = [("links", "cost"), ("power", "costs"), ("administration", "costs")]
+        .map(|(item, verb)| (item, verb, outcome.moved(|run| 0.0 - run.items.get(item).unwrap_or(&0.0))));
+    let moved: Vec<_> = gear
+        .chain(bills)
+        .filter_map(|(what, verb, means)| Some(format!("{what} {verb} {}", apart(means?, ["more", "less"])?)))
+        .collect();
+    let profit =
+        outcome.moved(|run| run.income - run.spent).and_then(|means| apart(means, ["higher", "lower"]));
+    match (&moved[..], profit) {
+        ([], None) => (outcome.runs != outcome.plain)
+            .then(|| "profit moves by under 1%, or by no more than chance".into()),
+        ([], Some(profit)) => Some(format!("profit is {profit}")),
+        (_, Some(profit)) => Some(format!("{}, and profit is {profit}", moved.join(", "))),
+        (_, None) => {
+            Some(format!("{}, and profit moves by under 1%, or by no more than chance", moved.join(", ")))
+        }
+    }
+}
+
+fn service(outcome: &Outcome) -> Option<String> {
+    let ((lost, plain_lost), (made, plain_made)) =
+        (outcome.moved(|run| run.lost_requests)?, outcome.means(|run| run.requests));
+    let [served, plain] = [(lost, made), (plain_lost, plain_made)]
+        .map(|(lost, made)| format!("{:.1}%", (100.0 - 100.0 * lost / made.max(f64::MIN_POSITIVE)).max(0.0)));
+    (served != plain).then(|| format!("{served} of the requests are served, against {plain} with no mods"))
+}
+
+fn events(outcome: &Outcome) -> Option<String> {
+    let kinds = [
+        ("device failures", outcome.moved(|run| run.failures)),
+        ("outages", outcome.moved(|run| run.outages)),
+        ("breaches of service", outcome.moved(|run| run.breaches)),
+    ];
+    let moved = kinds
+        .iter()
+        .filter_map(|(kind, means)| Some((kind, (*means)?)))
+        .filter(|(_, (with, without))| (with - without).abs() >= (without * 0.05).max(0.5));
+    let moved: Vec<_> = moved
+        .map(|(kind, (with, without))| format!("{with:.1} {kind} ({without:.1} with no mods)"))
+        .collect();
+    (!moved.is_empty()).then(|| format!("a tower has {}, on average", listed(&moved)))
+}
+
+fn losses(outcome: &Outcome) -> Option<String> {
+    let [lost, plain] =
+        [outcome.runs, outcome.plain].map(|runs| Vec::from_iter(runs.0.iter().filter_map(Figures::last_day)));
+    let when = spread(lost.iter().map(|day| *day as f64))
+        .map(|(day, _)| format!(", half of them by day {day}"))
+        .unwrap_or_default();
+    (lost.len() != plain.len()).then(|| {
+        format!(
+            "{} of {} towers are lost{when}, against {} with no mods",
+            lost.len(),
+            outcome.runs.0.len(),
+            plain.len()
+        )
+    })
 }
 
 fn cash(outcome: &Outcome) -> Option<String> {
+    outcome.moved(Figures::cash)?;
     let (last, plain) = outcome.last_days().filter(|(last, plain)| last.cash != plain.cash)?;
     Some(format!(
         "cash on day {} is {}, against {} with no mods",
@@ -74,13 +178,6 @@ fn cash(outcome: &Outcome) -> Option<String> {
         number(last.cash),
         number(plain.cash)
     ))
-}
-
-fn spending(outcome: &Outcome) -> Option<String> {
-    let (spent, plain) = outcome.last_days().map(|(last, plain)| (last.spent_so_far, plain.spent_so_far))?;
-    (spent != plain).then(|| {
-        format!("the player spends {} in all, against {} with no mods", number(spent), number(plain))
-    })
 }
 
 /// Means, because a rare prize leaves the median at 0.
@@ -103,95 +200,6 @@ fn growth(outcome: &Outcome) -> Option<String> {
         "the tower ends with {} floors and {} users, against {} and {} with no mods",
         last.floors, last.users, plain.floors, plain.users
     ))
-}
-
-/// Where the change in the last day's rates comes from. If some rates rise and others fall, it tells of the larger side.
-fn sources(impact: &Impact) -> Vec<String> {
-    let Impact { gain_by_floor, gain_by_floor_kind, gain_by_profile, .. } = impact;
-    let net: f64 = gain_by_floor.values().sum();
-    let (sign, word) = if net < 0.0 { (-1.0, "loss") } else { (1.0, "gain") };
-    let floors: Vec<(i64, f64)> = shares(gain_by_floor, sign).map(|(floor, share)| (*floor, share)).collect();
-    let Some((first, last, share)) = fewest_floors_with_half(&floors) else { return Vec::new() };
-    let floors =
-        if first == last { format!("floor {first} gives") } else { format!("floors {first} to {last} give") };
-    let largest = |gains: &BTreeMap<String, f64>| {
-        let mut kinds: Vec<_> = shares(gains, sign).collect();
-        kinds.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let named = kinds
-            .iter()
-            .take(KINDS_NAMED)
-            .map(|(name, share)| format!("{} ({:.0}%)", excerpt(name, 40), share * 100.0));
-        listed(&named.collect::<Vec<_>>())
-    };
-    vec![
-        format!("{floors} {:.0}% of the {word} in daily rates", share * 100.0),
-        format!("the largest shares by kind of floor are {}", largest(gain_by_floor_kind)),
-        format!("the largest shares by kind of user are {}", largest(gain_by_profile)),
-    ]
-}
-
-/// Each key's share of the gains that have this sign.
-fn shares<K>(gains: &BTreeMap<K, f64>, sign: f64) -> impl Iterator<Item = (&K, f64)> {
-    let signed = gains.iter().map(move |(key, gain)| (key, gain * sign)).filter(|(_, gain)| *gain > 0.0);
-    let total: f64 = signed.clone().map(|(_, gain)| gain).sum();
-    signed.map(move |(key, gain)| (key, gain / total))
-}
-
-/// The shortest stretch of floors with over half, as its first and last floor and its share.
-fn fewest_floors_with_half(floors: &[(i64, f64)]) -> Option<(i64, i64, f64)> {
-    let (mut start, mut share, mut stretches) = (0, 0.0, Vec::new());
-    for (floor, own) in floors {
-        share += own;
-        while share - floors[start].1 > 0.5 {
-            share -= floors[start].1;
-            start += 1;
-        }
-        stretches.extend((share > 0.5).then_some((floors[start].0, *floor, share)));
-    }
-    stretches.into_iter().min_by(|a, b| a.1.abs_diff(a.0).cmp(&b.1.abs_diff(b.0)).then(b.2.total_cmp(&a.2)))
-}
-
-fn cap(outcome: &Outcome) -> Option<String> {
-    let rates = &outcome.impact.rates;
-    if let Some((floor, rate)) = rate_cap(rates) {
-        return Some(format!("rates reach a cap of {rate} from {}", outcome.floor_and_day(floor)));
-    }
-    let (floor, multiplier) = multiplier_cap(rates)?;
-    let multiplier = number((multiplier * 100.0).round() / 100.0);
-    Some(format!("the multiplier reaches a cap of x{multiplier} from {}", outcome.floor_and_day(floor)))
-}
-
-type Rates = BTreeMap<(i64, i64), (i64, i64)>;
-
-/// The highest rate is a cap if users of several base rates are raised to just that, and others stay below it.
-fn rate_cap(rates: &Rates) -> Option<(i64, i64)> {
-    let highest = rates.values().map(|(_, high)| *high).max()?;
-    let capped: Vec<_> =
-        rates.iter().filter(|((_, base), (_, high))| *high == highest && *base != highest).collect();
-    let bases: BTreeSet<i64> = capped.iter().map(|((_, base), _)| *base).collect();
-    let has_lower = rates.iter().any(|((_, base), (low, _))| *low < highest && low != base);
-    (capped.len() > 2 && bases.len() > 1 && has_lower).then(|| (capped[0].0.0, highest))
-}
-
-/// The first of the top floors that share one multiplier, if it is lower below them.
-fn multiplier_cap(rates: &Rates) -> Option<(i64, f64)> {
-    let mut paying = rates.iter().rev().filter(|((_, base), _)| *base > 0);
-    let (&(top, top_base), &(_, top_rate)) = paying.clone().next()?;
-    let multiplier = top_rate as f64 / top_base as f64;
-    let mut rate_of_base = BTreeMap::new();
-    let ((below, base), (low, _)) = paying.find(|((_, base), (low, high))| {
-        // Each of the two rates was rounded by up to 1.
-        let is_near = (*low as f64 - multiplier * *base as f64).abs() < 1.0 + *base as f64 / top_base as f64;
-        !is_near || low != high || *rate_of_base.entry(*base).or_insert(*low) != *low
-    })?;
-    let first = rates.keys().map(|(floor, _)| *floor).find(|floor| floor > below)?;
-    let is_sure = top.saturating_sub(first) >= FLAT_FROM - 1 || multiplier == MAX_MULTIPLIER;
-    (is_sure && multiplier > 1.0 && (*low as f64) < multiplier * *base as f64).then_some((first, multiplier))
-}
-
-fn broken_rate(outcome: &Outcome) -> Option<String> {
-    let floor = outcome.floor_and_day(outcome.impact.broken_floor?);
-    Some(format!("a daily rate overflows or is NaN from {floor}; the figures after that mean nothing"))
 }
 
 fn cash_overflow(outcome: &Outcome) -> Option<String> {
@@ -223,7 +231,24 @@ fn devices(outcome: &Outcome) -> Option<String> {
     } else {
         ""
     };
-    (*altered_devices > 0).then(|| {
-        format!("{altered_devices} of {devices} devices are changed, on average: {}{paid}", listed(&changes))
+    let [altered, all] = [altered_devices, devices].map(|total| total.div_ceil(outcome.runs.0.len()));
+    (altered > 0).then(|| {
+        format!("{altered} of a tower's {all} devices are changed, on average: {}{paid}", listed(&changes))
     })
+}
+
+fn uncounted(outcome: &Outcome) -> Option<String> {
+    let members: BTreeSet<String> = outcome.omissions.uncounted.iter().map(ToString::to_string).collect();
+    (!members.is_empty()).then(|| {
+        format!(
+            "not counted, since no figure depends on it: {}",
+            some_listed(&Vec::from_iter(members), MOST_NAMED)
+        )
+    })
+}
+
+fn unused(outcome: &Outcome) -> Option<String> {
+    let unused = outcome.omissions.unused();
+    (!unused.is_empty())
+        .then(|| format!("nobody used {}; a file for --each-day can", some_listed(&unused, MOST_NAMED)))
 }

@@ -5,11 +5,14 @@ use std::rc::Rc;
 
 use super::Request;
 use super::figures::Figures;
+use super::frames::{COARSE, Lines};
 use super::impact::Impact;
+use super::omissions::Omissions;
 use crate::base::text::lua_string;
 use crate::host::bridge::Label;
 use crate::host::driver::{Driver, Scenario};
-use crate::host::{Monitor, Pace, Setup};
+use crate::host::{LineRecording, Recording};
+use crate::host::{Monitor, Player, Setup};
 use crate::package::Collection;
 use crate::package::settings::Override;
 use crate::{Code, Error, Event, Finding, Host, Result, Severity};
@@ -26,7 +29,7 @@ function game.mod(id) return { id = id, call = nothing, require = nothing } end"
 pub struct SeriesSetup<'a> {
     pub name: String,
     pub mods: Collection,
-    pub compared: Option<Override>,
+    pub compared: Vec<Override>,
     pub setup: &'a Setup,
     pub player: Option<&'a Scenario>,
 }
@@ -36,7 +39,14 @@ pub struct Played {
     pub impact: Impact,
     pub findings: Vec<Finding>,
     pub prints: Vec<String>,
+    pub omissions: Omissions,
+    /// Some frame could reach a mod, if only by a timer.
     pub uses_frames: bool,
+    /// Each frame could.
+    pub was_heard: bool,
+    pub random_draws: u128,
+    /// The mods' lines that ran. They are recorded only with coarse frames.
+    pub lines: Lines,
     /// A mod or the player couldn't run, so the tower was given up.
     pub is_broken: bool,
 }
@@ -70,22 +80,25 @@ impl SeriesSetup<'_> {
         !self.mods.packages.is_empty()
     }
 
-    pub fn play(&self, request: &Request, run: u32, monitor: &Monitor) -> Result<Played> {
+    pub fn play(&self, request: &Request, run: u32, is_coarse: bool, monitor: &Monitor) -> Result<Played> {
+        let pace =
+            Player { frames: if is_coarse { Some(COARSE) } else { request.pace.frames }, ..request.pace };
+        let lines = is_coarse.then_some(LineRecording::Reached);
         let (seed, heard) = (request.seed(run), Rc::new(RefCell::new(Heard::default())));
         let listener = heard.clone();
         let host = Setup { seed, ..self.setup.clone() }
             .builder(monitor)
-            .quiet(true)
+            .recording(Recording { quiet: true, lines, ..Recording::default() })
             .on_event(move |event| listener.borrow_mut().event(event))
             .start(self.mods.clone(), Vec::new())?;
         let driver = self.player.map(|player| self.driver(player, &host)).transpose()?;
-        let (mut figures, mut impact) = (Figures::default(), Impact::default());
+        let (mut figures, mut impact, mut was_heard) = (Figures::default(), Impact::default(), false);
         for day in 1..=request.days {
             if heard.borrow().is_broken {
                 break;
             }
             heard.borrow_mut().day = day;
-            let played = host.play_day(request.pace, || {
+            let played = pace.play_day(&host, || {
                 if let Some((driver, player)) = driver.as_ref().zip(self.player) {
                     let arguments = [i64::from(day).into(), self.has_mods().into()];
                     let result = driver.sandbox.run_file(&player.file, &Label::Borrowed(PLAYER), &arguments);
@@ -102,16 +115,32 @@ impl SeriesSetup<'_> {
             })?;
             impact.note_day(day, seed, &played);
             figures.add(&played);
+            was_heard |= played.was_heard;
+            monitor.finish_step();
         }
+        host.with_world(|world| figures.close(world));
         if self.has_mods() {
             host.with_world(|world| impact.note_tower(world));
         }
-        let uses_frames = host.hears_frames();
+        let files = host.coverage().unwrap_or_default().into_values();
+        let lines =
+            files.flat_map(|(file, lines)| lines.into_keys().map(move |line| (file.path.clone(), line)));
         let Heard { findings, prints, is_broken, .. } = heard.take();
         let findings =
             findings.into_iter().map(|(day, finding)| self.repeatable(finding, request, seed, day));
         let prints = if run == 0 { prints } else { Vec::new() };
-        Ok(Played { figures, impact, findings: findings.collect(), prints, uses_frames, is_broken })
+        Ok(Played {
+            figures,
+            impact,
+            findings: findings.collect(),
+            prints,
+            omissions: Omissions::of(&host),
+            uses_frames: host.hears_frames(),
+            was_heard,
+            random_draws: host.random_draws(),
+            lines: lines.collect(),
+            is_broken,
+        })
     }
 
     fn driver(&self, player: &Scenario, host: &Host) -> Result<Driver> {
@@ -145,7 +174,9 @@ impl SeriesSetup<'_> {
     fn replay(&self, request: &Request, seed: u64, day: u32) -> String {
         let settings: Vec<String> = (request.setup.overrides.iter().chain(&self.compared))
             .filter(|it| {
-                self.compared.as_ref().is_none_or(|compared| compared == *it || compared.key != it.key)
+                self.compared.iter().all(|compared| {
+                    compared == *it || (&compared.owner, &compared.key) != (&it.owner, &it.key)
+                })
             })
             .map(|it| {
                 let owner = it.owner.iter().map(|owner| format!("{owner}.")).collect::<String>();
@@ -159,13 +190,17 @@ impl SeriesSetup<'_> {
         };
         let world = self.setup.world.name();
         let game = request.setup.game.map(|game| format!(", game = \"{game}\"")).unwrap_or_default();
-        let restart = format!("game.restart{{world = \"{world}\", seed = {seed}{game}{config}}}");
-        let Pace { floor_every, buys, frames } = request.pace;
+        let pinned: Vec<String> = self.setup.assumptions.iter().map(ToString::to_string).collect();
+        let assume =
+            if pinned.is_empty() { String::new() } else { format!(", assume = {{{}}}", pinned.join(", ")) };
+        let restart = format!("game.restart{{world = \"{world}\", seed = {seed}{game}{config}{assume}}}");
+        let Player { floor_every, buys, frames } = request.pace;
+        let frames = frames.map(|frames| format!(", frames = {frames}")).unwrap_or_default();
         match day {
             0 => restart,
-            _ if request.pace == Pace::DEFAULT => format!("{restart}\ngame.play_days({day})"),
+            _ if request.pace == Player::DEFAULT => format!("{restart}\ngame.play_days({day})"),
             _ => format!(
-                "{restart}\ngame.play_days({day}, {{floor_every = {floor_every}, buys = {buys}, frames = {frames}}})"
+                "{restart}\ngame.play_days({day}, {{floor_every = {floor_every}, buys = {buys}{frames}}})"
             ),
         }
     }

@@ -1,4 +1,4 @@
-//! Finding the value of a setting that gives a wanted daily rate, or a wanted ratio to the game with no mods.
+//! Finding the value of a setting that gives a wanted daily rate, or a wanted figure of a playthrough.
 
 mod search;
 
@@ -29,8 +29,32 @@ pub struct Request {
 pub enum Target {
     /// The daily rate at the one point of a grid.
     Rate { sources: Sources, setup: Setup, grid: Grid },
-    /// The last day's ratio.
-    Ratio(simulate::Request),
+    /// A figure of the last day.
+    Played(simulate::Request, Goal),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Goal {
+    /// The income, as a multiple of that with no mods
+    Income,
+    /// The day's income less its spending
+    Profit,
+    /// The balance
+    Cash,
+    /// The share of the towers that isn't lost, from 0 to 1
+    Survival,
+}
+
+impl Goal {
+    fn of(self, day: &simulate::Day) -> f64 {
+        match self {
+            Self::Income => day.ratio.unwrap_or(f64::NAN),
+            Self::Profit => day.profit,
+            Self::Cash => day.cash,
+            Self::Survival => day.alive,
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +74,8 @@ pub struct Response {
     pub tries: usize,
     /// `got` is the median of random samples.
     pub is_estimate: bool,
+    /// What the mods wrote or called that the figure doesn't depend on.
+    pub uncounted: Vec<simulate::Uncounted>,
     /// Those of a run with `value`.
     pub findings: Vec<Finding>,
 }
@@ -59,13 +85,14 @@ struct Measured {
     /// `None` if the mods can't run.
     got: Option<f64>,
     is_estimate: bool,
+    uncounted: Vec<simulate::Uncounted>,
     findings: Vec<Finding>,
 }
 
 impl Target {
     pub fn mods(&self) -> (&Sources, &Setup) {
         match self {
-            Self::Rate { sources, setup, .. } | Self::Ratio(simulate::Request { sources, setup, .. }) => {
+            Self::Rate { sources, setup, .. } | Self::Played(simulate::Request { sources, setup, .. }, _) => {
                 (sources, setup)
             }
         }
@@ -75,7 +102,9 @@ impl Target {
     fn tolerances(&self, wanted: f64) -> (f64, f64) {
         match self {
             Self::Rate { .. } => (0.5, (wanted.abs() * 1e-4).max(0.5)),
-            Self::Ratio(_) => (wanted.abs() * 5e-4, wanted.abs() * 5e-3),
+            Self::Played(_, Goal::Income) => (wanted.abs() * 5e-4, wanted.abs() * 5e-3),
+            Self::Played(request, Goal::Survival) => [0.5001 / f64::from(request.runs); 2].into(),
+            Self::Played(..) => [5e-4, 5e-3].map(|share| (wanted.abs() * share).max(0.5)).into(),
         }
     }
 
@@ -94,16 +123,19 @@ impl Target {
                 Measured {
                     got: point.map(|it| it.rate),
                     is_estimate: point.is_some_and(|it| it.mean.is_some()),
+                    uncounted: Vec::new(),
                     findings: response.findings,
                 }
             }
-            Self::Ratio(request) => {
-                let response =
-                    simulate::run(&simulate::Request { setup, compare: None, ..request.clone() }, monitor)?;
-                let last = response.series.last().and_then(|series| series.days.last());
+            Self::Played(request, goal) => {
+                let request =
+                    simulate::Request { setup, compare: Vec::new(), finds_keys: false, ..request.clone() };
+                let mut response = simulate::run(&request, monitor)?;
+                let series = response.series.pop();
                 Measured {
-                    got: last.map(|day| day.ratio.unwrap_or(f64::NAN)),
+                    got: series.as_ref().and_then(|it| it.days.last()).map(|day| goal.of(day)),
                     is_estimate: false,
+                    uncounted: series.map(|it| it.uncounted).unwrap_or_default(),
                     findings: response.findings,
                 }
             }
@@ -116,6 +148,9 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
     let Request { key, wanted, target } = request;
     if !wanted.is_finite() {
         refuse!("the wanted figure must be a number, not {wanted}");
+    }
+    if matches!(target, Target::Played(_, Goal::Survival)) && !(0.0..=1.0).contains(wanted) {
+        refuse!("survival is a share from 0 to 1, not {wanted}");
     }
     let (collection, named) = (target.mods().0.discover()?, Override::new(key, ""));
     let package = owner(&collection.packages, &named)?;
@@ -136,7 +171,7 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
     })?;
     let (value, got) = tried.best;
     let tries = measured.len();
-    let Measured { is_estimate, findings, .. } =
+    let Measured { is_estimate, uncounted, findings, .. } =
         measured.into_iter().find(|(known, _)| *known == value).unwrap_or_default().1;
     let fails = has_failed(&findings);
     Ok(Response {
@@ -150,6 +185,7 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
         tried: tried.range,
         tries,
         is_estimate,
+        uncounted,
         findings,
     })
 }

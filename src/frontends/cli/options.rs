@@ -12,6 +12,7 @@ use crate::game::content::Content;
 use crate::host::{Monitor, Setup};
 use crate::package::Sources;
 use crate::package::settings::Override;
+use crate::world::Assumption;
 use crate::{Finding, Game, Limits, Result};
 
 #[derive(Args)]
@@ -106,6 +107,9 @@ pub struct Simulation {
     /// Override a value of the configuration block for this run
     #[arg(long, value_name = "[MOD.]KEY=VALUE")]
     set: Vec<Override>,
+    /// Pin one of the model's guesses, such as power_price, which each tower otherwise draws from a range
+    #[arg(long, value_name = "NAME=VALUE")]
+    assume: Vec<Assumption>,
     /// Leave out the towerhost.* modules, as the real game does
     #[arg(long)]
     as_game: bool,
@@ -197,6 +201,7 @@ impl Simulation {
             limits,
             overrides: self.set.clone(),
             as_game: self.as_game,
+            assumptions: self.assume.clone(),
         })
     }
 }

@@ -7,10 +7,11 @@ use super::options::{Mods, Simulation, exiting_when_stuck};
 use super::rerun::once_or_on_save;
 use super::solve::SolveFlags;
 use crate::commands::simulate::{self, DEFAULT_DAYS, DEFAULT_RUNS, Series};
+use crate::commands::solve::Goal;
 use crate::commands::solve::Target;
 use crate::frontends::report::chart::{ChartFormat, Outputs};
 use crate::frontends::report::{self, Progress, Report, Tally};
-use crate::host::Pace;
+use crate::host::Player;
 use crate::package::settings::Override;
 use crate::{Event, Result, Severity};
 
@@ -25,20 +26,20 @@ pub struct Simulate {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_RUNS)]
     runs: u32,
     /// The days from one new floor to the next
-    #[arg(long, value_name = "DAYS", default_value_t = Pace::DEFAULT.floor_every)]
+    #[arg(long, value_name = "DAYS", default_value_t = Player::DEFAULT.floor_every)]
     floor_every: u32,
-    /// The devices that the player buys for each new floor
-    #[arg(long, value_name = "N", default_value_t = Pace::DEFAULT.buys)]
+    /// Devices bought at random for each new floor, besides those that the network needs
+    #[arg(long, value_name = "N", default_value_t = Player::DEFAULT.buys)]
     buys: u32,
-    /// The frames that a day's 600 seconds are cut into; the game has about 36000
-    #[arg(long, value_name = "N", default_value_t = Pace::DEFAULT.frames)]
-    frames: u32,
+    /// Cut a day into this many frames, which is quicker and less exact [default: as the game's 36000]
+    #[arg(long, value_name = "N")]
+    frames: Option<u32>,
     /// Your own player: Lua that runs once a day, with `game`, and the day in `...`
     #[arg(long, value_name = "FILE")]
     each_day: Option<PathBuf>,
-    /// A series for each value of a configuration key
+    /// A series for each value of a configuration key; given again, for each combination
     #[arg(long, value_name = "KEY=A,B,...")]
-    compare: Option<Override>,
+    compare: Vec<Override>,
     /// Play again after each save, beside the previous result
     #[arg(long)]
     watch: bool,
@@ -46,6 +47,9 @@ pub struct Simulate {
     chart: ChartFlags,
     #[command(flatten)]
     solve: SolveFlags,
+    /// The figure that --solve aims at
+    #[arg(long = "for", value_enum, ignore_case = true, default_value = "income", requires = "solve")]
+    goal: Goal,
     #[command(flatten)]
     simulation: Simulation,
 }
@@ -56,20 +60,20 @@ impl Simulate {
         let request = simulate::Request {
             days: self.days,
             runs: self.runs,
-            pace: Pace { floor_every: self.floor_every, buys: self.buys, frames: self.frames },
+            pace: Player { floor_every: self.floor_every, buys: self.buys, frames: self.frames },
             each_day: self.each_day,
             compare: self.compare,
             ..simulate::Request::new(self.mods.sources()?, setup)
         };
         let report = self.chart.report();
         if self.solve.is_asked() {
-            return self.solve.execute(Target::Ratio(request), self.chart.report_of_one_value()?);
+            return self.solve.execute(Target::Played(request, self.goal), self.chart.report_of_one_value()?);
         }
         let inputs: Vec<PathBuf> = request.sources.paths.iter().chain(&request.each_day).cloned().collect();
         let (outputs, mut previous) = (self.chart.outputs(&inputs)?, Vec::new());
         once_or_on_save(self.watch, &inputs, report, |runner| {
             let monitor = exiting_when_stuck(report);
-            let progress = Progress::of(&monitor, "played", "tower");
+            let progress = Progress::of(&monitor, "played", "day");
             let response = runner.run(&request, &monitor, drop)?;
             drop(progress);
             show(response, &mut previous, &outputs, report)

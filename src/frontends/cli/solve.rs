@@ -14,7 +14,7 @@ pub struct SolveFlags {
     /// Find the value of this numeric configuration key that gives --to
     #[arg(long, value_name = "[MOD.]KEY", requires = "to", conflicts_with_all = ["watch", "compare", "svg", "html"])]
     solve: Option<String>,
-    /// The wanted daily rate for `curve`; the wanted ratio on the last day for `simulate`
+    /// The wanted daily rate for `curve`; for `simulate`, the wanted figure on the last day
     #[arg(long, value_name = "N", requires = "solve", allow_negative_numbers = true)]
     to: Option<f64>,
     /// Store the value in the mod's configuration block

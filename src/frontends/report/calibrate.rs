@@ -25,8 +25,11 @@ pub fn probe_written(folder: &Path, report: Report) {
 }
 
 /// For people it is Markdown with the table in a code block, which reads well here and in a bug report.
-pub fn comparison(Response { logged_version, simulated, facts, missing }: &Response, report: Report) {
-    let different = facts.iter().filter(|fact| !fact.same).count();
+pub fn comparison(
+    Response { logged_version, simulated, facts, missing, assumptions }: &Response,
+    report: Report,
+) {
+    let different = facts.iter().filter(|fact| fact.same == Some(false)).count();
     if report.is_json() {
         for fact in facts {
             out::json(
@@ -34,15 +37,15 @@ pub fn comparison(Response { logged_version, simulated, facts, missing }: &Respo
             );
         }
         return Tally::default().print_summary(json!({
-            "facts": facts.len(), "different": different, "missing": missing,
+            "facts": facts.len(), "different": different, "missing": missing, "assume": Vec::from_iter(assumptions.iter().map(ToString::to_string)),
             "logged_version": logged_version, "simulated": simulated.version(),
         }));
     }
     let mut sorted: Vec<_> = facts.iter().collect();
-    sorted.sort_by_key(|fact| fact.same);
+    sorted.sort_by_key(|fact| (fact.same.is_none(), fact.same));
     let row = |fact: &&crate::commands::calibrate::Fact| {
         let (host, verdict) =
-            (fact.host.as_deref().unwrap_or("(none)"), if fact.same { "same" } else { "DIFFERS" });
+            (fact.host.as_deref().unwrap_or("(none)"), fact.same.map_or("yours", |same| if same { "same" } else { "DIFFERS" }));
         [verdict, &fact.name, &fact.game, host].map(Into::into).into()
     };
     out::line("```");
@@ -60,6 +63,10 @@ pub fn comparison(Response { logged_version, simulated, facts, missing }: &Respo
             count(facts.len(), "fact")
         ),
     });
+    if !assumptions.is_empty() {
+        let flags: String = assumptions.iter().map(|it| format!(" --assume {it}")).collect();
+        out::line(format!("To simulate with your game's numbers in place of our guesses, add:{flags}"));
+    }
     if !missing.is_empty() {
         out::line(format!(
             "Not in the log: {}. Some need a new game, three days of play, or F11.",

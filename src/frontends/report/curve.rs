@@ -6,6 +6,7 @@ use super::chart::{Chart, Dot, Line, Plot, Records};
 use crate::Value;
 use crate::base::text::number;
 use crate::commands::curve::{Grid, Point, Series, remarks};
+use crate::frontends::report::chart::Totals;
 
 fn rate_cell(point: &Point) -> String {
     let band =
@@ -73,6 +74,7 @@ pub fn chart(
         plots: vec![Plot { y_label: "daily rate", lines, starts_small: false }],
         header,
         rows,
+        totals: Totals::default(),
         records: Records::of(current.to_vec(), |all, take| {
             all.iter().for_each(|it| it.points.iter().for_each(|point| take(record(it, point))))
         }),

@@ -6,6 +6,7 @@ use super::chart::{Chart, Dot, Line, Plot, Records};
 use crate::Severity;
 use crate::base::text::count;
 use crate::commands::curve::drops::{Request, Response};
+use crate::frontends::report::chart::Totals;
 
 pub fn chart(request: &Request, response: &Response) -> Chart {
     let (Request { prefab, levels, players, .. }, dropped) = (request, &response.dropped);
@@ -39,6 +40,7 @@ pub fn chart(request: &Request, response: &Response) -> Chart {
         plots: vec![Plot { y_label: "stack", lines, starts_small: false }],
         header,
         rows,
+        totals: Totals::default(),
         records: Records::of(records, |all, take| all.iter().cloned().for_each(take)),
         remarks: (response.findings.iter().filter(|finding| finding.severity == Severity::Note))
             .map(|note| format!("note[{}] line {}: {}", note.code, note.line.unwrap_or(1), note.message))

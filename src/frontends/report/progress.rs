@@ -1,4 +1,4 @@
-//! A spinner on standard error, once a command has run long enough to need one.
+//! A spinner or a bar on standard error, once a command has run long enough to need one.
 
 use std::io::IsTerminal;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
@@ -28,8 +28,10 @@ impl Progress {
     pub fn of(monitor: &Monitor, verb: &'static str, noun: &'static str) -> Self {
         let monitor = monitor.clone();
         Self::start(move || {
+            const WIDTH: usize = 24;
             let (done, all) = monitor.progress();
-            format!("{verb} {done} of {}", count(all, noun))
+            let bar = "#".repeat(done.min(all) * WIDTH / all.max(1));
+            format!("[{bar:<WIDTH$}] {verb} {done} of {}", count(all, noun))
         })
     }
 

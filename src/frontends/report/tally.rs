@@ -114,12 +114,14 @@ impl Tally {
         self.print_note_line();
     }
 
-    /// For people, below a command's result: the findings and their counts, unless all are notes.
+    /// For people, below a command's result: the findings and their counts, or one line if all are notes.
     pub fn print_below_result(&self, report: Report) {
         if self.findings.iter().any(|finding| finding.severity > Severity::Note) {
             out::line("");
             self.print_folded(report);
             self.print_counts(report, "");
+        } else {
+            self.print_note_line();
         }
     }
 

@@ -82,7 +82,7 @@ pub enum PartName {
 #[serde(untagged)]
 pub enum Target {
     Rate { floor: i64, rate: f64 },
-    Ratio { day: u32, ratio: f64 },
+    Played { day: u32, goal: solve::Goal, wanted: f64 },
 }
 
 impl Action {
@@ -188,8 +188,8 @@ fn solve_for(app: &App, path: &str, name: &str, target: &Target) -> Result<Json>
             let base = workspace.range.base;
             (rate, solve::Target::Rate { sources, setup, grid: curve::Grid::usual(vec![floor], base) })
         }
-        Target::Ratio { day, ratio } => {
-            (ratio, solve::Target::Ratio(super::parts::simulation(&workspace, day)))
+        Target::Played { day, goal, wanted } => {
+            (wanted, solve::Target::Played(super::parts::simulation(&workspace, day), goal))
         }
     };
     let found = run_once(&solve::Request { key, wanted, target })?;

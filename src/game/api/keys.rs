@@ -89,6 +89,15 @@ impl Chord {
     }
 }
 
+/// One spelling for each chord, such as `Shift+M`.
+impl std::fmt::Display for Chord {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let mut held = MODIFIERS.iter().filter(|(_, property, _)| self.held.contains(property));
+        held.try_for_each(|(name, ..)| write!(f, "{}+", capitalised(name)))?;
+        f.write_str(&godot_name(self.code))
+    }
+}
+
 pub fn capitalised(name: &str) -> String {
     name[..1].to_uppercase() + &name[1..]
 }

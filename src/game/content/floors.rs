@@ -27,15 +27,20 @@ impl Profile {
 
     /// Of two profiles with one name, it gives the one that lives in an ordinary tower.
     pub fn named(name: &str) -> Result<&'static Self> {
+        Self::find(name)
+            .map_or_else(|| unknown("user profile", name, Self::all().iter().map(|it| it.name)), Ok)
+    }
+
+    /// As [`named`](Self::named), with no error to word.
+    pub fn find(name: &str) -> Option<&'static Self> {
         let is_ordinary = |profile: &Self| {
             let mut residents = Content::Real.pool().flat_map(|plan| &plan.rooms).flatten().flatten();
             residents.any(|resident| std::ptr::eq(*resident, profile))
         };
         let found: Vec<_> = Self::all().iter().filter(|it| it.name.eq_ignore_ascii_case(name)).collect();
         match found[..] {
-            [] => unknown("user profile", name, Self::all().iter().map(|it| it.name)),
-            [only] => Ok(only),
-            [first, ..] => Ok(found.iter().copied().find(|it| is_ordinary(it)).unwrap_or(first)),
+            [] | [_] => found.first().copied(),
+            [first, ..] => Some(found.iter().copied().find(|it| is_ordinary(it)).unwrap_or(first)),
         }
     }
 }

@@ -10,6 +10,9 @@ pub struct Product {
     /// Without `res://`.
     pub scene: &'static str,
     pub name: &'static str,
+    /// A `DeviceUnit.DeviceHardwareClass`, if it is one that carries traffic; else 0.
+    pub hardware_class: i64,
+    pub cpu_memory_and_bandwidth: [i64; 3],
     pub row: Row,
 }
 
@@ -20,7 +23,21 @@ impl Product {
     }
 
     pub(super) fn of(row: Row) -> Self {
-        Self { scene: row.text("scene"), name: row.text("product_name"), row }
+        let hardware_class = match row.text("device_hardware_class") {
+            "NETWORK_SWITCH" => 1,
+            "NETWORK_ROUTER" => 2,
+            "COMPUTE_SERVER" => 7,
+            _ => 0,
+        };
+        let cpu_memory_and_bandwidth =
+            ["cpu", "mem", "nbw"].map(|it| row.int(&format!("logic_controller.installed_{it}")));
+        Self {
+            scene: row.text("scene"),
+            name: row.text("product_name"),
+            hardware_class,
+            cpu_memory_and_bandwidth,
+            row,
+        }
     }
 
     /// The product at a path, with or without `res://`.

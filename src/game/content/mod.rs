@@ -4,12 +4,14 @@
 mod floors;
 mod goods;
 mod table;
+mod traffic;
 
 use std::sync::OnceLock;
 
 pub use floors::{FloorPlan, Profile};
 pub use goods::{Listing, Merchant, Product};
 pub use table::{Cell, Row};
+pub use traffic::{LinkQuote, Request};
 
 use crate::Result;
 use crate::base::error::refuse;

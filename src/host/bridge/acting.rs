@@ -68,7 +68,7 @@ impl SandboxState {
                     let place = place();
                     self.report(self.excused(*finding, place), place);
                 }
-                Effect::UnmodelledZero(field) => self.note_zero(field, place()),
+                Effect::Placeholder(field) => self.note_placeholder(field, place()),
                 Effect::Fault(finding) => return Err(self.fault(*finding, place())),
                 Effect::UnmodelledNil(what) => self.note_gap(what, place()),
                 Effect::Then(rest) => self.act(stack, place(), rest)?,

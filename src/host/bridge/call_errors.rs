@@ -16,8 +16,8 @@ pub struct CallErrors {
     caught: Vec<Caught>,
     /// Where the host gave nil for something that it doesn't simulate.
     gaps: Vec<(String, Place)>,
-    /// Where it gave 0 for a number that it doesn't know.
-    zeros: Vec<(&'static Member, Place)>,
+    /// Where it gave a placeholder.
+    placeholders: Vec<(&'static Member, Place)>,
     /// The message of the last error that has a finding of its own, and that finding's severity.
     explained: Option<(String, Severity)>,
     /// The error that is leaving the call, and where it was raised.
@@ -85,22 +85,32 @@ impl SandboxState {
         syntax.variables_set_in(line).into_iter().map(str::to_owned).collect()
     }
 
-    pub(super) fn note_zero(&self, field: &'static Member, place: Option<Place>) {
-        let zeros = &mut self.errors.borrow_mut().zeros;
-        zeros.extend(place.filter(|_| zeros.len() < MOST_FOLLOWED).map(|place| (field, place)));
+    pub(super) fn note_placeholder(&self, field: &'static Member, place: Option<Place>) {
+        self.judge_once(place, Code::UNMODELLED, field.name.as_bytes(), || {
+            let finding = crate::analysis::wording::unmodelled(&format!("{}.{}", field.owner, field.name));
+            Some(finding.help(
+                "the mod reads a placeholder here, and the game's value may differ; a scenario can set it",
+            ))
+        });
+        let placeholders = &mut self.errors.borrow_mut().placeholders;
+        placeholders.extend(place.filter(|_| placeholders.len() < MOST_FOLLOWED).map(|place| (field, place)));
     }
 
-    /// Turns a `bad-number` into a note if its line uses a made-up 0, directly or through a variable.
+    /// Turns a `bad-number` into a note if its line uses a placeholder, directly or through a variable.
     pub(super) fn excused(&self, finding: Finding, place: Option<Place>) -> Finding {
         let Some(place) = place.filter(|_| finding.code == Code::BAD_NUMBER) else { return finding };
         let file = self.file_at(place);
         let used = file.syntax().ok().zip(file.line_span(place.line));
         let used = used.map(|(syntax, line)| syntax.variables_used_in(line)).unwrap_or_default();
         let uses = |variable: &String| used.contains(&variable.as_str());
-        let zeros = &self.errors.borrow().zeros;
-        match zeros.iter().find(|(_, read)| *read == place || self.variables_set_at(*read).iter().any(uses)) {
+        let placeholders = &self.errors.borrow().placeholders;
+        match placeholders
+            .iter()
+            .find(|(_, read)| *read == place || self.variables_set_at(*read).iter().any(uses))
+        {
             Some((field, _)) => {
-                let what = format!("{}.{}, whose 0 is made up: {}", field.owner, field.name, finding.message);
+                let what =
+                    format!("{}.{}, whose value is made up: {}", field.owner, field.name, finding.message);
                 crate::analysis::wording::unmodelled(&what)
                     .help("this is the host's gap; set the property in a scenario")
             }
@@ -141,7 +151,7 @@ impl SandboxState {
         let mut errors = self.errors.borrow_mut();
         if errors.caught.is_empty()
             && errors.gaps.is_empty()
-            && errors.zeros.is_empty()
+            && errors.placeholders.is_empty()
             && errors.explained.is_none()
         {
             return;

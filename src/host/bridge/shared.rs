@@ -176,7 +176,7 @@ impl SharedState {
             }
             Effect::Log(text) => self.print(None, text.as_bytes()),
             Effect::Finding(finding) | Effect::Fault(finding) => self.report(*finding),
-            Effect::Changed { .. } | Effect::UnmodelledNil(_) | Effect::UnmodelledZero(_) => {}
+            Effect::Changed { .. } | Effect::UnmodelledNil(_) | Effect::Placeholder(_) => {}
         }
     }
 

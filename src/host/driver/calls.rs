@@ -6,8 +6,9 @@ use super::signatures::check_count;
 use crate::base::error::refuse;
 use crate::base::text::{choices, excerpt};
 use crate::game::api::Hook;
+use crate::host::actions::live;
 use crate::host::bridge::{Sandbox, Stub, StubTarget};
-use crate::host::{Pace, Restart};
+use crate::host::{Player, Restart};
 use crate::package::settings::Override;
 use crate::world::Variant;
 use crate::{Error, Finding, Function, Game, Host, Object, Result, Value};
@@ -46,6 +47,13 @@ const GAME: &[(&str, Call)] = &[
         one(host.build_floor(given.optional(0, "a floor's name", Value::as_str)?)?)
     }),
     ("play_days", play_days),
+    ("serve", |host, given| {
+        let share =
+            given.expect(1, "a share from 0 to 1", |it| it.as_f64().filter(|it| (0.0..=1.0).contains(it)))?;
+        none(host.inner.step(|world| world.serve(live(world, given.object(0)?)?, share))?)
+    }),
+    ("fail", |host, given| none(host.inner.step(|world| world.fail(live(world, given.object(0)?)?))?)),
+    ("outage", outage),
     ("save", |host, given| one(host.inner.exchange_save(Hook::SAVE_EXPORT, &given.table(0))?)),
     ("load", |host, given| one(host.inner.exchange_save(Hook::SAVE_IMPORT, &given.table(0))?)),
     ("reload", |host, _| host.reload().map(|_| Vec::new())),
@@ -189,12 +197,13 @@ fn tick(host: &Host, given: Arguments) -> Result<Vec<Value>> {
 /// Gives a list with each day's figures.
 fn play_days(host: &Host, given: Arguments) -> Result<Vec<Value>> {
     let whole = |value: &Value| u32::try_from(value.as_i64()?).ok();
-    let (days, mut pace) = (given.optional(0, "a whole number of days", whole)?.unwrap_or(1), Pace::DEFAULT);
+    let (days, mut player) =
+        (given.optional(0, "a whole number of days", whole)?.unwrap_or(1), Player::DEFAULT);
     for (name, value) in given.properties(1)? {
         let option = match name {
-            "floor_every" => &mut pace.floor_every,
-            "buys" => &mut pace.buys,
-            "frames" => &mut pace.frames,
+            "floor_every" => &mut player.floor_every,
+            "buys" => &mut player.buys,
+            "frames" => player.frames.insert(0),
             _ => refuse!("unknown option `{name}`; {}", choices(name, ["buys", "floor_every", "frames"])),
         };
         let Some(number) = whole(&value) else {
@@ -202,19 +211,43 @@ fn play_days(host: &Host, given: Arguments) -> Result<Vec<Value>> {
         };
         *option = number;
     }
-    pace.check(days)?;
+    player.check(days)?;
     let played = (0..days).map(|_| {
-        let day = host.play_day(pace, || Ok(()))?;
+        let cost = &host.inner.shared.pending_cost;
+        let (before, day) = (cost.get(), player.play_day(host, || Ok(()))?);
+        // A day's frames have a limit of their own, so the script pays for only a part of them.
+        cost.set(before + cost.get().saturating_sub(before) / 20);
         let figures = [
             ("floors", day.floors as f64),
             ("users", day.users as f64),
             ("income", day.money.income as f64),
             ("spent", day.money.spent as f64),
             ("cash", day.cash as f64),
+            ("profit", (day.money.income - day.money.spent) as f64),
+            ("service", day.service),
+            ("load", day.traffic.load),
+            ("breaches", day.traffic.breaches.into()),
+            ("alive", u8::from(day.is_alive).into()),
         ];
         Ok(Value::record(figures.map(|(name, figure)| (name, Value::number(figure)))))
     });
     one(played.collect::<Result<Vec<_>>>()?)
+}
+
+/// Takes a floor or its number.
+fn outage(host: &Host, given: Arguments) -> Result<Vec<Value>> {
+    let number = |floor: &Value| {
+        floor.as_object().map_or(floor.as_i64(), |it| host.get(it, "floor_num").ok()?.as_i64())
+    };
+    let floor = given.expect(0, "a floor or its number", number)?;
+    let seconds = given.expect(1, "a number of seconds above 0", |it| it.as_f64().filter(|it| *it > 0.0))?;
+    none(host.inner.step(|world| {
+        if world.numbered_floors().iter().all(|(number, _)| *number != floor) {
+            refuse!("floor {floor} isn't built");
+        }
+        world.cut_power(floor, seconds);
+        Ok(())
+    })?)
 }
 
 /// Takes an event, or a table of an event's `class` and properties.
@@ -260,8 +293,15 @@ fn restart(host: &Host, given: Arguments) -> Result<Vec<Value>> {
                     }
                 }
             }
-            "seed" | "config" => refuse!("`{name}` can't be {}", excerpt(&value.to_string(), 60)),
-            _ => refuse!("unknown option `{name}`; {}", choices(name, ["config", "game", "seed", "world"])),
+            "assume" if let Some(guesses) = named(&value) => {
+                let pinned = guesses.iter().map(|(name, value)| format!("{name}={}", text(value)).parse());
+                restart.assumptions = pinned.collect::<Result<_>>()?;
+            }
+            "seed" | "config" | "assume" => refuse!("`{name}` can't be {}", excerpt(&value.to_string(), 60)),
+            _ => refuse!(
+                "unknown option `{name}`; {}",
+                choices(name, ["assume", "config", "game", "seed", "world"])
+            ),
         }
     }
     none(host.inner.restart(&restart)?)

@@ -69,7 +69,10 @@ impl World {
     /// The seconds until the next timer that is running falls due.
     pub fn seconds_to_next_timer(&self) -> Option<f64> {
         let running = self.timers.iter().filter(|(id, it)| self.ignores_time_scale(**id, **it).is_some());
-        running.map(|(_, countdown)| countdown.seconds_left).min_by(f64::total_cmp)
+        // A timer may ignore the time scale, so a slower one is no reason to wait longer.
+        running
+            .map(|(_, countdown)| countdown.seconds_left / self.time_scale().max(1.0))
+            .min_by(f64::total_cmp)
     }
 
     fn time_out(&mut self, id: Id) {

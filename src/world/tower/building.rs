@@ -52,6 +52,7 @@ impl World {
             for profile in &layouts[self.draw_for_building(layouts.len())] {
                 let user = self.add_user(floor);
                 self.furnish(user, &self.profile_properties(profile));
+                self.tower.profiles.insert(user, profile);
                 users.push(user);
             }
         }

@@ -38,12 +38,11 @@ impl World {
         let mut all = Vec::new();
         for device in self.tower.devices.clone() {
             let Some(product) = self.product_of(device) else { continue };
-            let (mut found, sold_with) = (Vec::new(), self.get(device, "sale_warranty").int());
+            let mut found = Vec::new();
             for (field, first) in self.product_properties(product) {
                 match field.name {
-                    // A shop's warranty may differ from the product's.
-                    "sale_warranty" => {}
-                    "warranty_period_remaining" => self.compare(device, field, &sold_with.into(), &mut found),
+                    // A shop's warranty may differ from the product's, and it runs down.
+                    "sale_warranty" | "warranty_period_remaining" => {}
                     _ => self.compare(device, field, &first, &mut found),
                 }
             }

@@ -10,21 +10,22 @@ impl World {
         self.init(device, "current_floor_num", floor);
         self.attach(holder, device);
         self.tower.devices.push(device);
+        self.note_gear_changed(device);
         device
     }
 
     /// The node that one of the world's properties holds, or the world itself if a mod has freed that.
-    pub(super) fn holder(&mut self, property: &str) -> Id {
+    pub(in crate::world) fn holder(&mut self, property: &str) -> Id {
         self.linked(self.game_node(), property).unwrap_or(self.game_node())
     }
 
     /// The object that a property holds, unless it is freed.
-    pub(super) fn linked(&mut self, id: Id, property: &str) -> Option<Id> {
+    pub(in crate::world) fn linked(&mut self, id: Id, property: &str) -> Option<Id> {
         self.get(id, property).object().filter(|linked| !self.is_freed(*linked))
     }
 
     /// A property of the object that `link` holds.
-    pub(super) fn get_through(&mut self, id: Id, link: &str, property: &str) -> Option<Variant> {
+    pub(in crate::world) fn get_through(&mut self, id: Id, link: &str, property: &str) -> Option<Variant> {
         self.get(id, link).object().map(|linked| self.get(linked, property))
     }
 }
@@ -35,7 +36,6 @@ pub fn register(behaviours: &mut Behaviours) {
         .parts("device_unit_nodes", |world, this| world.create_child(this, "Node2D", "DeviceSpawner"));
     behaviours
         .class("DeviceUnit")
-        .simulates("current_floor_num")
         .part("logic_controller", "LogicController")
         .part("power_controller", "PowerController")
         .starts_as("product_name", "Device")
@@ -73,10 +73,11 @@ pub fn register(behaviours: &mut Behaviours) {
         });
     behaviours
         .class("NetworkControlModule")
-        .fixed("hardware_address", |world, this| {
+        .derived("hardware_address", |world, this| {
             let host = world.enclosing(this, "DeviceUnit").or(world.enclosing(this, "User")).unwrap_or(this);
             (10_000 + world.instance_id(host)).to_string()
         })
+        .simulates("network_address dhcp_enabled")
         .starts_as("dhcp_enabled", "disabled")
         .derived("is_dhcp_enabled", |world, this| world.get(this, "dhcp_enabled").text() != "disabled")
         .setter("set_network_address", "network_address")

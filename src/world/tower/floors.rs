@@ -4,10 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::building::Building;
 use super::economy::Accounts;
+use super::economy::scaled;
 use super::market::Market;
 use crate::Game;
 use crate::game::api::{Class, Member};
+use crate::game::content::Profile;
 use crate::world::behaviours::Behaviours;
+use crate::world::network::Running;
 use crate::world::{Id, Variant, World};
 
 const DEFAULT_RATE: i64 = 100;
@@ -18,7 +21,12 @@ pub struct Tower {
     users: Vec<Id>,
     /// Each user's daily rate before any mod changed it.
     base_rates: Vec<i64>,
-    pub(super) devices: Vec<Id>,
+    /// The index of the first user who came on each day that brought one, with that day.
+    arrivals: Vec<(usize, u64)>,
+    /// The users who came with a floor. Two profiles may share a name, so the name won't do.
+    pub(super) profiles: FxHashMap<Id, &'static Profile>,
+    pub(in crate::world) running: Running,
+    pub(in crate::world) devices: Vec<Id>,
     pub(super) building: Building,
     pub(super) market: Market,
     pub(super) accounts: Accounts,
@@ -49,6 +57,9 @@ impl Tower {
             floors: FxHashMap::default(),
             users: Vec::new(),
             base_rates: Vec::new(),
+            arrivals: Vec::new(),
+            profiles: FxHashMap::default(),
+            running: Running::default(),
             devices: Vec::new(),
             building: Building::default(),
             market: Market::default(),
@@ -102,9 +113,41 @@ impl World {
         self.attach(floor, user);
         self.append_if_stored(floor, slots.floor_users, user);
         self.append_if_stored(self.game_node(), slots.world_users, user);
+        let today = self.accounts().days;
+        if self.tower.arrivals.last().is_none_or(|(_, day)| *day != today) {
+            self.tower.arrivals.push((self.tower.users.len(), today));
+        }
+        self.note_tenants_changed();
         self.tower.users.push(user);
         self.tower.base_rates.push(DEFAULT_RATE);
         user
+    }
+
+    pub(in crate::world) fn days_lived(&self, user: Id) -> u64 {
+        let (arrivals, Ok(index)) = (&self.tower.arrivals, self.tower.users.binary_search(&user)) else {
+            return 0;
+        };
+        self.accounts().days - arrivals[arrivals.partition_point(|(first, _)| *first <= index) - 1].1
+    }
+
+    /// The users who are of one of the game's kinds, and so make requests.
+    pub(in crate::world) fn users_with_profiles(&mut self) -> Vec<(Id, &'static Profile)> {
+        let mut found = Vec::new();
+        for (user, _) in self.users_with_base_rates() {
+            let known = self.tower.profiles.get(&user).copied();
+            let profile = known.or_else(|| Profile::find(self.get_stored(user, "user_profile_name")?.text()));
+            self.tower.profiles.extend(profile.map(|it| (user, it)).filter(|_| known.is_none()));
+            found.extend(profile.map(|it| (user, it)));
+        }
+        self.work += found.len() * 100;
+        found
+    }
+
+    /// From the lowest.
+    pub fn numbered_floors(&self) -> Vec<(i64, Id)> {
+        let mut floors: Vec<_> = self.tower.floors.iter().map(|(number, floor)| (*number, *floor)).collect();
+        floors.sort_unstable();
+        floors
     }
 
     /// Keeps a `daily_rate` or a balance that a scenario sets as the value without mods.
@@ -124,15 +167,16 @@ impl World {
         all.filter(|(user, _)| !self.is_freed(*user)).collect()
     }
 
-    /// The users, what they pay in a day, and what they would pay without the mods.
+    /// The users, what they pay for a day of full service, and what they would pay without the mods.
     pub fn daily_income(&mut self) -> (usize, i128, i128) {
-        let (mut users, mut with_mods, mut without) = (0, 0, 0);
+        let (mut users, mut with_mods, mut without, multiplier) = (0, 0, 0, self.fee_multiplier());
         let Some(daily_rate) = self.tower.slots.daily_rate else { return (0, 0, 0) };
         for (user, base) in
             self.tower.users.iter().zip(&self.tower.base_rates).filter(|(user, _)| !self.is_freed(**user))
         {
             users += 1;
-            with_mods += i128::from(self.stored(*user, daily_rate).map_or(DEFAULT_RATE, Variant::int));
+            with_mods +=
+                scaled(self.stored(*user, daily_rate).map_or(DEFAULT_RATE, Variant::int).into(), multiplier);
             without += i128::from(*base);
         }
         self.work += users;
@@ -157,8 +201,12 @@ impl World {
 
     /// Takes a node that is being freed off the game's own lists.
     pub(in crate::world) fn leave_tower(&mut self, id: Id) {
+        self.note_gear_changed(id);
         let list = match self.class(id) {
-            class if class.is_a("User") => "users",
+            class if class.is_a("User") => {
+                self.forget_service(id);
+                "users"
+            }
             class if class.is_a("Location") => "locations",
             class if class.is_a("Merchant") => "device_merchants",
             _ => return,
@@ -219,21 +267,12 @@ pub fn register(behaviours: &mut Behaviours) {
         });
     behaviours
         .class("User")
-        .simulates("daily_rate location")
+        .simulates("location")
         .derived("username", |world, this| {
             format!("user{}", world.tower.users.binary_search(&this).map_or(0, |index| index + 1))
         })
-        .fixed("grace_days_left", |world, this| world.get(this, "init_grace_days"))
         .starts_as("location", ())
         .starts_as("user_profile_name", "Resident")
-        .starts_as("daily_rate", DEFAULT_RATE)
-        .starts_as("base_use_period", 10.0)
-        .starts_as("init_grace_days", 3)
-        .starts_as("eagerness_factor", 1)
-        .starts_as("downtime_sla_seconds", 120)
-        .starts_as("max_satiety_decay_ratio", 0.2)
-        .starts_as("satiety_sla_ratio", 0.5)
-        .starts_as("satiety_ratio", 1.0)
-        .starts_as("is_active", true);
+        .starts_as("daily_rate", DEFAULT_RATE);
     behaviours.class("LogicControllerUser").part("logic_controller", "LogicController");
 }

@@ -31,32 +31,65 @@ pub struct Clock {
 impl World {
     /// Moves time on by one frame and fires what falls due. A frame may span several days: it ends the first, and
     /// returns how many more the caller must end, so that each day's hooks see that day.
-    pub fn tick(&mut self, delta: f64) -> u64 {
+    ///
+    /// It counts as `frames` frames, for those that were skipped before it.
+    pub fn tick(&mut self, delta: f64, frames: u64) -> u64 {
         self.clock.seconds += delta;
-        self.clock.frames += 1;
-        let scale = self.get_stored(self.roots.engine, "time_scale");
-        let scaled = delta * scale.map_or(1.0, Variant::float).max(0.0);
+        self.clock.frames += frames as i64;
+        let scaled = delta * self.time_scale();
         self.emit(self.roots.tree, "physics_frame", &[]);
         self.effects.push(Effect::Hook(Hook::TICK, scaled.into()));
         self.emit(self.roots.tree, "process_frame", &[]);
         self.run_timers(delta, scaled);
-        self.run_day_cycle(delta, scaled)
+        self.run_day_cycle(delta)
     }
 
-    fn run_day_cycle(&mut self, delta: f64, scaled: f64) -> u64 {
-        let world = self.game_node();
-        let Some(cycle) = self.get(world, "daycycle_controller").object() else { return 0 };
-        if self.get(cycle, "paused").is_true() || !self.can_process(cycle) {
+    pub(in crate::world) fn time_scale(&self) -> f64 {
+        self.get_stored(self.roots.engine, "time_scale").map_or(1.0, Variant::float).max(0.0)
+    }
+
+    pub fn has_frame_listeners(&mut self) -> bool {
+        self.has_listeners()
+            && ["process_frame", "physics_frame"]
+                .iter()
+                .any(|it| !self.targets(self.roots.tree, it).is_empty())
+    }
+
+    /// The day's controller, the seconds in a day, and how many of them pass in a second of frames, which is 0 while paused.
+    fn day_cycle(&mut self) -> Option<(Id, f64, f64)> {
+        let (world, cycle) = (self.game_node(), self.get(self.game_node(), "daycycle_controller").object()?);
+        let runs = !self.get_stored(cycle, "paused").is_some_and(Variant::is_true) && self.can_process(cycle);
+        let period = self.get_stored(cycle, "day_period").map_or(DAY_SECONDS as f64, Variant::float).max(1.0);
+        let speed = self.time_scale() * self.get_stored(world, "time_mult").map_or(1.0, Variant::float);
+        Some((cycle, period, if runs && !speed.is_nan() { speed } else { 0.0 }))
+    }
+
+    /// The seconds of frames that a whole day takes at the present speed.
+    pub fn day_seconds(&mut self) -> f64 {
+        self.day_cycle().map_or(1.0, |(_, period, speed)| if speed > 0.0 { period / speed } else { period })
+    }
+
+    /// The seconds of frames until the operator may be needed, and until the day ends, unless it stands still.
+    pub fn seconds_ahead(&mut self) -> (f64, Option<f64>) {
+        let Some((cycle, period, speed)) = self.day_cycle().filter(|(.., speed)| *speed > 0.0) else {
+            return (f64::INFINITY, None);
+        };
+        let left = 1.0 - self.get(cycle, "day_clock").float() - self.clock.overrun;
+        (self.seconds_to_next_replacement() / speed, Some(left * period / speed))
+    }
+
+    fn run_day_cycle(&mut self, delta: f64) -> u64 {
+        let Some((cycle, period, speed)) = self.day_cycle().filter(|(.., speed)| *speed != 0.0) else {
             return 0;
-        }
-        let day_seconds = self.get(cycle, "day_period").float().max(1.0);
-        let passed = scaled * self.get(world, "time_mult").float() / day_seconds;
+        };
+        let passed = delta * speed / period;
         // A mod can write any `time_mult`, so cap the days at what the shortest day and the top speed would give.
         let passed = passed.clamp(f64::MIN, (delta * TIME_SCALES.1).max(1.0));
         let before = self.get(cycle, "day_clock").float().min(1.0);
         let clock = before + std::mem::take(&mut self.clock.overrun) + passed;
         let days = (clock + ROUNDING).floor();
         self.init(cycle, "day_clock", clock);
+        self.run_network(clock.min(1.0) - before, period, clock.min(1.0));
         if days >= 1.0 {
             self.end_day();
             self.clock.overrun = (clock - days).max(0.0);
@@ -70,8 +103,14 @@ impl World {
         self.end_day();
     }
 
+    /// The rest of the day passes for the network, and for nothing else.
     pub fn end_day(&mut self) {
         let world = self.game_node();
+        if let Some((cycle, period, _)) = self.day_cycle() {
+            let left = 1.0 - self.get(cycle, "day_clock").float();
+            self.work += if self.has_network() { 20_000 } else { 300 };
+            self.run_network(left, period, 1.0);
+        }
         self.close_day();
         let (days, balance) = (self.get(world, "n_days").int(), self.get(world, "player_cash_balance"));
         self.init(world, "n_days", days.saturating_add(1));
@@ -127,7 +166,6 @@ impl World {
 pub fn register(behaviours: &mut Behaviours) {
     behaviours
         .class("GameWorld")
-        .simulates("n_days time_mult")
         .part("daycycle_controller", "DayCycleController")
         .starts_as("time_mult", 1.0)
         .starts_as("day_period", DAY_SECONDS)
@@ -136,7 +174,6 @@ pub fn register(behaviours: &mut Behaviours) {
         });
     behaviours
         .class("DayCycleController")
-        .simulates("day_clock day_period paused")
         .starts_as("day_period", DAY_SECONDS)
         .derived("normal_clock", |world, this| world.get(this, "day_clock"))
         .setter("force_day_clock", "day_clock")

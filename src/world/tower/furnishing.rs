@@ -75,6 +75,13 @@ impl World {
         self.actor = actor;
     }
 
+    pub(super) fn furnish_as(&mut self, device: Id, product: &'static Product) {
+        let known = self.tower.market.furnishings.get(product.scene).cloned();
+        let properties = known.unwrap_or_else(|| self.product_properties(product).into());
+        self.furnish(device, &properties);
+        self.tower.market.furnishings.insert(product.scene, properties);
+    }
+
     pub(super) fn furnish_from(&mut self, id: Id, row: &Row) {
         self.furnish(id, &properties(self.class(id), row, ""));
     }

@@ -1,15 +1,20 @@
 //! Merchants, their listings, and what the simulated player buys from them.
 
+use super::furnishing::Properties;
 use crate::base::random::Stream;
 use crate::game::api::Hook;
 use crate::game::content::{self, Listing, Product};
 use crate::world::behaviours::Behaviours;
 use crate::world::{Effect, Id, Variant, World};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
-pub const CAPEX: i64 = 2;
+const USUAL_STOCK: i64 = 2;
 
 #[derive(Default)]
 pub struct Market {
+    /// Each product's first values, by its scene. The operator buys the same few again and again.
+    pub(super) furnishings: FxHashMap<&'static str, Rc<Properties>>,
     /// The listings that were made from the content, in the order of their ids.
     offers: Vec<Offer>,
     /// The player's choices have their own stream, so that they are the same with and without mods.
@@ -22,6 +27,7 @@ struct Offer {
     node: Id,
     merchant: &'static content::Merchant,
     listing: &'static Listing,
+    shop: Id,
 }
 
 impl World {
@@ -53,7 +59,7 @@ impl World {
             for name in ["listed_on_day", "delisted_on_day", "warranty_period"] {
                 listing.row.number(name).into_iter().for_each(|number| self.init(node, name, number as i64));
             }
-            self.tower.market.offers.push(Offer { node, merchant: real, listing });
+            self.tower.market.offers.push(Offer { node, merchant: real, listing, shop: merchant });
             node
         });
         let listings = Variant::array(Some("DeviceListing"), listings);
@@ -81,47 +87,71 @@ impl World {
     }
 
     /// The table's price, moved by any change to the merchant's multiplier and constant.
-    fn listing_price(&mut self, node: Id) -> i64 {
-        let Some(Offer { merchant, listing, .. }) = self.offer_at(node) else {
-            let price = self.class(node).field("price").filter(|_| self.actor.is_some());
-            self.effects.extend(price.map(Effect::UnmodelledZero));
+    fn listing_price(&self, node: Id) -> i64 {
+        let Some(Offer { merchant, listing, shop, .. }) = self.offer_at(node) else {
             return 0;
         };
         let [multiplier, constant] =
             [("price_multiplier", 1.0), ("price_add_constant", 0.0)].map(|(name, neutral)| {
                 let first = merchant.row.number(name).unwrap_or(neutral);
-                (first, self.get_through(node, "merchant", name).map_or(first, |now| now.float()))
+                (first, self.get_stored(shop, name).map_or(first, Variant::float))
             });
         ((listing.price as f64 - constant.0) * (multiplier.1 / multiplier.0) + constant.1) as i64
     }
 
     /// Puts a real device on a floor, as it comes from a shop, and queues its hook.
     pub fn deliver(&mut self, product: &'static Product, floor: i64, warranty_days: i64) -> Id {
-        let device = self.add_device(floor);
-        self.furnish(device, &self.product_properties(product));
+        let (device, multiplier) =
+            (self.add_device(floor), self.play_option("device_warranty_period_multiplier").float());
+        let warranty_days = (warranty_days as f64 * multiplier).round() as i64;
+        self.furnish_as(device, product);
         self.init(device, "sale_warranty", warranty_days);
         self.init(device, "warranty_period_remaining", warranty_days);
         self.effects.push(Effect::Hook(Hook::DEVICE_SPAWNED, device.into()));
         device
     }
 
-    /// Pays for one of the devices that are on sale today, and has it delivered. `None` if there is none.
-    pub fn buy_any_device(&mut self, floor: i64) -> Option<Id> {
-        let (day, seed) = (self.days_passed(), self.seed);
+    /// The listings of those products that are on sale today and in stock, each with its product and price.
+    pub(in crate::world) fn on_sale(
+        &mut self,
+        is_wanted: impl Fn(&Product) -> bool,
+    ) -> Vec<(Id, &'static Product, i64)> {
         self.get(self.game_node(), "device_merchants");
-        let mut offers = self.tower.market.offers.clone();
-        offers.retain(|offer| offer.listing.product.is_some() && self.is_on_sale(*offer, day));
-        let choices = self.tower.market.choices.get_or_insert_with(|| Stream::new(seed, "/purchases", 0));
-        let offer = *offers.get(choices.below(offers.len()))?;
-        let product = offer.listing.product?;
-        let [price, warranty] = ["price", "warranty_period"].map(|name| self.get(offer.node, name).int());
-        self.transact(self.game_node(), price.saturating_neg(), product.name.into(), CAPEX);
-        let device = self.deliver(product, floor, warranty);
-        self.init(device, "obtained_from", offer.merchant.name);
-        if self.has_listeners() {
-            self.announce_entry(device);
+        let (day, mut found) = (self.days_passed(), Vec::new());
+        for index in 0..self.tower.market.offers.len() {
+            let offer = self.tower.market.offers[index];
+            let Some(product) =
+                offer.listing.product.filter(|it| is_wanted(it) && self.is_on_sale(offer, day))
+            else {
+                continue;
+            };
+            if self.get_stored(offer.node, "stock").map_or_else(|| self.max_stock(offer.node), Variant::int)
+                > 0
+            {
+                let price = self
+                    .get_stored(offer.node, "price")
+                    .map_or_else(|| self.listing_price(offer.node), Variant::int);
+                found.push((offer.node, product, price));
+            }
         }
-        Some(device)
+        found
+    }
+
+    fn max_stock(&self, listing: Id) -> i64 {
+        let own = self.get_stored(listing, "max_stock_override").map(Variant::int).filter(|most| *most > 0);
+        let shops = || self.get_stored(self.parent(listing)?, "entry_max_stocks").map(Variant::int);
+        own.or_else(shops).unwrap_or(USUAL_STOCK)
+    }
+
+    /// Orders one of the devices that the player can pay for, drawn at random, for the top floor.
+    pub fn buy_any_device(&mut self) {
+        let (cash, seed, mut offers) = (self.cash(), self.seed, self.on_sale(|_| true));
+        offers.retain(|(.., price)| *price <= cash);
+        let choices = self.tower.market.choices.get_or_insert_with(|| Stream::new(seed, "/purchases", 0));
+        if let Some((listing, ..)) = offers.get(choices.below(offers.len())) {
+            let floor = self.top_floor().unwrap_or(0);
+            self.order_one(*listing, floor);
+        }
     }
 
     fn restock(&mut self, listing: Id, units: i64) {
@@ -136,7 +166,11 @@ impl World {
         let seen: Vec<Id> = nodes.filter(|it| self.get_stored(*it, "stock").is_some()).collect();
         for listing in seen {
             let full = self.get(listing, "max_stock").int().max(self.get(listing, "stock").int());
-            self.init(listing, "stock", full);
+            if full == self.max_stock(listing) {
+                self.forget(listing, "stock")
+            } else {
+                self.init(listing, "stock", full)
+            }
         }
     }
 }
@@ -149,10 +183,10 @@ pub fn register(behaviours: &mut Behaviours) {
     behaviours.class("Merchant").derived("display_name", World::name);
     behaviours
         .class("DeviceMerchant")
-        .simulates("price_multiplier price_add_constant entry_max_stocks listings")
+        .simulates("listings")
         .starts_as("price_multiplier", 1.0)
         .starts_as("warranty_multiplier", 1.0)
-        .starts_as("entry_max_stocks", 2)
+        .starts_as("entry_max_stocks", USUAL_STOCK)
         .method("restock", |world, this, _| {
             for listing in world.get(this, "listings").items().iter().filter_map(Variant::object) {
                 world.restock(listing, i64::MAX);
@@ -160,21 +194,14 @@ pub fn register(behaviours: &mut Behaviours) {
         });
     behaviours
         .class("DeviceListing")
-        .simulates("listed_on_day delisted_on_day warranty_period max_stock_override")
         .derived("available", |world, this| {
             let day = world.days_passed();
             world.offer_at(this).is_none_or(|offer| world.is_on_sale(offer, day))
         })
-        .derived("price", World::listing_price)
-        .derived("stock", |world, this| match world.offer_at(this) {
-            Some(_) => world.get(this, "max_stock").int(),
-            None => 2,
-        })
+        .derived("price", |world, this| world.listing_price(this))
+        .derived("stock", |world, this| world.max_stock(this))
         .starts_as("warranty_period", 7)
         .starts_as("max_stock_override", 0)
-        .derived("max_stock", |world, this| match world.get(this, "max_stock_override").int() {
-            ..=0 => world.get_through(this, "merchant", "entry_max_stocks").map_or(0, |most| most.int()),
-            most => most,
-        })
+        .derived("max_stock", |world, this| world.max_stock(this))
         .method("restock", |world, this, arguments| world.restock(this, arguments.at(0).int()));
 }

@@ -21,6 +21,7 @@ impl World {
             self.set_loose(manifest, VERSION, package.version().into());
             self.init(node, "manifest", manifest);
         }
+        self.touched.mod_ids.push((owner, package.id.clone()));
         let extra = self.extra_mut(file_system);
         (extra.files, extra.reader) = (Some(package.files.clone()), Some(owner));
         [node, api, file_system]

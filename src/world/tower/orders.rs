@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::market::CAPEX;
+use super::economy::Item;
 use crate::Result;
 use crate::base::error::refuse;
 use crate::game::api::Hook;
@@ -95,6 +95,26 @@ impl World {
         })
     }
 
+    /// Charges for the lines, takes them from the stock, and delivers them.
+    fn fill_order(&mut self, merchant: Id, lines: &[Line], floor: i64) {
+        let (total, name) = (
+            lines.iter().map(|line| i128::from(line.subtotal)).sum::<i128>(),
+            self.get(merchant, "display_name"),
+        );
+        self.transact(self.game_node(), -total, Item::Devices(name));
+        for line in lines {
+            let stock = self.get(line.listing, "stock").int();
+            self.set(line.listing, "stock", stock - line.quantity);
+            (0..line.quantity).for_each(|_| self.deliver_unit(merchant, line.listing, floor));
+        }
+    }
+
+    /// The simulated player's order of one unit that is in stock.
+    pub(in crate::world) fn order_one(&mut self, listing: Id, floor: i64) {
+        let line = Line { listing, quantity: 1, subtotal: self.get(listing, "price").int() };
+        self.fill_order(self.parent(listing).unwrap_or(listing), &[line], floor);
+    }
+
     /// A cable or a part arrives as nothing, since it is no device.
     fn deliver_unit(&mut self, merchant: Id, listing: Id, floor: i64) {
         let warranty = self.get(listing, "warranty_period").int();
@@ -115,7 +135,9 @@ impl World {
         };
         let source = self.get(merchant, "display_name");
         self.init(device, "obtained_from", source);
-        self.announce_entry(device);
+        if self.has_listeners() {
+            self.announce_entry(device);
+        }
     }
 }
 
@@ -137,13 +159,8 @@ fn submit_order(world: &mut World, this: Id, arguments: Arguments) -> bool {
         world.note_unmodelled(&format!("an order of more than {MOST_UNITS} units"));
         return false;
     }
-    let (floor, merchant) = (world.get(location, "floor_num").int(), world.get(this, "display_name"));
-    world.transact(world.game_node(), total.saturating_neg(), merchant, CAPEX);
-    for line in lines {
-        let stock = world.get(line.listing, "stock").int();
-        world.set(line.listing, "stock", stock - line.quantity);
-        (0..line.quantity).for_each(|_| world.deliver_unit(this, line.listing, floor));
-    }
+    let floor = world.get(location, "floor_num").int();
+    world.fill_order(this, &lines, floor);
     true
 }
 

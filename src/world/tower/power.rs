@@ -79,7 +79,6 @@ fn remove_local(world: &mut World, this: Id, arguments: Arguments) {
 fn register_controller(behaviours: &mut Behaviours) {
     behaviours
         .class("PowerController")
-        .simulates("functional disabled")
         .starts_as("functional", true)
         .starts_as("charge_rate", CHARGE_RATE)
         .starts_as("charge_capacity", CHARGE_CAPACITY)
@@ -97,7 +96,7 @@ fn register_controller(behaviours: &mut Behaviours) {
             // A power strip stores nothing, and passes on what it gets.
             let has_power =
                 world.get(this, "charges").int() > 0 || !world.get(this, "charge_capacity").is_true();
-            has_power && world.get(this, "is_enabled_and_functional").is_true()
+            has_power && world.get(this, "is_enabled_and_functional").is_true() && !world.is_in_the_dark(this)
         })
         .derived("current_load", World::sum_of_loads)
         .derived("displayed_load", |world, this| world.get(this, "current_load"))
@@ -118,10 +117,12 @@ pub fn register(behaviours: &mut Behaviours) {
     register_controller(behaviours);
     behaviours
         .class("LogicController")
-        .simulates("power_load")
         .starts_as("power_load", POWER_LOAD)
         // Derived until a broadcast or a call sets it. Moving the load to another controller doesn't boot it.
-        .derived("os_running", |world, this| world.is_supplied(this, "power_controller"));
+        .derived("os_running", |world, this| {
+            world.is_supplied(this, "power_controller")
+                && !world.parent(this).is_some_and(|device| world.has_failed(device))
+        });
     for class in ["PoweredLight", "TogglePowerSwitch"] {
         behaviours.class(class).part("power", "Power").derived("power_controller", |world, this| {
             world.enclosing(this, "DeviceUnit").map(|device| world.get(device, "power_controller"))

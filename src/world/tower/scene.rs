@@ -1,7 +1,7 @@
-//! The fixed nodes of the tree, and the game world with its controllers.
+//! The fixed nodes of the tree, and the game world.
 
 use crate::world::behaviours::Behaviours;
-use crate::world::{Id, Variant, World};
+use crate::world::{Id, World};
 
 #[derive(Default)]
 pub struct Roots {
@@ -13,13 +13,6 @@ pub struct Roots {
     /// `None` while the mods first load.
     pub game_world: Option<Id>,
 }
-
-const EVENT_CONTROLLERS: [(&str, &str, f64); 4] = [
-    ("device_failure_controller", "DeviceFailureController", 0.1),
-    ("power_outage_controller", "PowerOutageController", 0.1),
-    ("power_surge_controller", "PowerSurgeController", 0.1),
-    ("worm_spawn_controller", "WormSpawnController", 0.3),
-];
 
 impl World {
     pub(in crate::world) fn build_roots(&mut self) {
@@ -47,35 +40,16 @@ impl World {
     }
 
     /// The game world, or the root where a mod has freed it.
-    pub(super) fn game_node(&self) -> Id {
+    pub(in crate::world) fn game_node(&self) -> Id {
         self.roots.game_world.filter(|world| !self.is_freed(*world)).unwrap_or(self.roots.root)
     }
 }
 
 pub fn register(behaviours: &mut Behaviours) {
-    for (property, class, rate) in EVENT_CONTROLLERS {
-        behaviours.class("GameWorld").parts(property, move |world, this| {
-            let controller = world.create_child(this, class, class);
-            world.init(controller, "occurence_rate", rate);
-            controller
-        });
-    }
     behaviours
         .class("GameWorld")
         .starts_as("scenario_name", "towerhost")
-        .starts("play_options", |world, _| world.create("PlayOptions"))
-        .method("put_dns_entry", |world, this, arguments| {
-            if let Variant::Dictionary(lookup) = world.get(this, "dns_lookup") {
-                lookup.set(arguments.value(0), arguments.value(1));
-            }
-        });
-    behaviours
-        .class("RandomEvent")
-        .starts_as("enabled", true)
-        .starts_as("min_trial_period_seconds", 60.0)
-        .starts_as("max_trial_period_seconds", 120.0)
-        .switch("start", "enabled", true)
-        .switch("pause", "enabled", false);
+        .starts("play_options", |world, _| world.create("PlayOptions"));
     behaviours
         .class("SceneTree")
         .derived("root", |world, _| world.roots.root)

@@ -160,7 +160,7 @@ fn what_is_not_the_protocol_gets_an_answer() {
 
 #[test]
 fn an_endless_loop_with_a_condition_or_a_log_point_meets_the_time_limit() {
-    for breakpoint in [json!({"line": 3, "condition": "n < 0"}), json!({"line": 3, "logMessage": ""})] {
+    for breakpoint in [json!({"line": 3, "condition": "n < 0"}), json!({"line": 3, "logMessage": "{n}"})] {
         let scratch =
             playing("function on_game_tick() local n = 0\nwhile true do\nn = n + 1\nend end", "game.tick()");
         let mut client = Client::start(&scratch);

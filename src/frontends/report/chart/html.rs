@@ -19,7 +19,16 @@ fn row(tag: &str, cells: &[String]) -> String {
 
 pub fn render(chart: &Chart) -> String {
     let remarks: String = chart.remarks.iter().map(|remark| element("li", remark)).collect();
-    let values: String = chart.rows.iter().map(|cells| row("td", cells)).collect();
+    let table = |header: &[String], rows: &[Vec<String>]| {
+        let rows: String = rows.iter().map(|cells| row("td", cells)).collect();
+        if rows.is_empty() {
+            rows
+        } else {
+            format!("<table class=\"values\">\n{}{rows}</table>\n", row("th", header))
+        }
+    };
+    let (totals, values) =
+        (table(&chart.totals.header, &chart.totals.rows), table(&chart.header, &chart.rows));
     let configuration: String = chart
         .configuration
         .iter()
@@ -27,11 +36,10 @@ pub fn render(chart: &Chart) -> String {
         .collect();
     format!(
         "<!DOCTYPE html>\n{PLOT_MARK}\n<html lang=\"en\"><head><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\n\
-         {}<style>{STYLE}</style></head>\n<body>\n{}\n<ul>{remarks}</ul>\n\
+         {}<style>{STYLE}</style></head>\n<body>\n{}\n<ul>{remarks}</ul>\n{totals}\
          <h2>Configuration</h2>\n<table>\n{configuration}</table>\n\
-         <h2>Values</h2>\n<table class=\"values\">\n{}{values}</table>\n</body></html>\n",
+         <h2>Values</h2>\n{values}</body></html>\n",
         element("title", &chart.title),
         chart.svg(),
-        row("th", &chart.header),
     )
 }

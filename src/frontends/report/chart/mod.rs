@@ -37,9 +37,18 @@ pub struct Chart {
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
     pub records: Records,
+    pub totals: Totals,
     pub remarks: Vec<String>,
     /// What was measured, as names and values.
     pub configuration: Vec<(String, String)>,
+}
+
+/// A second, short table. JSON has its records after the points, and CSV leaves it out.
+#[derive(Default)]
+pub struct Totals {
+    pub header: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    pub records: Vec<serde_json::Value>,
 }
 
 pub struct Plot {
@@ -173,6 +182,7 @@ impl Chart {
             ChartFormat::Human => self.print(findings, report),
             ChartFormat::Json => {
                 let points = self.records.for_each(|record| out::json(&record));
+                self.totals.records.iter().for_each(out::json);
                 self.remarks
                     .iter()
                     .for_each(|text| out::json(&serde_json::json!({"type": "remark", "text": text})));
@@ -180,8 +190,12 @@ impl Chart {
             }
             ChartFormat::Csv | ChartFormat::Markdown => {
                 out::line(
-                    if outputs.format == ChartFormat::Csv { self.csv() } else { text::markdown(self) }
-                        .trim_end(),
+                    if outputs.format == ChartFormat::Csv {
+                        self.csv()
+                    } else {
+                        text::markdown_table(&self.header, &self.rows)
+                    }
+                    .trim_end(),
                 );
                 print_aside(findings);
             }
@@ -193,6 +207,10 @@ impl Chart {
         out::line(paint(STRONG, safe(&self.title)) + "\n");
         table::print(&self.header, &self.rows);
         self.plots.first().inspect(|plot| out::line(format!("\n{}\n", terminal::render(plot, self.x_label))));
+        if !self.totals.rows.is_empty() {
+            table::print(&self.totals.header, &self.totals.rows);
+            out::line("");
+        }
         self.remarks.iter().for_each(|remark| out::line(safe(remark)));
         findings.print_below_result(report);
     }

@@ -37,10 +37,10 @@ fn escape(text: &str) -> String {
         .collect()
 }
 
-pub fn markdown(chart: &Chart) -> String {
-    let row = |cells: &Vec<String>| {
+pub fn markdown_table(header: &[String], rows: &[Vec<String>]) -> String {
+    let row = |cells: &[String]| {
         format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "))
     };
-    let rule = format!("|{}\n", "---:|".repeat(chart.header.len()));
-    row(&chart.header) + &rule + &chart.rows.iter().map(row).collect::<String>()
+    let rule = format!("|{}\n", "---:|".repeat(header.len()));
+    row(header) + &rule + &rows.iter().map(|cells| row(cells)).collect::<String>()
 }

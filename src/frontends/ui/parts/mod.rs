@@ -41,6 +41,8 @@ pub struct Run<'a, P: Part> {
     worker: &'a mut Worker<P::Job>,
     /// The last good result of the same mods and game version.
     last: Option<&'a P>,
+    /// Shows an early answer while the run goes on.
+    show_early: &'a dyn Fn(P),
 }
 
 pub struct Computed<P> {
@@ -139,7 +141,23 @@ impl<P: Part> Slot<P> {
                     }
                 }
             });
-            P::compute(Run { app, workspace: &workspace, worker, last: last.as_deref() })
+            let show_early = |result| {
+                let now = app.workspace();
+                if now.selection_revision == selection_revision {
+                    self.show(Shown {
+                        result: Some(Arc::new(result)),
+                        selection_revision,
+                        ..Shown::default()
+                    });
+                }
+            };
+            P::compute(Run {
+                app,
+                workspace: &workspace,
+                worker,
+                last: last.as_deref(),
+                show_early: &show_early,
+            })
         });
         let (result, errors, failure) = match outcome {
             Ok(Computed { result, errors }) => (result.map(Arc::new), errors, None),

@@ -14,6 +14,8 @@ use crate::host::Monitor;
 pub struct Playthrough {
     series: Vec<simulate::Series>,
     assumptions: String,
+    /// It was played with coarse frames, and the exact answer is on its way.
+    is_provisional: bool,
     #[serde(skip)]
     errors: Vec<Finding>,
     #[serde(skip)]
@@ -32,17 +34,28 @@ impl Part for Playthrough {
         revisions.playthrough
     }
 
-    fn compute(Run { workspace, worker, last, .. }: Run<Self>) -> Result<Computed<Self>, Failure> {
-        let response = worker.run(&simulation(workspace, workspace.range.days), &Monitor::default(), drop)?;
-        let errors = errors_among(&response.findings);
-        let is_broken =
-            response.series.is_empty() || has_new_error(&errors, last.map(|last| &last.errors[..]));
-        let result = (!is_broken).then(|| Self {
-            downloads: Downloads::of(&report::simulate::chart(&response, &[])),
-            series: response.series,
-            assumptions: response.assumptions,
-            errors: errors.clone(),
-        });
-        Ok(Computed { result, errors })
+    fn compute(
+        Run { workspace, worker, last, show_early, .. }: Run<Self>,
+    ) -> Result<Computed<Self>, Failure> {
+        let mut play = |frames: Option<u32>| -> Result<Computed<Self>, Failure> {
+            let mut request = simulation(workspace, workspace.range.days);
+            request.pace.frames = frames;
+            let response = worker.run(&request, &Monitor::default(), drop)?;
+            let errors = errors_among(&response.findings);
+            let is_broken =
+                response.series.is_empty() || has_new_error(&errors, last.map(|last| &last.errors[..]));
+            let result = (!is_broken).then(|| Self {
+                downloads: Downloads::of(&report::simulate::chart(&response, &[])),
+                series: response.series,
+                assumptions: response.assumptions,
+                is_provisional: frames.is_some() && response.uses_frames,
+                errors: errors.clone(),
+            });
+            Ok(Computed { result, errors })
+        };
+        let mut quick = play(Some(simulate::COARSE))?;
+        let Some(early) = quick.result.take_if(|it| it.is_provisional) else { return Ok(quick) };
+        show_early(early);
+        play(None)
     }
 }

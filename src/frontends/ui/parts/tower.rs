@@ -36,7 +36,7 @@ impl Part for Tower {
         revisions.tower
     }
 
-    fn compute(Run { app, workspace, worker, last }: Run<Self>) -> Result<Computed<Self>, Failure> {
+    fn compute(Run { app, workspace, worker, last, .. }: Run<Self>) -> Result<Computed<Self>, Failure> {
         let (sources, setup, steps) = (workspace.sources(), workspace.tuned_setup(), workspace.steps.clone());
         let (request, mut begun) =
             (Request { sources, setup, input_revision: workspace.input_revision, steps }, None);
