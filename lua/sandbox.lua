@@ -157,6 +157,19 @@ for _, name in ipairs({ "create", "wrap" }) do
     end
 end
 
+local raw_resume = coroutine.resume
+
+---Resuming hides an error as pcall does. Resuming until the coroutine is dead is a usual loop.
+---@param ok boolean
+local function resumed(ok, ...)
+    if not ok and ... ~= "cannot resume dead coroutine" then caught(plain((...)), true) end
+    return ok, ...
+end
+
+if is_mod then
+    function globals.coroutine.resume(...) return resumed(raw_resume(...)) end
+end
+
 -- Loading code.
 
 ---@param chunk string|function

@@ -75,7 +75,7 @@
 ---@field find fun(class_or_name: string): towerhost.Object The first such node in the tree, or nil.
 ---@field free fun(object: towerhost.Object) Frees a node and all below it.
 ---@field emit fun(object: towerhost.Object, signal: string, ...: any) Fires one of an object's signals.
----@field press fun(keys: string, options: { echoes: integer? }?) Key down, its echoes, then up: "f4", "shift+m".
+---@field press fun(keys: string, options: { echoes: integer?, frames: integer? }?) Key down, its echoes and frames, then up: "f4", "shift+m".
 ---@field type fun(text: string) Types into the text field that has the focus. "\n" is Enter.
 ---@field clipboard fun(text: string?): string The system's clipboard; sets it first if given a text.
 ---@field spawn_rack fun(properties: table?): towerhost.Object Puts up an empty rack.
@@ -89,6 +89,8 @@
 ---@field tick fun(frames: integer?, delta: number?) Runs frames, by default one of 1/60 s.
 ---@field end_day fun(days: integer?) Pays each user's daily rate and ends the day, once or that many times.
 ---@field new_world fun(options: { frames: integer? }?) Loads another save: the old objects go, and the mods live on.
+---@field to_menu fun() Leaves the world. Ticks go on, until game.new_world().
+---@field relaunch fun(options: { ready_first: boolean?, spawns_again: boolean? }?) Saves, quits, starts the game again and loads that save.
 ---@field save fun(data: table?): table Fires on_save_export, and returns the Dictionary as the mods left it.
 ---@field load fun(data: table?): table Fires on_save_import.
 ---@field reload fun() F11.

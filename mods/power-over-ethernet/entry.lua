@@ -94,7 +94,8 @@ function on_game_tick(delta)
     local devices = ModApiV1.get_devices()
     for _ = 1, math.min(DEVICES_PER_ROUND, #devices) do
         next_index = next_index % #devices
-        look_after(devices[next_index])
+        -- While the player leaves a world, the list holds nulls.
+        if devices[next_index] then look_after(devices[next_index]) end
         next_index = next_index + 1
     end
 end

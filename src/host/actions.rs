@@ -54,6 +54,14 @@ impl HostInner {
         }
     }
 
+    #[inline]
+    pub fn ensure_world(&self) -> Result<()> {
+        if self.shared.world.borrow().roots.is_in_menu {
+            refuse!("the game is in its menu; game.new_world() starts a world");
+        }
+        Ok(())
+    }
+
     /// Runs `action` on the world, then the hooks and callbacks that it has queued.
     pub fn step<R>(&self, action: impl FnOnce(&mut World) -> Result<R>) -> Result<R> {
         let mut world = self.world_with_room()?;
@@ -66,6 +74,7 @@ impl HostInner {
     }
 
     pub fn spawn(&self, kind: Spawn, floor: i64, properties: &[(&'static Member, Value)]) -> Result<Object> {
+        self.ensure_world()?;
         let mut world = self.world_with_room()?;
         let (mut location, built) = world.floor(floor);
         if built && kind != Spawn::Location {
@@ -105,6 +114,7 @@ impl HostInner {
 
     /// Fires a save hook with a Dictionary, and gives that back as the mods left it.
     pub fn exchange_save(&self, hook: &'static Hook, data: &Value) -> Result<Value> {
+        self.ensure_world()?;
         let data = self.step(|world| world.import(data, Type::Dictionary))?;
         self.shared.fire(hook, &data);
         self.step(|world| world.export_whole(&data))

@@ -25,12 +25,17 @@ impl Host {
     /// # Errors
     /// [`Error::Request`](crate::Error::Request) for an unknown key or modifier, or over 100,000 echoes.
     pub fn hold(&self, keys: &str, echoes: u64) -> Result<()> {
+        self.hold_for(keys, echoes, 0)
+    }
+
+    /// Like [`hold`](Self::hold), with frames passing before the key comes up.
+    pub(crate) fn hold_for(&self, keys: &str, echoes: u64, frames: u64) -> Result<()> {
         let chord = keys::parse(keys)?;
         if echoes > MOST_ECHOES {
             refuse!("a held key echoes at most {MOST_ECHOES} times");
         }
         self.note_used(&chord.to_string());
-        self.strike(&chord, echoes)
+        self.strike(&chord, echoes, frames)
     }
 
     /// Types into the text field that has the focus, key by key. A line break is Enter.
@@ -47,17 +52,24 @@ impl Host {
                 "no text field has the focus; give it one, as in game.find(\"TerminalInput\").grab_focus()"
             );
         }
-        chords.iter().try_for_each(|chord| self.strike(chord, 0))
+        chords.iter().try_for_each(|chord| self.strike(chord, 0, 0))
     }
 
     /// Each event goes to the mods, and then to the focused field. The terminal keeps some keys to itself.
-    fn strike(&self, chord: &Chord, echoes: u64) -> Result<()> {
+    fn strike(&self, chord: &Chord, echoes: u64, frames: u64) -> Result<()> {
+        let send = |chord: &Chord, stroke| {
+            self.inner.step(|world| Ok(world.key_event(chord, stroke))).map(|event| self.send_input(event))
+        };
+        chord.modifier_keys().try_for_each(|key| send(&key, Stroke::Down))?;
         let world = &self.inner.shared.world;
         let terminal = world.borrow().terminal_taking(chord);
         let repeats = std::iter::repeat_n(Stroke::Echo, echoes as usize);
         for stroke in [Stroke::Down].into_iter().chain(repeats).chain([Stroke::Up]) {
+            if stroke == Stroke::Up {
+                self.tick(frames, None)?;
+            }
             if terminal.is_none() {
-                self.send_input(self.inner.step(|world| Ok(world.key_event(chord, stroke)))?);
+                send(chord, stroke)?;
             }
             match terminal {
                 _ if stroke == Stroke::Up || world.borrow().focused_field().is_none() => {}
@@ -65,7 +77,7 @@ impl Host {
                 None => self.act(|world| world.type_key(chord))?,
             }
         }
-        Ok(())
+        chord.modifier_keys().rev().try_for_each(|key| send(&key, Stroke::Up))
     }
 
     /// Fires `on_player_input` with an event that [`create`](Self::create) has made.

@@ -76,21 +76,31 @@ impl HostInner {
             .map(|id| wording::unmodelled(&format!("the native mod {id}")));
         disorder.into_iter().chain(skipped).for_each(|finding| self.shared.report(finding));
 
-        for package in ordered {
-            let as_read =
-                packages.iter().find(|it| it.files.root == package.files.root).unwrap_or(&package).clone();
-            // As in the game, hooks that were defined before an error in the entry file stay live.
-            let (running, _) = self.boot(as_read, package, None)?;
-            self.mods.replace(self.mods().iter().chain([&running]).cloned().collect());
-            running.sandbox.hook(&Hook::MOD_LOAD.name.into(), Payload::Plain(&[]));
-        }
-        self.mods().iter().for_each(|running| _ = self.finish_loading(running));
+        let as_read = |package: &Package| {
+            packages.iter().find(|it| it.files.root == package.files.root).unwrap_or(package).clone()
+        };
+        self.start_mods(ordered.into_iter().map(|package| (as_read(&package), package)))?;
         self.note_merchant_hooks();
         self.shared.world.borrow_mut().begin_game();
         self.shared.run_effects();
         self.shared.fire(Hook::GAME_STATE_READY, &().into());
         self.finish();
         self.shared.ensure_uninterrupted()
+    }
+
+    /// Loads each mod, given as it was read and with its overrides.
+    pub(super) fn start_mods(
+        self: &Rc<Self>,
+        packages: impl Iterator<Item = (Package, Package)>,
+    ) -> Result<()> {
+        for (as_read, configured) in packages {
+            // As in the game, hooks that were defined before an error in the entry file stay live.
+            let (running, _) = self.boot(as_read, configured, None)?;
+            self.mods.replace(self.mods().iter().chain([&running]).cloned().collect());
+            running.sandbox.hook(&Hook::MOD_LOAD.name.into(), Payload::Plain(&[]));
+        }
+        self.mods().iter().for_each(|running| _ = self.finish_loading(running));
+        Ok(())
     }
 
     pub(super) fn has_hook(&self, hook: &Hook) -> bool {

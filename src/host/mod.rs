@@ -13,6 +13,7 @@ pub mod journal;
 mod keyboard;
 mod loading;
 mod player;
+mod relaunch;
 mod reload;
 mod setup;
 mod time;

@@ -68,6 +68,7 @@ impl Player {
     /// Builds a floor if one is due, equips the network, lets `own_turn` act, and runs frames until the day ends.
     pub fn play_day(self, host: &Host, own_turn: impl FnOnce() -> Result<()>) -> Result<Day> {
         host.inner.ensure_idle("play a day")?;
+        host.inner.ensure_world()?;
         let (before, was_lost) = host.with_world(|world| (world.open_day(), world.is_lost()));
         let mut was_heard = false;
         if !was_lost {
@@ -180,6 +181,7 @@ fn equip(host: &Host) -> Result<()> {
 impl Host {
     /// Builds the next floor with its residents, and fires their hooks. With `None` it draws from the pool.
     pub(crate) fn build_floor(&self, name: Option<&str>) -> Result<Object> {
+        self.inner.ensure_world()?;
         let plan = name.map(FloorPlan::named).transpose()?;
         self.inner.step(|world| {
             let floor = world.build_floor(plan);

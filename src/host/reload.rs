@@ -166,7 +166,7 @@ impl HostInner {
         Ok(Some(new))
     }
 
-    fn retire(&self, running: &Running) {
+    pub(super) fn retire(&self, running: &Running) {
         self.mods.replace(self.mods().iter().filter(|other| other.owner != running.owner).cloned().collect());
         self.shared.world.borrow_mut().remove_mod(running.node, running.owner);
         self.shared.cycles.borrow_mut().collect();

@@ -38,6 +38,7 @@ impl Host {
     /// # Errors
     /// [`Error::Request`](crate::Error::Request) if the world has reached its limit of objects.
     pub fn end_day(&self) -> Result<()> {
+        self.inner.ensure_world()?;
         self.act(World::skip_to_day_end)
     }
 
@@ -56,10 +57,20 @@ impl Host {
         if frames > MOST_FRAMES {
             refuse!("at most {MOST_FRAMES} frames can pass between two worlds");
         }
-        self.act(World::leave_game)?;
+        if self.inner.ensure_world().is_ok() {
+            self.act(World::leave_game)?;
+        }
         self.tick(frames, None)?;
         self.inner.note_merchant_hooks();
         self.act(World::next_game)
+    }
+
+    /// Leaves the world for the menu. Frames still pass, until [`new_world`](Self::new_world).
+    pub(crate) fn to_menu(&self) -> Result<()> {
+        self.inner.ensure_idle("go to the menu")?;
+        self.inner.ensure_world()?;
+        self.act(World::leave_game)?;
+        self.act(World::enter_menu)
     }
 
     /// [`HostInner::step`](super::HostInner::step), for an action that can't fail.

@@ -35,6 +35,18 @@ impl Package {
         finding.code == Code::DEPENDENCY && finding.subject.starts_with(ABSENT)
     }
 
+    /// Whether a text such as a node's path holds the id of an optional dependency, in any spelling. That mod makes the
+    /// node, so without it there is none.
+    pub fn names_optional_dependency(&self, text: &str) -> bool {
+        let letters = |text: &str| text.to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
+        let mut ids = self
+            .manifest
+            .iter()
+            .flat_map(|manifest| manifest.dependencies_optional.keys())
+            .map(|id| letters(id));
+        ids.any(|id| id.len() >= 4 && letters(text.split('`').nth(1).unwrap_or_default()).contains(&id))
+    }
+
     fn is_in(&self, wanted: &str) -> Option<bool> {
         Some(range(wanted)?.satisfies(&Version::parse(self.version()?).ok()?))
     }

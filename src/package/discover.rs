@@ -50,6 +50,21 @@ impl Collection {
         self.needed_within(package, usize::MAX)
     }
 
+    /// These mods with the optional dependencies of the first, if `all` has some.
+    pub fn with_optional(&self, all: &Self) -> Option<Self> {
+        let wanted = &self.packages[0].manifest.as_ref()?.dependencies_optional;
+        let mut mods = self.clone();
+        for package in all
+            .packages
+            .iter()
+            .filter(|it| wanted.contains_key(&it.id))
+            .flat_map(|it| all.needed_by(it).packages)
+        {
+            mods.packages.extend(mods.packages.iter().all(|known| known.id != package.id).then_some(package));
+        }
+        (mods.packages.len() > self.packages.len()).then_some(mods)
+    }
+
     /// The same mods, with another version of the first.
     pub fn with_first(&self, package: Package) -> Self {
         let mut mods = self.clone();

@@ -67,6 +67,13 @@ impl Package {
         problems.extend(misnamed_manifests(&files));
         let loadable = !matches!(manifest, Some(None));
         let manifest = manifest.flatten();
+        problems.extend(
+            manifest
+                .as_ref()
+                .zip(metadata.as_ref())
+                .into_iter()
+                .flat_map(|(manifest, metadata)| disagreements(manifest, metadata)),
+        );
         let stated = manifest.as_ref().and_then(|it| it.id.clone()).or_else(|| metadata.as_ref()?.id.clone());
         Ok(Self {
             id: stated.filter(|id| !id.trim().is_empty()).unwrap_or_else(|| folder.clone()),
@@ -152,6 +159,15 @@ impl Package {
 
 fn is_spec(name: &str) -> bool {
     name.to_lowercase().starts_with("spec/")
+}
+
+fn disagreements(manifest: &Manifest, metadata: &Metadata) -> impl Iterator<Item = Finding> {
+    let pairs = [("id", &manifest.id, &metadata.id), ("version", &manifest.version, &metadata.version)];
+    pairs.into_iter().filter_map(|(key, ours, theirs)| {
+        let (ours, theirs) = ours.as_ref().zip(theirs.as_ref()).filter(|(ours, theirs)| ours.trim() != *theirs)?;
+        let message = format!("the {key} is `{ours}` here and `{theirs}` in {}, so the game and the mod manager name different ones", metadata::NAME);
+        Some(manifest.place(key, Finding::new(Code::BAD_MANIFEST, message).severity(Severity::Warning).help("write the same in both")))
+    })
 }
 
 /// Manifests under the names that editors and hidden extensions give them, which nothing reads.

@@ -103,7 +103,7 @@ impl World {
     }
 
     /// Takes back a write, so that the property is worked out again.
-    pub(super) fn forget(&mut self, id: Id, name: &str) {
+    pub(in crate::world) fn forget(&mut self, id: Id, name: &str) {
         self.entity_mut(id).properties.retain(|(field, _)| field.name != name);
     }
 

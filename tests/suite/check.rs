@@ -270,7 +270,7 @@ fn a_mistake_is_reported_once_at_its_line_with_its_fix() {
             "works only once",
         ),
         (
-            "local w function on_game_state_ready() w = ModApiV1.get_game_world() end function on_game_tick() print(w.n_days) end",
+            "local w function on_game_state_ready() w = ModApiV1.get_game_world() end function on_game_host_eod() print(w.n_days) end",
             "lua-error@1",
             "F11 doesn't fire that again",
         ),

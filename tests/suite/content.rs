@@ -172,7 +172,10 @@ fn played_days_add_up_and_follow_the_play_options() {
 #[test]
 fn a_played_day_gives_tick_hooks_the_whole_days_time() {
     let entry = "local seconds = 0 function on_game_tick(delta) seconds = seconds + delta end function total() return seconds end";
-    in_real_world(entry, "game.play_days(3) assert(math.abs(game.mod().call('total') - 1800) < 1e-6) same(game.world.n_days, 3)");
+    in_real_world(
+        entry,
+        "game.play_days(3) assert(math.abs(game.mod().call('total') - 1800) < 1e-6) same(game.world.n_days, 3)",
+    );
 }
 
 #[test]

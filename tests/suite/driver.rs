@@ -113,7 +113,7 @@ fn a_new_world_frees_the_old_one_and_keeps_the_mods() {
         game.spawn_device{} game.end_day() game.new_world{frames = 1} game.tick()
         assert(game.world ~= old and game.world.player_cash_balance == 10000 and #game.world.locations == 1)
         assert(select(2, pcall(function() return user.daily_rate end)):find('has been freed'))";
-    play(V0_10_11, entry, scenario).prints(&["1 0 0", "false 0", "2 0 0", "true 0"]).warns(&[]);
+    play(V0_10_11, entry, scenario).prints(&["1 0 0", "false 1", "2 0 0", "true 0"]).warns(&[]);
 }
 
 #[test]

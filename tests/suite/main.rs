@@ -26,6 +26,7 @@ mod godot;
 mod init;
 mod install;
 mod layers;
+mod life;
 mod limits;
 mod lsp;
 mod messages;

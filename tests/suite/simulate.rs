@@ -79,7 +79,13 @@ fn what_a_mod_pays_and_takes_is_counted_on_its_day() {
     assert_eq!((added(&ran, "income"), added(&ran, "spent")), (vec![1000.0; 6], vec![900.0; 6]));
     assert_eq!(added(&ran, "cash")[5], 600.0);
     ran.shows("pay the player 6000 and take 5400");
-short(&Scratch::of_mod("function on_game_host_eod() ModApiV1.get_game_world().modify_player_cash(-9000, 'tax', 3) end"), &[]).shows("in debt on day 2");
+    short(
+        &Scratch::of_mod(
+            "function on_game_host_eod() ModApiV1.get_game_world().modify_player_cash(-9000, 'tax', 3) end",
+        ),
+        &[],
+    )
+    .shows("in debt on day 2");
 }
 
 #[test]
@@ -97,8 +103,8 @@ fn a_refund_of_each_device_shows_as_income() {
     );
     let ran = short(&scratch, &["--buys", "2"]);
     assert!(added(&ran, "income").iter().step_by(2).all(|refund| *refund >= 100.0 && refund % 50.0 == 0.0));
-assert!(ran.records("ledger").iter().all(|it| it["item"] != "devices" || it["series"] == "no mods"));
-ran.shows("switches cost 100% less");
+    assert!(ran.records("ledger").iter().all(|it| it["item"] != "devices" || it["series"] == "no mods"));
+    ran.shows("switches cost 100% less");
 }
 
 #[test]
@@ -127,8 +133,8 @@ fn timers_and_tick_hooks_get_the_whole_day() {
         "function on_game_tick() ModApiV1.get_game_world().modify_player_cash(1, 'drip', 1) end",
     );
     // A frame is also cut short where a replacement may fall due.
-let frames = added(&short(&ticks, &["--frames", "70"]).shows("70 frames a day"), "income");
-assert!(frames.iter().all(|frames| (70.0..90.0).contains(frames)), "{frames:?}");
+    let frames = added(&short(&ticks, &["--frames", "70"]).shows("70 frames a day"), "income");
+    assert!(frames.iter().all(|frames| (70.0..90.0).contains(frames)), "{frames:?}");
 }
 
 #[test]

@@ -29,7 +29,9 @@ fn a_moved_load_has_power_but_boots_only_when_told() {
     let scenario = "game.spawn_device{product = 'Mountable Tenabolt UPS2E'}
         game.spawn_device{product = 'Blade5', power_controller = {disabled = true}} game.tick()";
     play(V0_13_4, entry, scenario)
-        .prints(&["800 400000 0 false 0", "false", "true false 3", "true", "6", "1", "false 0"]).notes(&["unmodelled"]).says("PowerController.charges");
+        .prints(&["800 400000 0 false 0", "false", "true false 3", "true", "6", "1", "false 0"])
+        .notes(&["unmodelled"])
+        .says("PowerController.charges");
 }
 
 #[test]
@@ -106,7 +108,7 @@ fn the_terminal_keeps_its_own_keys_and_offers_hints() {
             game.clipboard("x ")
             game.press("ctrl+v")
             assert.are.same({"x Hi!", 5}, {field.text, field.get_caret_column()})
-            assert.are.same({"Shift+H", "I", "Shift+1", "Home"}, game.logs())
+            assert.are.same({"Shift", "Shift+H", "I", "Shift", "Shift+1", "Home", "Ctrl"}, game.logs())
             assert.are.equal("> Hi!\nunknown command: Hi!\n", game.find("TextDisplay").get_parsed_text())
 
             field.text = "d"

@@ -84,7 +84,12 @@ fn buttons_dialogs_and_timers_fire_their_signals() {
 fn keys_go_down_then_up_with_their_modifiers() {
     let entry = "function on_player_input(e) print(e:get_class(), e:is_pressed(), e:get_keycode(), e:is_shift_pressed(), e:is_echo(), e:as_text()) end";
     play(V0_10_11, entry, "game.press('shift+m')")
-        .prints(&["InputEventKey true 77 true false Shift+M", "InputEventKey false 77 true false Shift+M"])
+        .prints(&[
+            "InputEventKey true 4194325 false false Shift",
+            "InputEventKey true 77 true false Shift+M",
+            "InputEventKey false 77 true false Shift+M",
+            "InputEventKey false 4194325 false false Shift",
+        ])
         .notes(&[]);
 }
 

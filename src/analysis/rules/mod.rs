@@ -8,12 +8,15 @@ mod config_mismatch;
 mod config_unread;
 mod dead_hook;
 mod duplicate_hook;
+mod handed_twice;
 mod ignored_write;
 mod misplaced_hook;
 mod missing_module;
 mod truncated_module;
+mod uncalled_function;
 mod undefined_global;
 mod unknown_member;
+mod unreliable_time;
 
 use super::{Analysis, Source};
 use crate::Finding;
@@ -27,12 +30,15 @@ const RULES: &[fn(&Analysis) -> Vec<Finding>] = &[
     config_unread::check,
     dead_hook::check,
     duplicate_hook::check,
+    handed_twice::check,
     ignored_write::check,
     misplaced_hook::check,
     missing_module::check,
     truncated_module::check,
+    uncalled_function::check,
     undefined_global::check,
     unknown_member::check,
+    unreliable_time::check,
 ];
 
 pub fn run(analysis: &Analysis) -> Vec<Finding> {

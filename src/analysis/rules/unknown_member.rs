@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Analysis, Source};
 use crate::analysis::shape::{Shape, Site};
+use crate::analysis::wording::differs_by_version;
 use crate::analysis::wording::{self, Access, builtin};
 use crate::game::api::{Class, is_banned_member};
 use crate::package::syntax::{Accessor, Expr, ExprKind, Guard};
@@ -41,6 +42,12 @@ impl<'a> Judge<'a> {
                 let access = match writes {
                     true => Access::Write,
                     false if source.syntax.guards().is_tested(expr) => Access::Probe,
+                    false
+                        if source.syntax.accessors().is_probe(expr.line)
+                            && differs_by_version(class.name, name) =>
+                    {
+                        Access::Probe
+                    }
                     false => Access::Read,
                 };
                 let finding = self.of_class(class, name, access)?;
@@ -108,7 +115,9 @@ impl<'a> Judge<'a> {
         }
         let is_probe =
             accessors.iter().any(|it| inside.syntax.guards().tests_computed_key(*it.lines.start()));
-        let access = match (is_probe, accessor.writes) {
+        let asks_for_version = inside.syntax.accessors().is_probe(*accessor.lines.start())
+            && differs_by_version(class.name, key.as_string()?);
+        let access = match (is_probe || asks_for_version, accessor.writes) {
             (true, _) => Access::Probe,
             (_, true) => Access::Write,
             _ => Access::Read,
@@ -147,11 +156,6 @@ fn after_guards(
         Some(_) if !writes => None,
         _ => Some(finding),
     }
-}
-
-fn differs_by_version(class: &str, member: &str) -> bool {
-    let has_it = |game: Game| game.has_member(class, member);
-    Game::known().any(has_it) && !Game::known().all(has_it)
 }
 
 /// Whether a test of `name` is a way to ask which version of the game is running.

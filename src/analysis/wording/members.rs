@@ -151,3 +151,8 @@ pub fn unlisted_class(game: Game, class: &str) -> Finding {
         None => finding,
     }
 }
+
+pub fn differs_by_version(class: &str, member: &str) -> bool {
+    let has_it = |game: Game| game.has_member(class, member);
+    Game::known().any(has_it) && !Game::known().all(has_it)
+}

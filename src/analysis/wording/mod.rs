@@ -15,8 +15,8 @@ pub use dead_hook::dead_hook;
 pub use globals::{banned_function, is_standard, missing_function, never_defined, undefined_global};
 pub use guess::letters;
 pub use members::{
-    Access, banned_class, banned_member, misspelt_class, misspelt_signal, part_with, slip_of, unknown_member,
-    unlisted_class,
+    Access, banned_class, banned_member, differs_by_version, misspelt_class, misspelt_signal, part_with,
+    slip_of, unknown_member, unlisted_class,
 };
 pub use syntax_error::{
     NO_BREAK_SPACE, NOTHING_RUNS, foreign_letter, split_position, syntax_error, utf16_source,
@@ -47,4 +47,10 @@ fn versions_with(test: impl Fn(Game) -> bool) -> Option<String> {
     } else {
         format!("game {} and {last}", others.join(", "))
     })
+}
+
+pub fn handed_twice() -> Finding {
+    let message = "this function is handed to the game a second time, which is undefined behaviour in its bridge; the hook is abandoned";
+    let help = "hand over a new closure each time: function(...) return handler(...) end";
+    Finding::new(Code::ONE_SHOT_CALLBACK, message).help(help).about("twice")
 }

@@ -80,12 +80,17 @@ codes! {
     DEPENDENCY = "dependency", Warning;
     KEY_REPEAT = "key-repeat", Warning;
     RELOAD_UNSAFE = "reload-unsafe", Warning;
+    SAVE_UNSAFE = "save-unsafe", Warning;
+    KEY_WHILE_TYPING = "key-while-typing", Warning;
+    UNUSABLE = "unusable", Warning;
+    UNRELIABLE_TIME = "unreliable-time", Warning;
     CONFLICT = "conflict", Warning;
     DUPLICATE_HOOK = "duplicate-hook", Warning;
     INERT_MOD = "inert-mod", Warning;
     COLLECTOR_STOPPED = "collector-stopped", Warning;
     UNMODELLED = "unmodelled", Note;
     UNSTABLE_ORDER = "unstable-order", Note;
+    UNREACHED = "unreached", Note;
     HOST_ONLY = "host-only", Note;
     UNSEEDED_RANDOM = "unseeded-random", Note;
 }

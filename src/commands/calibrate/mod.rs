@@ -52,7 +52,7 @@ pub struct Fact {
     /// `None` if the probe prints no such fact here.
     pub host: Option<String>,
     /// `None` for a fact that depends on the player's tower, and so is only recorded.
-pub same: Option<bool>,
+    pub same: Option<bool>,
 }
 
 /// Writes the probe's files into `folder`. It replaces no file, and passes over one that is there as it would be.
@@ -93,7 +93,7 @@ pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
 }
 
 fn is_comparable(name: &str) -> bool {
-!name.starts_with("bill.") && !name.starts_with("service.")
+    !name.starts_with("bill.") && !name.starts_with("service.")
 }
 
 fn settled_guesses(logged: &[(String, String)]) -> Vec<Assumption> {

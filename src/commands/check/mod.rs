@@ -1,6 +1,7 @@
 //! `towerhost check`: reading and playing each mod in each of its game versions, and merging what that finds.
 
 mod conflicts;
+mod folding;
 mod play;
 mod recorder;
 mod results;
@@ -12,6 +13,7 @@ mod waking;
 
 use serde::{Deserialize, Serialize};
 
+pub use folding::fold;
 pub use results::{Checked, Example, Lines, Response, Verdict};
 pub use versions::Versions;
 
@@ -120,6 +122,11 @@ impl Job<'_> {
         {
             (played, mods) = (play(&all)?, all);
         }
+        if let Some(with_optional) = mods.with_optional(self.collection) {
+            played.add(play(&with_optional)?);
+        }
+        let unreached = play::unreached::notes(&played, &package.sources()?);
+        findings.extend(unreached.into_iter().filter_map(|note| package.attribute_unless_allowed(note)));
         waking::vouch(&mut findings, &mods, &setup, &played.lives, self.monitor)?;
         for finding in played.findings.drain(..) {
             findings.push(placed_by_reading(finding, &findings));

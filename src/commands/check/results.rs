@@ -63,7 +63,8 @@ impl Response {
 fn checked(trials: &[Trial]) -> Checked {
     let package = trials[0].package;
     let verdict = |trial: &Trial| {
-        let count = |severity| trial.findings.iter().filter(|it| it.severity == severity).count();
+        let folded = super::fold(&trial.findings);
+        let count = |severity| folded.iter().filter(|it| it.severity == severity).count();
         Verdict {
             mod_id: package.id.clone(),
             game: trial.game.version().into(),

@@ -106,3 +106,8 @@ pub fn basement() -> Vec<Step> {
         "game.spawn_device{product = \"Blade5\", floor = -3}",
     ])
 }
+
+/// The player has run a command in the terminal, and is typing the next.
+pub fn typing() -> Step {
+    Step::lua("game.find(\"TextInput\").grab_focus() game.type(\"echo 1\\necho\")")
+}

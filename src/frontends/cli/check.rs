@@ -24,7 +24,7 @@ pub struct Check {
     /// Show what --fix would change, and write nothing
     #[arg(long, conflicts_with = "watch")]
     diff: bool,
-    /// Explain every finding, even when several mods have many
+    /// Explain every finding by itself, even when there are many, or many with one cause
     #[arg(long)]
     full: bool,
     /// Check again after each save

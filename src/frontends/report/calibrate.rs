@@ -44,8 +44,10 @@ pub fn comparison(
     let mut sorted: Vec<_> = facts.iter().collect();
     sorted.sort_by_key(|fact| (fact.same.is_none(), fact.same));
     let row = |fact: &&crate::commands::calibrate::Fact| {
-        let (host, verdict) =
-            (fact.host.as_deref().unwrap_or("(none)"), fact.same.map_or("yours", |same| if same { "same" } else { "DIFFERS" }));
+        let (host, verdict) = (
+            fact.host.as_deref().unwrap_or("(none)"),
+            fact.same.map_or("yours", |same| if same { "same" } else { "DIFFERS" }),
+        );
         [verdict, &fact.name, &fact.game, host].map(Into::into).into()
     };
     out::line("```");

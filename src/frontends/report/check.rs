@@ -28,7 +28,14 @@ pub struct Layout {
 
 /// Returns whether the check fails.
 pub fn print(report: Report, response: &Response, layout: Layout) -> bool {
-    let (mods, mut tally) = (&response.mods, Tally::of(response.findings.clone()));
+    let (mods, mut tally) = (
+        &response.mods,
+        Tally::of(if layout.full {
+            response.findings.clone()
+        } else {
+            crate::commands::check::fold(&response.findings)
+        }),
+    );
     // People need a finding's versions only if it doesn't hold for all that were tried.
     for finding in tally.findings.iter_mut().filter(|_| !report.is_json()) {
         let tried =

@@ -79,14 +79,21 @@ fn render_as(finding: &Finding, code: Option<&'static str>) -> String {
         .scenario
         .as_deref()
         .map(|lua| format!("to reproduce it, run this scenario\n{}", safe_lines("  ", lua)));
-    let related = finding.related.iter().map(|place| {
+    const MOST_RELATED: usize = 4;
+    let unshown = (finding.related.len() > MOST_RELATED).then(|| "--full explains each of them".to_owned());
+    let related = finding.related.iter().take(MOST_RELATED).map(|place| {
         let owner = place.mod_id.as_ref().filter(|_| place.mod_id != finding.mod_id);
         let owner = owner.map(|id| format!(" of {id}")).unwrap_or_default();
         safe(&format!("{}:{}{owner}: {}", place.file, place.line, place.message)).into_owned()
     });
     let games = (!finding.games.is_empty()).then(|| format!("in game {}", safe(&finding.games.join(", "))));
-    let notes =
-        related.chain(games).chain(frames).chain(hook).chain(scenario).map(|note| Level::NOTE.message(note));
+    let notes = related
+        .chain(unshown)
+        .chain(games)
+        .chain(frames)
+        .chain(hook)
+        .chain(scenario)
+        .map(|note| Level::NOTE.message(note));
     let help = finding.help.as_deref().map(|help| Level::HELP.message(safe(help)));
     Renderer::styled().render(&[group.elements(notes.chain(help))])
 }

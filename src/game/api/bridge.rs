@@ -18,6 +18,10 @@ pub struct Bridge {
     pub raises_on_freed_text: bool,
     /// An unknown method of an Array reads as nil. Without this it reads as a function.
     pub knows_array_methods: bool,
+    /// Modders found that `os.date` faults. Of later games it isn't known.
+    pub faults_on_dates: bool,
+    /// They found that `notepad_text` reads as nil, likewise.
+    pub loses_notepad_text: bool,
 }
 
 const FIRST: Bridge = Bridge {
@@ -28,6 +32,8 @@ const FIRST: Bridge = Bridge {
     reuses_callbacks: false,
     raises_on_freed_text: false,
     knows_array_methods: false,
+    faults_on_dates: true,
+    loses_notepad_text: true,
 };
 const SECOND: Bridge =
     Bridge { since: (0, 10, 7), installed_as: "luajit-support", reads_manifests: true, ..FIRST };
@@ -37,6 +43,8 @@ const THIRD: Bridge = Bridge {
     reuses_callbacks: true,
     raises_on_freed_text: true,
     knows_array_methods: true,
+    faults_on_dates: false,
+    loses_notepad_text: false,
     ..SECOND
 };
 

@@ -76,6 +76,15 @@ impl Chord {
         }
     }
 
+    /// The keys of its modifiers, which send events of their own. Each has the modifiers before it held.
+    pub fn modifier_keys(&self) -> impl DoubleEndedIterator<Item = Self> {
+        self.held.iter().enumerate().filter_map(move |(index, held)| {
+            let (name, ..) = MODIFIERS.iter().find(|(_, property, _)| property == held)?;
+            let (_, code) = NAMED.iter().find(|(known, code)| known == name && *code != self.code)?;
+            Some(Self { code: *code, held: self.held[..index].to_vec(), typed: None })
+        })
+    }
+
     /// Whether a modifier other than Shift is held, so that the key types nothing.
     pub fn is_shortcut(&self) -> bool {
         self.held.iter().any(|modifier| *modifier != SHIFT)

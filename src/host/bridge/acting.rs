@@ -66,10 +66,19 @@ impl SandboxState {
                 Effect::Log(text) => self.log(stack, text.as_bytes())?,
                 Effect::Finding(finding) => {
                     let place = place();
-                    self.report(self.excused(*finding, place), place);
+                    let finding = self.excused(*finding, place);
+                    match place {
+                        Some(here) => {
+                            let (finding, place) = self.blaming_caller(stack, finding, here);
+                            self.report(finding, Some(place));
+                        }
+                        None => self.report(finding, None),
+                    }
                 }
                 Effect::Placeholder(field) => self.note_placeholder(field, place()),
                 Effect::Fault(finding) => return Err(self.fault(*finding, place())),
+                Effect::UnmodelledNil(what)
+                    if self.package().is_some_and(|it| it.names_optional_dependency(&what)) => {}
                 Effect::UnmodelledNil(what) => self.note_gap(what, place()),
                 Effect::Then(rest) => self.act(stack, place(), rest)?,
                 Effect::Hook(..) | Effect::Callback { .. } | Effect::Deferred(..) => {

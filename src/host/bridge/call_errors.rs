@@ -28,6 +28,7 @@ struct Caught {
     message: String,
     place: Option<Place>,
     logged: bool,
+    by: &'static str,
 }
 
 /// The variable that one of Lua's errors says is nil.
@@ -118,7 +119,7 @@ impl SandboxState {
         }
     }
 
-    pub(super) fn note_caught(&self, stack: &Stack, text: &str) {
+    pub(super) fn note_caught(&self, stack: &Stack, text: &str, by: &'static str) {
         let (place, message) =
             self.place_in(text).map_or_else(|| (self.here(stack), text), |(place, rest)| (Some(place), rest));
         if self.explanation(message).is_some() || self.gap_behind(message, place).is_some() {
@@ -130,7 +131,7 @@ impl SandboxState {
         }
         let caught = &mut self.errors.borrow_mut().caught;
         if caught.len() < MOST_FOLLOWED && caught.iter().all(|known| known.place != place) {
-            caught.push(Caught { message: excerpt(message, 200), place, logged: false });
+            caught.push(Caught { message: excerpt(message, 200), place, logged: false, by });
         } else if let Some(known) = caught.iter_mut().find(|known| known.place == place) {
             known.logged = false;
         }
@@ -158,17 +159,17 @@ impl SandboxState {
         }
         let caught = std::mem::take(&mut *errors).caught;
         drop(errors);
-        for Caught { message, place, logged } in caught {
+        for Caught { message, place, logged, by } in caught {
             let finding = match logged {
                 true => Finding::new(
                     Code::SWALLOWED_ERROR,
-                    format!("a pcall caught this error, and the mod logged it: {message}"),
+                    format!("{by} caught this error, and the mod logged it: {message}"),
                 )
                 .about("logged"),
-                false => Finding::new(Code::SWALLOWED_ERROR, format!("a pcall hid this error: {message}")),
+                false => Finding::new(Code::SWALLOWED_ERROR, format!("{by} hid this error: {message}")),
             };
             self.report(
-                finding.help("fix the cause, or print the error that pcall returns").note_if(logged),
+                finding.help("fix the cause, or print the error that it returns").note_if(logged),
                 place,
             );
         }

@@ -6,14 +6,18 @@ use super::calls::Budget;
 use super::raw::{Lua, Ref};
 use super::state::Place;
 use super::{Exit, Sandbox, SandboxState, Slot, Stack};
+use crate::game::api::Hook;
 use crate::world::{Callable, Effect, Variant, World};
 use crate::{Code, Finding};
+use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Callbacks {
     slots: Vec<Callback>,
     /// The addresses of the functions that were handed over. The registry keeps each alive, so none is reused.
     converted: FxHashSet<usize>,
+    /// For each line that hands functions over on ticks: its first and its latest frame, and in how many it has.
+    handovers: FxHashMap<Place, (i64, i64, i64)>,
 }
 
 #[derive(Clone, Copy)]
@@ -24,17 +28,35 @@ struct Callback {
 }
 
 impl SandboxState {
+    /// A bridge that uses callbacks up also keeps each for good, with a coroutine.
+    fn watch_for_pile_up(&self, place: Place) {
+        const JUDGED_AT: i64 = 20;
+        const HARMLESS_GAP: i64 = 120;
+        if self.game().bridge().reuses_callbacks || *self.label.borrow() != Hook::TICK.name {
+            return;
+        }
+        let (frame, mut callbacks) = (self.shared.world.borrow().clock.frames, self.callbacks.borrow_mut());
+        let (first, latest, count) = callbacks.handovers.entry(place).or_insert((frame, -1, 0));
+        *count += i64::from(std::mem::replace(latest, frame) != frame);
+        let (gap, is_due) = ((frame - *first) / (JUDGED_AT - 1), *count == JUDGED_AT);
+        drop(callbacks);
+        if is_due && gap < HARMLESS_GAP {
+            let message = format!(
+                "this hands the game a new function again and again, and game {} keeps each for good, until the mod runs out of memory",
+                self.game()
+            );
+            let help = "hand over a new one only after the last was used";
+            self.report(Finding::new(Code::HEAP_BUDGET, message).help(help).about("callbacks"), Some(place));
+        }
+    }
+
     pub(super) fn to_callable(&self, stack: &Stack, function: Slot) -> Result<Variant, Exit> {
         let registered_at = self.here(stack);
         let is_new = self.callbacks.borrow_mut().converted.insert(stack.identity(function));
         let Some(owner) = self.owner().filter(|_| is_new) else {
-            let message = "this function is handed to the game a second time, which is undefined behaviour in its bridge; the hook was abandoned";
-            let help = "hand over a new closure each time: function(...) return handler(...) end";
-            return Err(self.fault(
-                Finding::new(Code::ONE_SHOT_CALLBACK, message).help(help).about("twice"),
-                registered_at,
-            ));
+            return Err(self.fault(crate::analysis::wording::handed_twice(), registered_at));
         };
+        registered_at.into_iter().for_each(|place| self.watch_for_pile_up(place));
         let mut callbacks = self.callbacks.borrow_mut();
         callbacks.slots.push(Callback { next: Some(stack.keep(function)), registered_at });
         Ok(Callable::Lua(owner, callbacks.slots.len() as u32 - 1).into())

@@ -122,7 +122,9 @@ impl Sandbox {
         state.end_holding();
         state.report_swallowed();
         if state.mod_id.is_none() {
-            return state.finish_line();
+            // LuaJIT lets garbage grow as large as the live heap, which mustn't count against the next test.
+if state.meter.used.get() > state.meter.memory / 2 { self.collect_garbage(); }
+return state.finish_line();
         }
         state.end_game_cost(was_stopped);
         self.check_heap();

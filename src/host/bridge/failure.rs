@@ -108,6 +108,11 @@ impl SandboxState {
                 Finding::new(Code::LUA_ERROR, excerpt(message, 1_000)).help(help)
             }
         };
+        let parameter = message.split("local '").nth(1).and_then(|rest| rest.split('\'').next());
+        let (finding, place) = match parameter.and_then(|name| self.passing(&trace, Some(name))).zip(place) {
+            Some((caller, here)) if self.mod_id.is_some() => (self.by_way_of(finding, here), Some(caller)),
+            _ => (finding, place),
+        };
         (self.with_trace(finding, place, &trace), self.explanation(message) == Some(Severity::Error))
     }
 }

@@ -8,6 +8,7 @@ use crate::base::text::{choices, excerpt};
 use crate::game::api::Hook;
 use crate::host::actions::live;
 use crate::host::bridge::{Sandbox, Stub, StubTarget};
+use crate::host::relaunch::Loading;
 use crate::host::{Player, Restart};
 use crate::package::settings::Override;
 use crate::world::Variant;
@@ -23,7 +24,10 @@ const GAME: &[(&str, Call)] = &[
     ("find", |host, given| one(host.find(given.text(0)?))),
     ("free", |host, given| none(host.free(given.object(0)?)?)),
     ("emit", |host, given| none(host.emit(given.object(0)?, given.text(1)?, given.from(2))?)),
-    ("press", |host, given| none(host.hold(given.text(0)?, given.only_option(1, "echoes")?)?)),
+    ("press", |host, given| {
+        let [echoes, frames] = given.options(1, ["echoes", "frames"])?;
+        none(host.hold_for(given.text(0)?, echoes, frames)?)
+    }),
     ("type", |host, given| none(host.type_text(given.text(0)?)?)),
     ("clipboard", |host, given| one(host.clipboard(given.optional(0, "a string", Value::as_str)?))),
     ("input", input),
@@ -42,7 +46,12 @@ const GAME: &[(&str, Call)] = &[
     ("click", |host, given| none(host.click(given.text(0)?)?)),
     ("tick", tick),
     ("end_day", |host, given| none(host.end_days(given.count(0, "a whole number of days")?.unwrap_or(1))?)),
-    ("new_world", |host, given| none(host.new_world(given.only_option(0, "frames")?)?)),
+    ("new_world", |host, given| none(host.new_world(given.options(0, ["frames"])?[0])?)),
+    ("to_menu", |host, _| none(host.to_menu()?)),
+    ("relaunch", |host, given| {
+        let [ready_first, spawns_again] = given.options(0, ["ready_first", "spawns_again"])?.map(|it| it > 0);
+        none(host.inner.relaunch(Loading { ready_first, spawns_again })?)
+    }),
     ("build_floor", |host, given| {
         one(host.build_floor(given.optional(0, "a floor's name", Value::as_str)?)?)
     }),
@@ -163,13 +172,20 @@ impl<'a> Arguments<'a> {
         self.optional(index, what, whole_number)
     }
 
-    /// The count in a table of options that has only that key, or else 0.
-    fn only_option(self, index: usize, key: &str) -> Result<u64> {
-        self.properties(index)?.into_iter().try_fold(0, |_, (name, value)| match whole_number(&value) {
-            _ if name != key => refuse!("unknown option `{name}`; {}", choices(name, [key])),
-            Some(count) => Ok(count),
-            None => refuse!("`{key}` must be a whole number, not {}", excerpt(&value.to_string(), 60)),
-        })
+    /// The counts in a table of options that has only those keys. One that is left out is 0, and `true` is 1.
+    fn options<const N: usize>(self, index: usize, keys: [&str; N]) -> Result<[u64; N]> {
+        let mut counts = [0; N];
+        for (name, value) in self.properties(index)? {
+            let Some(index) = keys.iter().position(|key| *key == name) else {
+                refuse!("unknown option `{name}`; {}", choices(name, keys))
+            };
+            counts[index] = match (&value, whole_number(&value)) {
+                (Value::Bool(flag), _) => u64::from(*flag),
+                (_, Some(count)) => count,
+                _ => refuse!("`{name}` must be a whole number, not {}", excerpt(&value.to_string(), 60)),
+            };
+        }
+        Ok(counts)
     }
 
     fn table(self, index: usize) -> Value {

@@ -22,6 +22,8 @@ pub struct Accessors {
     pub all: Vec<Accessor>,
     /// For each string that is an argument, the lines of the call and the string's own.
     passed: FxHashMap<String, Vec<(RangeInclusive<u32>, u32)>>,
+    /// The lines of each `pcall(function() return ... end)` whose result is used.
+    probes: Vec<RangeInclusive<u32>>,
 }
 
 impl Accessors {
@@ -36,7 +38,12 @@ impl Accessors {
                 }
             }
         });
-        Self { all: find(syntax), passed }
+        Self { all: find(syntax), passed, probes: probes(syntax) }
+    }
+
+    /// Whether the line asks for a value inside a pcall, and so is ready to do without it.
+    pub fn is_probe(&self, line: u32) -> bool {
+        self.probes.iter().any(|lines| lines.contains(&line))
     }
 
     pub fn cover(&self, line: u32) -> bool {
@@ -99,4 +106,16 @@ fn find(syntax: &Syntax) -> Vec<Accessor> {
         Some(Accessor { function, key, object: object.map(|it| it.1), lines, writes: last_line.is_some() })
     };
     indexes.iter().filter_map(accessor).collect()
+}
+
+fn probes(syntax: &Syntax) -> Vec<RangeInclusive<u32>> {
+    let (mut unused, mut probes) = (FxHashSet::default(), Vec::new());
+    walk(&syntax.chunk.body, &mut |node| match node {
+        Node::Statement(Statement::Call(call)) => _ = unused.insert(call.id),
+        Node::Expr(call) if !unused.contains(&call.id) => {
+            probes.extend(call.as_probe().map(|value| call.line..=value.line))
+        }
+        _ => {}
+    });
+    probes
 }

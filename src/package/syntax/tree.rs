@@ -165,6 +165,14 @@ impl Expr {
         }
     }
 
+    /// The value of `pcall(function() return value end)`.
+    pub fn as_probe(&self) -> Option<&Self> {
+        match &self.as_call()?.0.as_function()?.body[..] {
+            [Statement::Return(values)] => values.first(),
+            _ => None,
+        }
+    }
+
     /// The arguments of a call of the global function `name`.
     pub fn as_call_of(&self, name: &str) -> Option<&[Self]> {
         self.as_call()

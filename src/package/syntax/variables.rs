@@ -46,6 +46,28 @@ impl Syntax {
         names
     }
 
+    /// Whether the code in `span` uses a parameter of its innermost function as it came: the one called `name`, or with
+    /// no name, one that it assigns whole.
+    pub fn takes_from_caller(&self, span: Span, name: Option<&str>) -> bool {
+        let (mut parameters, mut assigned) = (&[][..], Vec::new());
+        walk(&self.chunk.body, &mut |node| match node {
+            Node::Expr(expr)
+                if let Some(function) = expr.as_function().filter(|it| overlaps(it.span, span)) =>
+            {
+                parameters = &function.parameters
+            }
+            Node::Statement(Statement::Assign { values, declares: false, .. }) => {
+                assigned
+                    .extend(values.iter().filter(|it| overlaps(it.span, span)).filter_map(Expr::as_local));
+            }
+            _ => {}
+        });
+        let is_meant = |local: &LocalId| {
+            name.map_or(assigned.contains(local), |name| self.local(*local).name == name && name != "self")
+        };
+        parameters.iter().any(|local| self.local(*local).writes.is_empty() && is_meant(local))
+    }
+
     pub fn variables_used_in(&self, span: Span) -> Vec<&str> {
         let mut names = Vec::new();
         walk(&self.chunk.body, &mut |node| {

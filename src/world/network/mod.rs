@@ -13,7 +13,6 @@ mod service;
 pub use counted::Touched;
 pub use guesses::{Assumption, Guess, Guesses};
 
-
 use super::behaviours::Behaviours;
 use super::{Id, World};
 use crate::game::api::Member;

@@ -16,7 +16,7 @@ pub const ROUNDING: f64 = 1e-9;
 #[derive(Default)]
 pub struct Clock {
     pub seconds: f64,
-    frames: i64,
+    pub frames: i64,
     /// The part of a day by which the last frame ran past a day's end. The next frame adds it to the new day.
     pub(super) overrun: f64,
     /// Each with the mod state whose limits it counts against.

@@ -59,7 +59,10 @@ pub fn register(behaviours: &mut Behaviours) {
         .method("has_mods_reloaded", |world, _, _| world.get(world.roots.loader, "has_reloaded"))
         .method("get_users", |world, _, _| world.users("Node"))
         .method("get_locations", |world, _, _| world.locations("Node"))
-        .method("get_devices", |world, _, _| world.live_array("Node", world.tower.devices.clone()))
+        .method("get_devices", |world, _, _| match world.roots.lost_devices {
+            0 => world.live_array("Node", world.tower.devices.clone()),
+            lost => Variant::array(Some("Node"), vec![Variant::Nil; lost]),
+        })
         .method("get_merchants", |world, _, _| {
             Variant::array(Some("Node"), world.get(world.game_node(), "device_merchants").items())
         });

@@ -75,11 +75,12 @@ pub fn register(behaviours: &mut Behaviours) {
         .parts("fixture_nodes", |world, this| world.create_child(this, "Node2D", "FixtureSpawner"));
     behaviours.class("Area2D").method("get_overlapping_bodies", overlapping_bodies);
     behaviours.class("PickableRigidBody2D").starts_as("picker", ());
-    behaviours.class("DeviceUnit").simulates("is_mount_locked").derived("base_mounted_area", World::seat).method(
-        "toggle_mount_lock",
-        |world, this, _| {
+    behaviours
+        .class("DeviceUnit")
+        .simulates("is_mount_locked")
+        .derived("base_mounted_area", World::seat)
+        .method("toggle_mount_lock", |world, this, _| {
             let is_locked = world.get(this, "is_mount_locked").is_true();
             world.set(this, "is_mount_locked", !is_locked);
-        },
-    );
+        });
 }

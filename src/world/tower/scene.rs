@@ -12,6 +12,9 @@ pub struct Roots {
     pub ui: Id,
     /// `None` while the mods first load.
     pub game_world: Option<Id>,
+    pub is_in_menu: bool,
+    /// Between two worlds, `get_devices` holds a null for each device of the old one.
+    pub lost_devices: usize,
 }
 
 impl World {
@@ -28,7 +31,7 @@ impl World {
             ui,
             tree: self.create("SceneTree"),
             engine: self.create("Engine"),
-            game_world: None,
+            ..Roots::default()
         };
     }
 

@@ -1,5 +1,7 @@
 //! The player's tablet, and the clipboard with its notepad.
 
+use crate::Code;
+use crate::Finding;
 use crate::world::behaviours::Behaviours;
 use crate::world::{Id, World};
 
@@ -36,6 +38,19 @@ pub fn register(behaviours: &mut Behaviours) {
         .derived("has_notepad_focus", |world, this| {
             notes(world, this).is_some_and(|it| world.focus_owner() == Some(it))
         })
-        // Mods found it to be nil.
-        .starts_as("notepad_text", ());
+        .fixed("notepad_text", |world, _| {
+            if world.actor.is_some() && world.game.bridge().loses_notepad_text {
+                let finding = Finding::new(
+                    Code::UNCONVERTIBLE_VALUE,
+                    format!("`notepad_text` always reads as nil in game {}", world.game),
+                );
+                world.report(
+                    finding
+                        .help(
+                            "use the text of the TextEdit below BaseUI.clipboard, which find_children gives",
+                        )
+                        .about("notepad_text"),
+                );
+            }
+        });
 }

@@ -194,7 +194,8 @@ pub fn register(behaviours: &mut Behaviours) {
     });
     behaviours.class("NetShell").starts_as("prompt_char", ">").method("exec_command", exec_command);
     behaviours
-        .class("TerminalInput").simulates("command_history")
+        .class("TerminalInput")
+        .simulates("command_history")
         .method("caret_to_end", |world, this, _| world.caret_to_end(this))
         .method("paste_string", |world, this, arguments| {
             world.enter_text(this, arguments.text(0));

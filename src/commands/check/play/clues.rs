@@ -27,6 +27,9 @@ pub struct Comparison<'a> {
     pub value: Literal<'a>,
     /// With `<` and its kin, so the values next to it matter too.
     pub is_order: bool,
+    /// The value is compared as it came, and not its type or a part of it.
+    pub is_direct: bool,
+    pub place: Place,
 }
 
 #[derive(Default)]
@@ -122,6 +125,11 @@ impl<'a> Clues<'a> {
                     for (target, value) in targets.iter().zip(given) {
                         values.add(variable((number, target)), (number, value));
                     }
+                    if let ([_, result, ..], [call]) = (&targets[..], &given[..])
+                        && let Some(value) = call.as_probe()
+                    {
+                        values.add(variable((number, result)), (number, value));
+                    }
                 }
                 Node::Statement(_) => {}
                 Node::Expr(expr) => match &expr.kind {
@@ -174,14 +182,21 @@ impl<'a> Clues<'a> {
     fn compare(&mut self, (number, expr): Source<'a>, file: &'a str, values: &Values<'a>) {
         let ExprKind::Binary(operator, left, right) = &expr.kind else { return };
         for (side, other) in [(left, right), (right, left)] {
-            let mut subjects = BTreeSet::new();
+            let (mut subjects, mut is_direct) = (BTreeSet::new(), true);
             values.trace((number, side), DEEPEST, &mut |part| match part.kind {
                 ExprKind::Number(count) => _ = self.counts.insert(count.ceil() as u32),
+                ExprKind::Call { .. } | ExprKind::Binary(..) => is_direct = false,
                 _ => subjects.extend(part.as_member().map(|(_, name)| name)),
             });
             if let Some(value) = values.constant((number, other), DEEPEST) {
                 self.used.push((value, file, expr.line));
-                self.comparisons.push(Comparison { subjects, value, is_order: *operator == Operator::Order });
+                self.comparisons.push(Comparison {
+                    subjects,
+                    value,
+                    is_direct,
+                    is_order: *operator == Operator::Order,
+                    place: Place { file: file.to_owned(), line: expr.line },
+                });
             }
         }
     }

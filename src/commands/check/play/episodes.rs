@@ -26,20 +26,33 @@ struct Plan {
     a_while: Vec<Step>,
     /// `a_while`, and a use of each key, command and button.
     round_of_inputs: Vec<Step>,
+    /// The uses alone.
+    inputs: Vec<Step>,
 }
 
 pub fn play(explorer: &mut Explorer, clues: &Clues) -> Suspicions {
     let acts_at_start = !explorer.collect().changes.is_empty();
     explorer.recorder.host.stop_judging_hooks();
     let plan = first_game(explorer, clues);
-    let Plan { few, spawns, a_while, round_of_inputs } = &plan;
+    let Plan { few, spawns, a_while, round_of_inputs, inputs } = &plan;
+    let host = &explorer.recorder.host;
+    // Enough frames for a mod that polls to look once.
+    let frames = if host.hears_frames() { guesses::count(clues, 130, 1300) } else { 1 };
+    let poll = [Action::Frame.times(frames)];
+    let old_save = Vec::from_iter(host.has_hook(Hook::SAVE_IMPORT).then(|| Step::lua("game.load({})")));
 
-    explorer.episode(&[], &[round_of_inputs, few, a_while]);
+    explorer.episode(&[], &[&old_save, round_of_inputs, few, a_while]);
     let acts_on_reload =
         !explorer.play(&[Step::lua(stock_steps::RELOAD), stock_steps::settling()]).changes.is_empty();
     explorer.play(&[&few[..], round_of_inputs].concat());
 
-    explorer.episode(&[], &[few, a_while, &stock_steps::departures(), spawns, round_of_inputs]);
+    explorer.episode(&[], &[few, a_while, &poll, &stock_steps::departures(), &poll, spawns, round_of_inputs]);
+    if explorer.recorder.host.hears_frames() {
+        let leaving = Step::lua(format!("game.new_world{{frames = {frames}}}"));
+        let through_menu = [Step::lua("game.to_menu()"), poll[0].clone(), Step::lua(stock_steps::NEW_WORLD)];
+        explorer.episode(&[], &[few, &poll, &[leaving], &poll, few, &poll, &through_menu, &poll]);
+    }
+    inputs::in_other_states(explorer, clues, few);
 
     for balance in guesses::balances(clues) {
         if explorer.can_afford_more() {
@@ -77,7 +90,7 @@ pub fn play(explorer: &mut Explorer, clues: &Clues) -> Suspicions {
     );
     // A finding keeps the first steps that show it, and a basement makes it a note. So this comes last.
     explorer.play(&[&stock_steps::basement()[..], a_while].concat());
-    Suspicions { acts_at_start, acts_on_reload }
+    Suspicions { acts_at_start, acts_on_reload, inputs: inputs::paced(&without_clicks(inputs)) }
 }
 
 /// Fills a tower, finds what the mod answers, and plays on while that reaches new lines.
@@ -98,6 +111,9 @@ fn first_game(explorer: &mut Explorer, clues: &Clues) -> Plan {
     });
     explorer.played.footprint.commands = commands.collect();
     explorer.played.footprint.shortcuts = found.shortcuts;
+    let host = &explorer.recorder.host;
+    explorer.played.has_console =
+        host.find("DebugLayer").is_some_and(|it| host.get(it, "enabled").is_ok_and(|it| it == true.into()));
 
     let round = [Action::Frame.times(300), Action::DayEnd.times(7), Action::PlayedDay.times(3)];
     for _ in 0..MOST_ROUNDS {
@@ -123,7 +139,7 @@ fn first_game(explorer: &mut Explorer, clues: &Clues) -> Plan {
     if WAYS_TO_WALK.iter().any(|name| clues.members.contains_key(name)) && explorer.can_afford_more() {
         explorer.play(&[stock_steps::grown(), without_clicks(&round_of_inputs)].concat());
     }
-    Plan { few: stock_steps::few(), spawns: spawns.concat(), a_while, round_of_inputs }
+    Plan { few: stock_steps::few(), spawns: spawns.concat(), a_while, round_of_inputs, inputs: found.steps }
 }
 
 /// A button may hide itself for good, so a second round of inputs in one Lua state can't have the clicks too.

@@ -7,6 +7,7 @@ use super::explorer::{Explorer, Outcome};
 use crate::base::text::lua_string;
 use crate::commands::check::recorder::Place;
 use crate::commands::check::step::{Action, Step};
+use crate::commands::check::stock_steps;
 use crate::game::api::{Hook, keys};
 
 const MODIFIERS: [&str; 8] =
@@ -57,6 +58,26 @@ pub fn discover(explorer: &mut Explorer, clues: &Clues) -> Inputs {
     }
     inputs.try_controls(explorer);
     inputs
+}
+
+/// Holds each named key while frames pass, and presses it while the player types in the terminal.
+pub fn in_other_states(explorer: &mut Explorer, clues: &Clues, opening: &[Step]) {
+    let host = &explorer.recorder.host;
+    let asks_for_focus =
+        ["gui_get_focus_owner", "has_focus"].iter().any(|name| clues.members.contains_key(name));
+    let hears_frames = host.hears_frames();
+    if !host.has_hook(Hook::INPUT) || !(hears_frames || asks_for_focus) || !explorer.can_afford_more() { return; }
+let named = all_keys(clues).into_iter().filter(|(.., is_named)| *is_named).take(MOST_SHORTCUTS);
+    let chords: Vec<String> = named
+        .flat_map(|(name, ..)| MODIFIERS[..USUAL_MODIFIERS].iter().map(move |held| format!("{held}{name}")))
+        .collect();
+    explorer.episode(&[], &[opening]);
+    for chord in chords.iter().filter(|_| hears_frames) {
+        explorer.step(&Step::lua(format!("game.press({}, {{frames = {PAUSE}}})", lua_string(chord))));
+    }
+    for chord in chords.iter().filter(|_| asks_for_focus) {
+        explorer.play(&[stock_steps::typing(), Step::call("press", chord), Action::Frame.times(2)]);
+    }
 }
 
 /// Each key once, with whether the source has its code.

@@ -8,6 +8,8 @@ mod inputs;
 mod probes;
 mod settings;
 mod shorten;
+mod state;
+pub mod unreached;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,6 +41,8 @@ pub struct Played {
     pub footprint: Footprint,
     /// Games that use all that the mod answers: one with its own settings, and one with every switch on.
     pub lives: Vec<Vec<Step>>,
+    /// The debug console was on at the end of the first game.
+    has_console: bool,
 }
 
 /// The keys, commands and properties that a mod uses under its current settings. Conflict detection compares two
@@ -66,7 +70,7 @@ pub fn play(mods: &Collection, setup: &Setup, preamble: &[Step], monitor: &Monit
 
     let suspicions = episodes::play(&mut explorer, &clues);
     explorer.played.reached = explorer.lines_run();
-    let mut probed = probes::run(&mut explorer, &clues, suspicions);
+    let mut probed = probes::run(&mut explorer, &clues, &files, &suspicions);
     probed.extend(probes::pairs_order::check(mods, setup, &explorer.played, monitor)?);
 
     let Explorer { recorder, found, mut played, .. } = explorer;
@@ -89,4 +93,15 @@ pub fn play(mods: &Collection, setup: &Setup, preamble: &[Step], monitor: &Monit
 fn in_a_basement(finding: Finding) -> Finding {
     let message = format!("{}; that takes a floor below 0, which the game may never build", finding.message);
     Finding { message, ..finding }.severity(Severity::Note)
+}
+
+impl Played {
+    /// Adds what another play of the same mod has found and reached.
+    pub fn add(&mut self, other: Self) {
+        self.findings.extend(other.findings);
+        other
+            .reached
+            .into_iter()
+            .for_each(|(file, lines)| self.reached.entry(file).or_default().extend(lines));
+    }
 }

@@ -65,7 +65,7 @@ fn caught(stack: &mut Stack, state: &SandboxState) -> Reply {
         let message = stack
             .text(0)
             .unwrap_or_else(|_| format!("(error object is a {} value)", stack.get(0).type_name()));
-        state.note_caught(stack, &message);
+        state.note_caught(stack, &message, if stack.len() > 1 { "coroutine.resume" } else { "a pcall" });
     }
     Ok(1)
 }

@@ -5,6 +5,7 @@ use crate::analysis::wording::{self, Access};
 use crate::game::api::{Class, is_banned_member};
 use crate::host::bridge::game_cost::Operation;
 use crate::host::bridge::raw::Lua;
+use crate::host::bridge::state::Place;
 use crate::host::bridge::state::raise;
 use crate::host::bridge::{Exit, Native, Reply, SandboxState, Stack, Wrapper};
 use crate::world::{Found, Id, Variant, World};
@@ -122,6 +123,13 @@ fn unknown(
 ) {
     let (place, game) = (state.naming(stack, name), state.game());
     state.meter.charge(200);
+    let is_probe =
+        |here: &Place| state.file_at(*here).syntax().is_ok_and(|it| it.accessors().is_probe(here.line));
+    let probe = state.here(stack).filter(|here| {
+        access == Access::Read && is_probe(here) && wording::differs_by_version(class.name, name)
+    });
+    // The error that follows is the probe's answer, so catching it hides nothing.
+    state.note_gap(name.to_owned(), probe);
     state.judge_once(place, Code::UNKNOWN_MEMBER, name.as_bytes(), || {
         // Asking an event or a found node for another class's member is how a mod learns what it has.
         let family = if class.is_a("InputEvent") { Some("InputEvent") } else { untyped.then_some("Node") };
@@ -132,7 +140,8 @@ fn unknown(
         let is_tested = running.as_ref().is_some_and(|(file, line)| file.expects_absence(*line, name));
         let tries_names =
             access == Access::Read && running.is_some_and(|(file, line)| file.tries_names(line, name));
-        let access = if is_tested && access == Access::Read { Access::Probe } else { access };
+        let access =
+            if (is_tested || probe.is_some()) && access == Access::Read { Access::Probe } else { access };
         // The same line may serve several classes, which only reading the mod can rule out.
         let tells_classes_apart = access == Access::Probe
             && game.subclass_has("Object", name)

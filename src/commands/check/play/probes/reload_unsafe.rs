@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use super::{Shown, Suspicions, net_changes, opening_for};
+use crate::commands::check::play::clues::Clues;
 use crate::commands::check::play::explorer::Explorer;
 use crate::commands::check::step::{Action, Step};
 use crate::commands::check::stock_steps;
@@ -14,11 +15,19 @@ use crate::{Change, Code, Finding, Value};
 /// isn't reported.
 const SPAWNS: u32 = 20;
 
-pub fn check(explorer: &mut Explorer, suspicions: Suspicions) -> Vec<Shown> {
+pub fn check(explorer: &mut Explorer, clues: &Clues, suspicions: &Suspicions) -> Vec<Shown> {
     let mut shown: Vec<Shown> = [stock_steps::USER, stock_steps::DEVICE]
         .iter()
         .flat_map(|spawn| given_again(explorer, spawn))
         .collect();
+    shown.extend(lost_command(explorer));
+    if clues.members.contains_key("add_child") {
+        shown.extend(
+            [stock_steps::NEW_WORLD, stock_steps::RELOAD]
+                .into_iter()
+                .find_map(|step| piled_up(explorer, clues, step)),
+        );
+    }
     if suspicions.acts_on_reload {
         shown.extend(applied_again(explorer));
     }
@@ -129,4 +138,60 @@ fn carried_over(explorer: &mut Explorer) -> Option<Shown> {
     );
     let help = "the mod's variables live on from world to world; reset them in on_game_state_ready";
     shown(&change, message, help, vec![next])
+}
+
+/// A command that only `on_game_state_ready` registers.
+fn lost_command(explorer: &mut Explorer) -> Option<Shown> {
+    explorer.played.footprint.commands.first_key_value()?;
+    let (settling, reload) = (stock_steps::settling(), Step::lua(stock_steps::RELOAD));
+    explorer.episode(&[], &[std::slice::from_ref(&settling)]);
+    let commands = |explorer: &Explorer| explorer.recorder.host.commands_of(&explorer.package.id);
+    let before = commands(explorer);
+    explorer.play(&[reload.clone(), settling.clone()]);
+    let (name, place) = explorer
+        .played
+        .footprint
+        .commands
+        .iter()
+        .find(|(name, _)| before.contains(name) && !commands(explorer).contains(name))?;
+    let message = format!("after F11 the command `{name}` is gone, until another save is loaded");
+    let help =
+        "F11 doesn't fire on_game_state_ready; register from on_mod_load too, if there is a world by then";
+    Some((
+        place.of(Finding::new(Code::RELOAD_UNSAFE, message).help(help).about("command")),
+        vec![reload, settling, Step::call("command", name)],
+    ))
+}
+
+/// A node that the mod adds again after each `step`, beside the last.
+fn piled_up(explorer: &mut Explorer, clues: &Clues, step: &str) -> Option<Shown> {
+    let steps = [Step::lua(step), stock_steps::settling()];
+    explorer.episode(&[], &[&steps[1..]]);
+    let counts = [&steps[1..], &steps, &steps, &steps[1..]].map(|steps| {
+        explorer.play(steps);
+        explorer.recorder.host.with_world(|world| world.mod_nodes().len())
+    });
+    // A node that comes with time alone, or that goes by itself, isn't what this looks for.
+    (counts[0] < counts[1] && counts[1] < counts[2] && counts[2] == counts[3]).then_some(())?;
+    explorer.recorder.host.take_coverage();
+    explorer.play(&steps);
+    let run = explorer.lines_run();
+    let place = clues
+        .places_of_member("add_child")
+        .find(|it| run.get(&it.file).is_some_and(|lines| lines.contains(&it.line)))?;
+    let (code, when) = if step == stock_steps::RELOAD {
+        (Code::RELOAD_UNSAFE, "F11")
+    } else {
+        (Code::SAVE_UNSAFE, "save that is loaded")
+    };
+    let finding = Finding::new(
+        code,
+        format!("each {when} adds the mod's nodes again beside the old ones, so the player sees them twice"),
+    );
+    Some((
+        place.of(finding
+            .help("look for the node by its name first, and free it or use it")
+            .about("add_child")),
+        steps.into(),
+    ))
 }
