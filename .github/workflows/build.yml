@@ -25,8 +25,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-24.04, windows-latest, macos-latest]
+        include:
+          # A binary needs the glibc that it was built with, and this one's is older than Debian 12's.
+          - { os: ubuntu-latest, container: "buildpack-deps:22.04" }
+          - { os: windows-latest, container: "" }
+          - { os: macos-latest, container: "" }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
       # LuaJIT's makefile refuses to build on macOS without it.
       MACOSX_DEPLOYMENT_TARGET: "11.0"
@@ -38,11 +43,14 @@ jobs:
       - run: cargo install --locked --profile dist --path . --root dist
       - name: Archive the binary
         shell: bash
-        run: cp LICENSE dist/bin && cd dist/bin && 7z a "../../towerhost-$RUNNER_OS-$RUNNER_ARCH.zip" .
+        run: |
+          cp LICENSE dist/bin && cd dist/bin
+          archive="../../towerhost-$RUNNER_OS-$RUNNER_ARCH"
+          if [ "$RUNNER_OS" = Windows ]; then 7z a "$archive.zip" .; else tar -czf "$archive.tar.gz" -- *; fi
       - uses: actions/upload-artifact@v4
         with:
           name: towerhost-${{ runner.os }}
-          path: towerhost-*.zip
+          path: towerhost-*
 
   extension:
     runs-on: ubuntu-latest
@@ -68,6 +76,7 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes towerhost-*.zip towerhost.vsix
+      - run: for file in towerhost*; do sha256sum "$file" > "$file.sha256"; done
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes towerhost*
         env:
           GH_TOKEN: ${{ github.token }}

@@ -40,14 +40,17 @@ struct Remembered {
     bytes: usize,
 }
 
-/// Swap, backup and version-control files, which are never part of a mod.
+/// Files of editors, version control and package managers, which are never part of a mod.
 pub fn is_editor_file(name: &str) -> bool {
     const ENDINGS: &[&str] =
         &["~", ".swp", ".swo", ".swx", ".bak", ".tmp", ".orig", "___jb_tmp___", "___jb_old___"];
     let name = name.to_lowercase();
     name.starts_with(['.', '#'])
         || ENDINGS.iter().any(|ending| name.ends_with(ending))
-        || matches!(name.as_str(), "4913" | "thumbs.db" | "desktop.ini" | "__macosx")
+        || matches!(
+            name.as_str(),
+            "4913" | "mod.managed" | "node_modules" | "thumbs.db" | "desktop.ini" | "__macosx"
+        )
 }
 
 impl Files {

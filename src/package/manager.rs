@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::File;
+use super::syntax::Span;
 use crate::{Code, Finding, Severity};
 
 /// The top-level keys that the manager shows or acts on.
@@ -78,4 +79,35 @@ fn in_value(value: &str) -> Option<Misreading> {
         '[' => after_last(']').contains('#').then_some(KEPT_COMMENT),
         _ => value.contains(" #").then_some(KEPT_COMMENT),
     }
+}
+
+/// The file with quotes around each text that holds `: `, if it has such. The manager reads those, and YAML doesn't.
+pub fn with_colons_quoted(file: &File, problems: &mut Vec<Finding>) -> Option<File> {
+    const MOST_LINES: usize = 100;
+    let mut quoted = None;
+    // Most files have no such line, and reading them twice would be slow.
+    file.text.lines().find(|line| line.matches(": ").count() > 1)?;
+    for _ in 0..MOST_LINES {
+        let current = quoted.as_ref().unwrap_or(file);
+        let Err((number, ..)) = super::yaml::read(current) else { break };
+        let (line, span) = current.line(number).zip(current.line_span(number))?;
+        let (key, value) = line.split_once(": ").map(|(key, value)| (key.trim(), value.trim()))?;
+        let is_text = ["name", "label", "description", "notes"].iter().any(|it| it.eq_ignore_ascii_case(key));
+        (is_text && value.contains(": ") && !value.starts_with(['"', '\'', '{', '['])).then_some(())?;
+        let start = span.start as usize + line.rfind(value)?;
+        let (span, text) = (Span::new(start, start + value.len()), serde_json::json!(value).to_string());
+        let finding = Finding::new(
+            Code::BAD_MANIFEST,
+            "this text holds `: `, which the mod manager reads and other YAML tools refuse",
+        );
+        let finding =
+            finding.severity(Severity::Warning).at(&file.name, number).help("put double quotes around it");
+        problems.push(finding.offer("Put quotes around it", [current.edit(span, &text)]));
+        quoted = Some(File::new(
+            &file.name,
+            &file.path,
+            [&current.text[..start], &text, &current.text[span.end as usize..]].concat().into(),
+        ));
+    }
+    quoted
 }

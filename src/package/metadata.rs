@@ -29,6 +29,7 @@ pub struct Parameter {
     pub name: String,
     pub line: u32,
     pub ty: Option<ParameterType>,
+    pub spelled_type: String,
     pub default: Option<Setting>,
     pub min: Option<f64>,
     pub max: Option<f64>,
@@ -40,6 +41,8 @@ pub struct Parameter {
 
 impl Metadata {
     pub fn parse(file: &File, problems: &mut Vec<Finding>) -> Option<Self> {
+        let quoted = super::manager::with_colons_quoted(file, problems);
+        let file = quoted.as_ref().unwrap_or(file);
         let mut refuse = |line: u32, column: u32, cause: &str| {
             let message = format!("{NAME} can't be read at line {line}, column {column}: {cause}");
             let help = "fix the YAML; the mod still loads, but without its parameters";
@@ -69,7 +72,8 @@ impl Parameter {
         let text = |key| item.field(key).and_then(scalar);
         let name = text("Name")?;
         let line = item.field("Name")?.line;
-        let ty = match text("Type").unwrap_or_default().to_lowercase().as_str() {
+        let spelled_type = text("Type").unwrap_or_default();
+        let ty = match spelled_type.to_lowercase().as_str() {
             "boolean" | "bool" => Some(ParameterType::Boolean),
             "integer" | "int" => Some(ParameterType::Integer),
             "number" | "float" => Some(ParameterType::Number),
@@ -105,7 +109,19 @@ impl Parameter {
         let step = text("Step")
             .and_then(|step| step.parse().ok())
             .filter(|step: &f64| step.is_normal() && *step > 0.0);
-        Some(Self { name, line, ty, default, min, max, step, options, label: text("Label"), description })
+        Some(Self {
+            name,
+            line,
+            ty,
+            spelled_type,
+            default,
+            min,
+            max,
+            step,
+            options,
+            label: text("Label"),
+            description,
+        })
     }
 
     /// The values that it allows, in words.

@@ -105,7 +105,8 @@ impl Package {
         self.id == name || self.folder == name
     }
 
-    /// The files that go into the mod's release: all but specs, editor types and other zips.
+    /// The files that go into the mod's release, unless an ignore file says otherwise: all but specs, editor types
+    /// and other zips.
     pub fn shipped_files(&self) -> crate::Result<Vec<String>> {
         let is_editor_types = |name: &str| {
             has_ending(name, "lua")

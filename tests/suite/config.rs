@@ -77,7 +77,7 @@ fn a_string_stays_a_string_and_the_manager_can_still_read_the_block() {
     let (scratch, nasty) = (configurable(), "\"}, os.exit() --]] \\ '\n\u{e9}");
     scratch.run(&["config", "m", &format!("text={nasty}"), "extra=B"]).exits(0);
     assert_eq!(scratch.json(&["run", "-e", ""]).column("print", "text"), [format!("{nasty}\tb")]);
-    scratch.run(&["check"]).hides("misread");
+    scratch.run(&["check"]).hides("of `text`").hides("at this `}`");
 }
 
 #[test]

@@ -155,5 +155,5 @@ fn pack_refuses_what_run_or_windows_would() {
 fn pack_names_the_tag_of_its_release() {
     let scratch =
         Scratch::with(&[("m/entry.lua", ""), ("m/mod.jsonc", r#"{"id": "tidy", "version": "1.2.0"}"#)]);
-    scratch.run(&["pack", "m"]).exits(0).shows("the tag tidy-v1.2.0");
+    scratch.run(&["pack", "m"]).exits(0).shows("tag would be tidy-v1.2.0");
 }

@@ -1,4 +1,4 @@
-//! A configuration block that disagrees with the parameters, or that the community mod manager would misread.
+//! A configuration block that disagrees with the parameters.
 
 use super::Analysis;
 use crate::base::text::{count, is_identifier};
@@ -14,9 +14,7 @@ const UI_SCRIPT: &str = "ui-config.ps1";
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
     let package = analysis.package;
     match Block::find(&package.entry.bytes) {
-        Ok(block) => {
-            [disagreements(package, &block), decimal_commas(package, &block), traps(package, &block)].concat()
-        }
+        Ok(block) => [disagreements(package, &block), decimal_commas(package, &block)].concat(),
         Err(missing) => Vec::from_iter(no_block(package, &missing)),
     }
 }
@@ -166,69 +164,4 @@ fn decimal_commas(package: &Package, block: &Block) -> Vec<Finding> {
         mismatch(message, help, format!("comma.{key}")).at(&package.entry.name, *line)
     };
     block.entries.iter().filter(has_comma).map(finding).collect()
-}
-
-/// The manager reads the block line by line, and ends it at the first `}`.
-fn traps(package: &Package, block: &Block) -> Vec<Finding> {
-    let (file, mut findings) = (&package.entry, Vec::new());
-    let mut trap = |line: u32, subject: &str, what: String, help: &str| {
-        findings.push(
-            mismatch(
-                format!("the mod manager would misread the block: {what}"),
-                help,
-                format!("manager.{subject}"),
-            )
-            .at(&file.name, line),
-        );
-    };
-    if !block.opening.split_whitespace().eq(["local", "config", "=", "{"]) {
-        trap(
-            block.line,
-            "config",
-            "it looks for exactly `local config = {`".into(),
-            "put spaces around the =",
-        );
-    }
-    let inside = &file.bytes[block.inside.clone()];
-    if let Some(brace) = inside.iter().position(|byte| *byte == b'}') {
-        let line = block.line + inside[..brace].iter().filter(|byte| **byte == b'\n').count() as u32;
-        trap(
-            line,
-            "}",
-            "it ends the block at this `}`".into(),
-            "keep tables out of the block; in a string write \\125, and in a comment leave it out",
-        );
-    }
-    for (index, Entry { key, value, written, line, .. }) in block.entries.iter().enumerate() {
-        let is_plain_number = written
-            .trim_start_matches('-')
-            .split(['.', ','])
-            .all(|digits| !digits.is_empty() && digits.bytes().all(|it| it.is_ascii_digit()));
-        let (what, help) = match value {
-            _ if index > 0 && block.entries[index - 1].line == *line => {
-                (format!("`{key}` shares its line with another key"), "put each key on a line of its own")
-            }
-            Setting::Text(_) if written.contains("--") => {
-                (format!("it cuts the string of `{key}` at `--`"), "write the second dash as \\45")
-            }
-            Setting::Number(number)
-                if is_plain_number && !written.contains('.') && i32::try_from(*number as i64).is_err() =>
-            {
-                (
-                    format!("`{key}` is past 32 bits, which makes it read no key at all"),
-                    "write it as a decimal, ending in .0",
-                )
-            }
-            Setting::Text(_) if written.starts_with('"') => continue,
-            Setting::Number(_) if is_plain_number => continue,
-            Setting::Bool(_) => continue,
-            Setting::Other(_) if written.contains('}') => continue,
-            _ => (
-                format!("it takes the value of `{key}` for a string, and saves it as one"),
-                "use true, false, a plain number or a double-quoted string",
-            ),
-        };
-        trap(*line, key, what, help);
-    }
-    findings
 }

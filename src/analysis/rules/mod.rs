@@ -10,6 +10,7 @@ mod dead_hook;
 mod duplicate_hook;
 mod handed_twice;
 mod ignored_write;
+mod manager_traps;
 mod misplaced_hook;
 mod missing_module;
 mod truncated_module;
@@ -32,6 +33,7 @@ const RULES: &[fn(&Analysis) -> Vec<Finding>] = &[
     duplicate_hook::check,
     handed_twice::check,
     ignored_write::check,
+    manager_traps::check,
     misplaced_hook::check,
     missing_module::check,
     truncated_module::check,

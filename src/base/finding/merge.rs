@@ -62,3 +62,28 @@ fn sorted(findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
     });
     findings
 }
+
+/// Those of `findings` that another version of the mods doesn't have. One that has only moved isn't new, and a second
+/// of the same mistake is.
+pub(crate) fn new_findings(findings: &[Finding], known: &[Finding]) -> Vec<Finding> {
+    let essence = |it: &Finding, with_source: bool| {
+        let source = it.source_line.as_deref().filter(|_| with_source).map(|line| line.trim().to_owned());
+        (
+            it.mod_id.clone(),
+            it.file.clone(),
+            it.code,
+            it.severity,
+            it.message.replace(|it: char| it.is_ascii_digit(), ""),
+            source,
+        )
+    };
+    let (mut new, mut known) = (Vec::from_iter(findings), Vec::from_iter(known));
+    // Findings on lines that read the same are paired first.
+    for with_source in [true, false] {
+        let mut unpaired = BTreeMap::<_, Vec<&Finding>>::new();
+        known.iter().for_each(|it| unpaired.entry(essence(it, with_source)).or_default().push(it));
+        new.retain(|it| unpaired.get_mut(&essence(it, with_source)).and_then(Vec::pop).is_none());
+        known = unpaired.into_values().flatten().collect();
+    }
+    new.into_iter().cloned().collect()
+}

@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-pub(crate) use merge::{Identity, merge};
+pub(crate) use merge::{Identity, merge, new_findings};
 pub use parts::{Edit, Fix, Related};
 
 /// How much a finding matters.

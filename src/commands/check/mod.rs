@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use folding::fold;
 pub use results::{Checked, Example, Lines, Response, Verdict};
+pub use stock_steps::life_with;
 pub use versions::Versions;
 
 use crate::Severity;
@@ -36,6 +37,8 @@ pub struct Request {
     pub versions: Versions,
     /// Without it, no code of the mods runs.
     pub play: bool,
+    /// Each mod is checked alone, with only the mods that it needs.
+    pub each: bool,
 }
 
 /// One mod in one game version.
@@ -63,7 +66,19 @@ pub fn run_on(
     let (usual, reason) = choose_game(setup.game, packages);
     let wanted: Vec<(&Package, Game)> = packages
         .iter()
-        .flat_map(|package| request.games_for(package, usual).into_iter().map(move |game| (package, game)))
+        .flat_map(|package| {
+            request
+                .games_for(
+                    package,
+                    if request.each {
+                        choose_game(setup.game, std::slice::from_ref(package)).0
+                    } else {
+                        usual
+                    },
+                )
+                .into_iter()
+                .map(move |game| (package, game))
+        })
         .collect();
     emit(&Event::Start {
         game: usual.version().into(),
@@ -79,7 +94,7 @@ pub fn run_on(
         |&(package, game)| job.trial(package, game).inspect(|_| monitor.finish_step()),
     );
     let mut trials = trials.into_iter().collect::<Result<Vec<_>>>()?;
-    for game in versions::distinct(wanted.iter().map(|(_, game)| *game)) {
+    for game in versions::distinct(wanted.iter().map(|(_, game)| *game).filter(|_| !request.each)) {
         let between_mods = job.between_mods(&trials, game)?;
         for trial in trials.iter_mut().filter(|trial| trial.game == game) {
             trial.findings.extend(between_mods.iter().filter(|it| is_about(it, trial.package)).cloned());
@@ -106,8 +121,13 @@ impl Job<'_> {
     }
 
     fn trial<'a>(&self, package: &'a Package, game: Game) -> Result<Trial<'a>> {
-        let mut findings =
-            analysis::read(package, self.collection, game, &self.request.setup.extension_names())?;
+        let alone = self.request.each.then(|| self.collection.needed_by(package));
+        let mut findings = analysis::read(
+            package,
+            alone.as_ref().unwrap_or(self.collection),
+            game,
+            &self.request.setup.extension_names(),
+        )?;
         if !package.loadable || !self.request.play {
             return Ok(Trial { package, game, findings, played: None });
         }

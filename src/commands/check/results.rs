@@ -33,6 +33,7 @@ pub struct Checked {
     pub writes: Vec<Example>,
     /// The keys that it answers, as `game.press` takes them, without modifiers that it ignores.
     pub shortcuts: Vec<String>,
+    pub commands: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,6 +53,21 @@ pub struct Lines {
 }
 
 impl Response {
+    /// Drops the findings that an earlier version of the mods had too.
+    pub fn keep_new(&mut self, earlier: &Self) {
+        self.findings = crate::base::finding::new_findings(&self.findings, &earlier.findings);
+        let folded = super::fold(&self.findings);
+        for verdict in self.mods.iter_mut().flat_map(|it| &mut it.verdicts) {
+            let own = folded.iter().filter(|it| {
+                it.mod_id.as_ref() == Some(&verdict.mod_id)
+                    && (it.games.is_empty() || it.games.contains(&verdict.game))
+            });
+            let [errors, warnings] = [Severity::Error, Severity::Warning]
+                .map(|severity| own.clone().filter(|it| it.severity == severity).count());
+            (verdict.errors, verdict.warnings) = (errors, warnings);
+        }
+    }
+
     /// The trials of one mod must stand together, oldest version first.
     pub(super) fn of(mut trials: Vec<Trial>) -> Self {
         trials.iter_mut().for_each(|trial| trial.findings = merge(std::mem::take(&mut trial.findings)));
@@ -87,6 +103,7 @@ fn checked(trials: &[Trial]) -> Checked {
         verdicts: trials.iter().map(verdict).collect(),
         lines: (!plays.is_empty()).then(lines),
         writes: plays.last().map(|play| play.writes.clone()).unwrap_or_default(),
+        commands: plays.last().iter().flat_map(|it| it.footprint.commands.keys().cloned()).collect(),
         shortcuts: plays
             .last()
             .iter()

@@ -111,3 +111,17 @@ pub fn basement() -> Vec<Step> {
 pub fn typing() -> Step {
     Step::lua("game.find(\"TextInput\").grab_focus() game.type(\"echo 1\\necho\")")
 }
+
+/// A scenario that spawns a little of everything, and uses each key and command of these mods that is there.
+pub fn life_with<'a>(mods: impl Iterator<Item = &'a super::Checked>) -> String {
+    let uses = mods.flat_map(|it| {
+        it.shortcuts.iter().map(|key| ("press", key)).chain(it.commands.iter().map(|name| ("command", name)))
+    });
+    let used = |(call, name): (&str, &String)| {
+        [Step::lua(format!("pcall(game.{call}, {})", lua_string(name))), Action::Frame.times(30)]
+    };
+    let inputs = std::collections::BTreeSet::from_iter(uses).into_iter().flat_map(used).collect();
+    super::step::scenario(
+        &[users(), devices(), vec![settling()], a_while(), inputs, vec![Action::DayEnd.times(8)]].concat(),
+    )
+}

@@ -46,9 +46,13 @@ pub struct Response {
 }
 
 pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
-    let Request { sources, grid, compare, expressions, .. } = request;
-    let (collection, setup) = (sources.discover()?, &request.setup);
-    let has_mods = !sources.paths.is_empty();
+    run_on(Some(&request.sources.discover()?).filter(|_| !request.sources.paths.is_empty()), request, monitor)
+}
+
+/// As [`run`], with these mods in place of the request's sources.
+pub fn run_on(mods: Option<&Collection>, request: &Request, monitor: &Monitor) -> Result<Response> {
+    let Request { setup, grid, compare, expressions, .. } = request;
+    let (has_mods, collection) = (mods.is_some(), mods.cloned().unwrap_or_default());
     let variants = if has_mods { settings::variants(compare.as_slice())? } else { Vec::new() };
     if (variants.len() + expressions.len()) * grid.floors.len() * grid.bases.len() > MOST_POINTS {
         refuse!("that is too many points; the limit for all series, floors and bases is {MOST_POINTS}");

@@ -1,5 +1,6 @@
 //! Putting what `pack` would ship into the game's mods folder.
 
+mod origin;
 mod swap;
 
 use std::path::{Path, PathBuf};
@@ -9,7 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::refuse;
 use crate::commands::pack;
+use crate::game::api::Hook;
 use crate::host::Monitor;
+use crate::package::Files;
+use crate::package::manifest::{self, Manifest};
 use crate::package::{Collection, Package, choose_game, dependency_findings, discover};
 use crate::{Error, Event, Finding, Game, Result};
 
@@ -30,6 +34,8 @@ pub struct Response {
     pub kept: Option<PathBuf>,
     /// The errors and warnings.
     pub findings: Vec<Finding>,
+    /// What became of the other source and the settings that the game had.
+    pub replaced: Vec<String>,
     /// What else keeps the game from running the mod.
     pub obstacles: Vec<String>,
     /// What to do in the game.
@@ -57,18 +63,21 @@ pub fn run(request: &Request, monitor: &Monitor, emit: impl FnMut(&Event)) -> Re
             to.display()
         );
     }
-    let release = pack::run(&request.pack, monitor, emit)?;
+    let mut release = pack::run(&request.pack, monitor, emit)?;
     let Some(package) = discover(std::slice::from_ref(source))?.packages.pop() else {
         refuse!("{} no longer holds a mod", source.display())
     };
     let in_place = place_among(&package, to);
     let folder = in_place.clone().unwrap_or_else(|| to.join(&release.id));
-    let (outcome, kept) = match &release.contents {
+    let mut replaced = Vec::new();
+    let (outcome, kept) = match &mut release.contents {
         None => (Outcome::Held, None),
         Some(_) if in_place.is_some() => (Outcome::InPlace, None),
         Some(contents) => {
             ensure_apart(&package, source, to, &folder)?;
-            swap::put(contents, to, &release.id)?
+            let origin = origin::Origin::of(&package, source);
+            replaced = origin.carry_over(&package, to, contents);
+            swap::put(contents, to, &release.id).inspect(|_| origin.store(to, &release.id))?
         }
     };
     let game = choose_game(request.pack.setup.game, std::slice::from_ref(&package)).0;
@@ -82,7 +91,16 @@ pub fn run(request: &Request, monitor: &Monitor, emit: impl FnMut(&Event)) -> Re
         obstacles.extend(obstacles_in(to, &package, &folder, game, &release.findings));
         next = Some(next_step(outcome, game).to_owned());
     }
-    Ok(Response { id: release.id, folder, outcome, kept, findings: release.findings, obstacles, next })
+    Ok(Response {
+        id: release.id,
+        folder,
+        outcome,
+        kept,
+        findings: release.findings,
+        replaced,
+        obstacles,
+        next,
+    })
 }
 
 impl Response {
@@ -106,7 +124,7 @@ impl Response {
                 kept.display()
             )
         });
-        kept.chain(self.obstacles.iter().chain(&self.next).cloned()).collect()
+        kept.chain(self.replaced.iter().chain(&self.obstacles).chain(&self.next).cloned()).collect()
     }
 }
 
@@ -148,14 +166,7 @@ fn obstacles_in(mods: &Path, package: &Package, folder: &Path, game: Game, told:
         .filter(|entry| entry.is_dir() && entry != folder && !entry.ends_with(swap::OURS))
         .for_each(|entry| _ = beside.add(&entry));
     beside.packages.retain(|other| other.files.root.parent() == Some(mods));
-    let bridge = game.bridge().installed_as;
-    let mut obstacles = Vec::new();
-    if !beside.native.iter().any(|id| id == bridge) && !mods.join(bridge).exists() {
-        obstacles.push(format!(
-            "`{bridge}` is missing, and no Lua mod runs without it. Download it, and put it in {}",
-            mods.display()
-        ));
-    }
+    let mut obstacles = Vec::from_iter(bridge_obstacle(mods, package, game));
     let mut unmet = dependency_findings(package, &beside.packages, &beside.native, game);
     unmet.retain(|finding| told.iter().all(|told| told.message != finding.message));
     obstacles.extend(unmet.iter().map(|finding| format!("Among the game's mods: {}.", finding.message)));
@@ -167,6 +178,48 @@ fn obstacles_in(mods: &Path, package: &Package, folder: &Path, game: Game, told:
         )
     }));
     obstacles
+}
+
+/// The game's Lua bridge is a mod itself, which may be missing or too old.
+fn bridge_obstacle(mods: &Path, package: &Package, game: Game) -> Option<String> {
+    /// The release that the community mod manager installs, and what only later ones have.
+    const FIRST_RELEASE: &str = "0.2.0";
+    const LATER: [&str; 4] = [Hook::SAVE_EXPORT.name, Hook::SAVE_IMPORT.name, "Dictionary", "Vector2"];
+    let name = game.bridge().installed_as;
+    let get = |what: &str| {
+        format!("Get {what} from the releases of the game's modding kit, and put it in {}", mods.display())
+    };
+    let manifest =
+        |folder: &Path| Manifest::parse(&Files::in_folder(folder).get(manifest::NAME)?, &mut Vec::new());
+    let is_bridge =
+        |it: &PathBuf| it.ends_with(name) || manifest(it).is_some_and(|it| it.id.as_deref() == Some(name));
+    let Some(bridge) =
+        entries(mods).filter(|it| it.is_file() || it.join("entry.elf").is_file()).find(is_bridge)
+    else {
+        return Some(format!("`{name}` is missing, and no Lua mod runs without it. {}", get("it")));
+    };
+    let version = manifest(&bridge)?.version?;
+    let asked = package.manifest.as_ref().and_then(|it| it.dependencies.get(name));
+    let misses = |range: &&String| {
+        manifest::range(range)
+            .zip(version.parse().ok())
+            .is_some_and(|(range, version)| !range.satisfies(&version))
+    };
+    let sources = package.sources().ok()?;
+    let is_used = |word: &&str| {
+        sources
+            .iter()
+            .filter_map(|it| it.syntax().ok())
+            .any(|it| it.globals.mentioned.contains(*word) || it.globals.assigned.contains_key(*word))
+    };
+    let lack = asked.filter(misses).map(|range| format!("asks for {range}"));
+    let lack = lack.or_else(|| {
+        Some(format!(
+            "uses {}, which that lacks",
+            LATER.into_iter().find(is_used).filter(|_| version == FIRST_RELEASE)?
+        ))
+    })?;
+    Some(format!("The game has {name} {version}, and the mod {lack}. {}", get("a newer one")))
 }
 
 fn next_step(outcome: Outcome, game: Game) -> &'static str {

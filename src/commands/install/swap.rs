@@ -32,12 +32,15 @@ pub fn put(contents: &Contents, mods: &Path, id: &str) -> Result<(Outcome, Optio
     writing::create_all(
         &contents.0.iter().map(|(name, bytes)| (staged.join(name), bytes)).collect::<Vec<_>>(),
     )?;
+    let link_target =
+        folder.read_link().ok().filter(|it| it.is_relative()).and_then(|_| folder.canonicalize().ok());
     let aside = folder.symlink_metadata().is_ok().then(|| free_name(&ours.join("kept"), id)).transpose()?;
     exchange(&staged, &folder, aside.as_deref()).map_err(|cause| {
         _ = fs::remove_dir_all(&staged);
         let advice = "it can't be replaced, and is as it was; close any program that has it open";
         Error::io(&folder)(io::Error::new(cause.kind(), format!("{advice} ({cause})")))
     })?;
+    link_target.iter().zip(&aside).for_each(|(target, link)| _ = relink(link, target));
     // The old folder is judged only now, when no one can edit it any more.
     let old = aside.as_deref().and_then(digest_of_folder);
     let is_as_installed = old.is_some() && fs::read_to_string(&record).ok() == old;
@@ -55,8 +58,29 @@ pub fn put(contents: &Contents, mods: &Path, id: &str) -> Result<(Outcome, Optio
 
 /// Moves `folder` aside and `staged` into its place. If the second move fails, the first is undone.
 fn exchange(staged: &Path, folder: &Path, aside: Option<&Path>) -> io::Result<()> {
-    aside.map_or(Ok(()), |aside| fs::rename(folder, aside))?;
-    fs::rename(staged, folder).inspect_err(|_| _ = aside.map(|aside| fs::rename(aside, folder)))
+    let rename = |from: &Path, to: &Path| patiently(|| fs::rename(from, to));
+    aside.map_or(Ok(()), |aside| rename(folder, aside))?;
+    rename(staged, folder).inspect_err(|_| _ = aside.map(|aside| rename(aside, folder)))
+}
+
+/// Windows' virus scanner holds new files for a moment.
+fn patiently(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    [20, 80, 200, 400].into_iter().fold(attempt(), |result, pause| {
+        result.or_else(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(pause));
+            attempt()
+        })
+    })
+}
+
+/// A relative link that was moved would lead nowhere.
+fn relink(link: &Path, target: &Path) -> io::Result<()> {
+    let new = link.with_extension("link");
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(target, &new)?;
+    #[cfg(windows)]
+    std::os::windows::fs::symlink_dir(target, &new).and_then(|()| fs::remove_dir(link))?;
+    fs::rename(new, link)
 }
 
 fn free_name(kept: &Path, id: &str) -> Result<PathBuf> {
@@ -99,6 +123,15 @@ fn digest_of_folder(folder: &Path) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_rename_that_fails_twice_is_tried_again() {
+        let mut failures = 0..2;
+        assert!(
+            patiently(|| failures.next().map_or(Ok(()), |_| Err(io::ErrorKind::PermissionDenied.into())))
+                .is_ok()
+        );
+    }
 
     #[test]
     fn a_failed_move_puts_the_old_folder_back() {

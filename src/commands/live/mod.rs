@@ -1,7 +1,7 @@
 //! A world that lives on: it runs lines of Lua, takes saves, and tells what each edit changed.
 
 mod on_disk;
-mod replay;
+
 pub mod tower;
 mod watched;
 mod world;
@@ -9,8 +9,8 @@ mod world;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
+use super::diff::Difference;
 pub use on_disk::{ModsOnDisk, source_of, stamp};
-pub use replay::Difference;
 use serde::{Deserialize, Serialize};
 pub use watched::Watched;
 pub use world::LiveWorld;

@@ -5,11 +5,12 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::replay::Replay;
 use super::{Answer, LiveWorld, Plan, Request, Update};
 use crate::analysis::check_syntax;
 use crate::base::error::refuse;
+use crate::commands::diff::Replay;
 use crate::game::api::Hook;
+use crate::host::Setup;
 use crate::host::driver::Scenario;
 use crate::host::{Monitor, Wake};
 use crate::package::{ENTRY, Package, discover};
@@ -127,9 +128,12 @@ impl Watched {
     }
 
     fn replay(&self) -> Result<Replay> {
+        let (live, scenario) =
+            (&self.world.host, self.scenario().cloned().unwrap_or_else(Scenario::sample_tower));
         Replay::of(
-            &self.world.host,
-            &self.scenario().cloned().unwrap_or_else(Scenario::sample_tower),
+            live.running_mods(),
+            &Setup { game: Some(live.game()), ..live.setup().clone() },
+            &scenario,
             &self.monitor,
         )
     }

@@ -32,7 +32,7 @@ pub fn is_portable_name(name: &str) -> bool {
 
 impl Contents {
     /// `twins` are files to add, with their source. Refuses what `run` would refuse in a zip, or Windows on a disk.
-    pub(super) fn of(package: &Package, twins: &[(String, String)]) -> Result<Self> {
+    pub(super) fn of(package: &Package, names: &[String], twins: &[(String, String)]) -> Result<Self> {
         let id = &package.id;
         if !is_portable_name(id) {
             refuse!("the id `{id}` can't be a folder's name; use letters, digits and dashes");
@@ -57,7 +57,7 @@ impl Contents {
             files.insert(name, bytes);
             Ok(())
         };
-        for name in package.shipped_files()? {
+        for name in names.iter().cloned() {
             let path = package.files.root.join(&name);
             let file = package.files.read_now(&name).map_err(Error::io(&path))?;
             // The game looks for these three in lower case.

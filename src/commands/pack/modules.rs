@@ -42,18 +42,26 @@ fn native(package: &Package, findings: &[Finding]) -> Result<BTreeMap<String, (S
     Ok(modules)
 }
 
-/// An error for each `require` of a file that the release leaves out.
-pub fn unshipped(package: &Package) -> Result<Vec<Finding>> {
-    let (shipped, mut findings) = (package.shipped_files()?, Vec::new());
-    each_expr(package, |file, expr| {
-        if let Some(module) = expr.as_require().and_then(|name| package.files.get(&module_file(name)))
-            && !shipped.contains(&module.name)
-        {
-            let message = format!("the mod requires {}, which a release leaves out", module.name);
-            let finding = Finding::new(Code::MISSING_MODULE, message).severity(Severity::Error);
-            findings.extend(package.attribute_unless_allowed(
-                finding.at(&file.name, expr.line).help("move it beside entry.lua"),
-            ));
+/// An error for each file that the `shipped` code names, and that only the `source` has.
+pub fn unshipped(source: &Package, shipped: &Package) -> Result<Vec<Finding>> {
+    let (mut left_out, mut findings) = (source.files.list()?, Vec::new());
+    left_out.retain(|name| shipped.files.get(name).is_none());
+    each_expr(shipped, |file, expr| {
+        let Some(text) = expr.as_string().map(str::to_lowercase) else { return };
+        let (path, module) = (text.strip_prefix("mod://"), module_file(&text));
+        let is_meant = |name: &&String| {
+            let name = name.to_lowercase();
+            name == module
+                || path.is_some_and(|path| name == path || path.ends_with('/') && name.starts_with(path))
+        };
+        if let Some(name) = left_out.iter().find(is_meant) {
+            let finding = Finding::new(
+                Code::MISSING_MODULE,
+                format!("the mod needs {name}, which a release leaves out"),
+            )
+            .severity(Severity::Error);
+            let help = format!("to ship it, add the line `!{name}` to .towerhostignore");
+            findings.extend(source.attribute_unless_allowed(finding.at(&file.name, expr.line).help(help)));
         }
     })?;
     Ok(findings)

@@ -11,6 +11,7 @@ pub use types::annotation;
 use crate::base::error::refuse;
 use crate::base::text::{lua_string, words};
 use crate::commands::writing::create_all;
+use crate::package::Files;
 use crate::package::{Package, choose_game, discover};
 use crate::{Error, Game, Result};
 
@@ -69,23 +70,36 @@ pub fn new(folder: &Path) -> Result<Scaffolded> {
     Ok(Scaffolded { id, game, added, kept: Vec::new() })
 }
 
-/// Gives each mod under `path` the editor's files and a first spec, where it lacks them. It writes all or none.
-/// Without `game`, the types are those of the newest version that the mod accepts.
+/// Gives the mods under `path` the editor's files and a first spec, where they lack them. It writes all or none.
+/// Several mods share one set of the editor's files, in `path` itself. Without `game`, the types are those of the
+/// newest version that the most mods accept.
 pub fn init(path: &Path, game: Option<Game>) -> Result<Vec<Scaffolded>> {
+    let packages = discover(&[path.to_owned()])?.packages;
+    if packages.iter().any(|package| package.files.is_archive()) {
+        refuse!("nothing can be added to a zip; unpack it, and give its folder");
+    }
+    let (game, sources) =
+        (choose_game(game, &packages).0, packages.iter().map(Package::sources).collect::<Result<Vec<_>>>()?);
+    let for_editor = editor_files(game, |word| sources.iter().flatten().any(|file| file.text.contains(word)));
+    let mut wanted = packages
+        .iter()
+        .map(|it| Ok((it.id.clone(), &*it.files, first_spec(it)?)))
+        .collect::<Result<Vec<_>>>()?;
+    let shared = Files::in_folder(path);
+    match &mut wanted[..] {
+        [(.., own)] => _ = own.splice(0..0, for_editor),
+        _ => wanted.insert(0, ("the folder of mods".into(), &shared, for_editor)),
+    }
     let (mut results, mut files) = (Vec::new(), Vec::new());
-    for package in discover(&[path.to_owned()])?.packages {
-        if package.files.is_archive() {
-            refuse!("nothing can be added to a zip; unpack it, and give its folder");
-        }
-        let game = choose_game(game, std::slice::from_ref(&package)).0;
-        let mut result = Scaffolded { id: package.id.clone(), game, added: Vec::new(), kept: Vec::new() };
-        for (name, text) in wanted_by(&package, game)? {
+    for (id, folder, wanted) in wanted {
+        let mut result = Scaffolded { id, game, added: Vec::new(), kept: Vec::new() };
+        for (name, text) in wanted {
             // lua-language-server reads its settings under either name.
             let other_name = (name == SETTINGS_FILE).then(|| format!("{name}c"));
-            match [name.clone()].into_iter().chain(other_name).find(|name| !package.files.is_gone(name)) {
+            match [name.clone()].into_iter().chain(other_name).find(|name| !folder.is_gone(name)) {
                 Some(present) => result.kept.push(present),
                 None => {
-                    files.push((inside(&package.files.root, &name), text));
+                    files.push((inside(&folder.root, &name), text));
                     result.added.push(name);
                 }
             }
@@ -96,9 +110,8 @@ pub fn init(path: &Path, game: Option<Game>) -> Result<Vec<Scaffolded>> {
     Ok(results)
 }
 
-fn wanted_by(package: &Package, game: Game) -> Result<Vec<(String, String)>> {
-    let sources = package.sources()?;
-    let mut files = editor_files(game, |word| sources.iter().any(|file| file.text.contains(word)));
+fn first_spec(package: &Package) -> Result<Vec<(String, String)>> {
+    let mut files = Vec::new();
     if !package.files.list_under("spec")?.iter().any(|name| name.to_lowercase().ends_with("_spec.lua")) {
         let spec = include_str!("../../../lua/template/spec/first_spec.lua");
         files.push((SPEC_FILE.into(), spec.replace(&lua_string(TEMPLATE_ID), &lua_string(&package.id))));

@@ -113,9 +113,14 @@ pub struct Series {
 }
 
 pub fn run(request: &Request, monitor: &Monitor) -> Result<Response> {
+    run_on(&request.sources.discover()?, request, monitor)
+}
+
+/// As [`run`], with these mods in place of the request's sources.
+pub fn run_on(collection: &Collection, request: &Request, monitor: &Monitor) -> Result<Response> {
     let overrides = settings::variants(&request.compare)?;
     request.check(overrides.len() + 1)?;
-    let collection = request.sources.discover()?;
+
     let player = request.each_day.as_deref().map(Scenario::read).transpose()?;
     let (game, reason) = choose_game(request.setup.game, &collection.packages);
     let mods: Vec<String> = load_order(&collection.packages, game).0.into_iter().map(|it| it.id).collect();

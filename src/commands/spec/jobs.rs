@@ -30,6 +30,8 @@ pub struct Found {
     pub jobs: Vec<Job>,
     /// The snapshot files whose spec file is gone.
     pub orphans: Vec<PathBuf>,
+    /// Among several mods, those that are passed over.
+    pub without_specs: Vec<String>,
 }
 
 /// The mod that holds a spec file or folder; any other path as it is.
@@ -70,11 +72,18 @@ pub fn find(request: &Request) -> Result<Found> {
             }
         }
     }
-    if jobs.is_empty() {
+    let has_none = |package: &&Package| {
+        names_whole_mods
+            && collection.packages.len() > 1
+            && jobs.iter().all(|job| job.package.id != package.id)
+    };
+    let without_specs: Vec<String> =
+        collection.packages.iter().filter(has_none).map(|it| it.id.clone()).collect();
+    if jobs.is_empty() && (without_specs.is_empty() || misnamed.is_some()) {
         let orphan = orphans.first().map(|path| format!("; {} is left from one", path.display()));
         let hint = misnamed.or(orphan).unwrap_or_default();
         refuse!("no spec found: specs are files named spec/**/*_spec.lua inside a mod{hint}");
     }
     jobs.retain(|job| request.selection.id.as_ref().is_none_or(|id| id.starts_with(&job.id)));
-    Ok(Found { jobs, orphans })
+    Ok(Found { jobs, orphans, without_specs })
 }

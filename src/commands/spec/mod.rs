@@ -64,6 +64,8 @@ pub enum SnapshotMode {
 #[derive(Serialize, Deserialize)]
 pub struct Response {
     pub snapshots_written: usize,
+    /// Among several mods, those that were passed over.
+    pub without_specs: Vec<String>,
     /// The snapshot files whose spec file is gone.
     pub orphaned_snapshots: Vec<PathBuf>,
     /// Empty unless the setup asks for coverage.
@@ -74,17 +76,17 @@ pub struct Response {
 ///
 /// A test whose Lua is stuck fails and its thread is left behind, so the monitor's `on_stuck` is never called.
 pub fn run(request: &Request, monitor: &Monitor, mut emit: impl FnMut(Outcome)) -> Result<Response> {
-    let Found { jobs, orphans } = find(request)?;
+    let Found { jobs, orphans, without_specs } = find(request)?;
     let mut found_a_test = false;
     let (snapshots_written, coverage) = schedule::run(&jobs, request, |outcome| {
         found_a_test = true;
         monitor.finish_step();
         emit(outcome);
     });
-    if !found_a_test {
+    if !found_a_test && !(jobs.is_empty() && request.selection.is_everything()) {
         return Err(request.selection.found_nothing(jobs.len()));
     }
-    Ok(Response { snapshots_written, orphaned_snapshots: orphans, coverage })
+    Ok(Response { snapshots_written, orphaned_snapshots: orphans, without_specs, coverage })
 }
 
 impl Request {

@@ -1,6 +1,7 @@
 //! The requests that can run in a worker.
 
 use super::Job;
+use crate::commands::diff;
 use crate::commands::{check, curve, fix, install, live, simulate, solve, spec};
 use crate::host::Monitor;
 use crate::{Event, Result};
@@ -25,6 +26,7 @@ macro_rules! jobs {
 jobs! {
     check, Event, |request, monitor, emit| check::run(request, monitor, |event| emit(event.clone()));
     curve, (), |request, monitor, _| curve::run(request, monitor);
+    diff, (), |request, monitor, _| diff::run(request, monitor);
     fix, Event, |request, monitor, emit| fix::run(request, monitor, |event| emit(event.clone()));
     install, (), |request, monitor, _| install::run(request, monitor, |_| {});
     simulate, (), |request, monitor, _| simulate::run(request, monitor);

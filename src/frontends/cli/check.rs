@@ -5,8 +5,11 @@ use super::rerun::once_or_on_save;
 use crate::Result;
 use crate::commands::check::{self, Versions};
 use crate::commands::fix;
+use crate::commands::revision::Revision;
 use crate::frontends::report::check::Layout;
 use crate::frontends::report::{self, Progress, Report, Tally};
+use crate::host::Setup;
+use crate::package::settings;
 
 #[derive(clap::Args)]
 #[command(mut_arg("game", |game| game.help(
@@ -18,6 +21,12 @@ pub struct Check {
     /// Only read the mods, and run none of their code
     #[arg(long)]
     no_play: bool,
+    /// Check each mod alone, as a repository of unrelated mods needs
+    #[arg(long)]
+    each: bool,
+    /// Report only the findings that this git revision didn't have
+    #[arg(long, value_name = "REV", conflicts_with_all = ["fix", "diff", "installed"])]
+    against: Option<String>,
     /// Apply the fixes that are certain, and check again
     #[arg(long, conflicts_with = "watch")]
     fix: bool,
@@ -46,7 +55,7 @@ impl Check {
         };
         let (sources, setup) = (self.mods.sources()?, self.simulation.setup_for(&self.mods)?);
 
-        Ok(check::Request { sources, setup, versions, play: !self.no_play })
+        Ok(check::Request { sources, setup, versions, play: !self.no_play, each: self.each })
     }
 
     pub fn execute(mut self) -> Result<bool> {
@@ -55,11 +64,37 @@ impl Check {
         if self.fix || self.diff {
             return fix(&fix::Request { check: request, only: None, write: !self.diff }, report, layout);
         }
+        let earlier = self
+            .against
+            .as_ref()
+            .map(|revision| {
+                let revision = Revision::of(&request.sources.paths, revision)?;
+                let mods = revision.sources.discover()?;
+                let setup = Setup {
+                    overrides: settings::relevant(&mods.packages, &request.setup.overrides),
+                    ..request.setup.clone()
+                };
+                check::run_on(
+                    &mods,
+                    &check::Request { setup, ..request.clone() },
+                    &exiting_when_stuck(report),
+                    |_| {},
+                )
+            })
+            .transpose()?;
         once_or_on_save(self.watch, &request.sources.paths, report, |runner| {
             let monitor = exiting_when_stuck(report);
             let progress = Progress::of(&monitor, "finished", "check");
-            let response = runner.run(&request, &monitor, |event| report.event(&event))?;
+            let mut response = runner.run(&request, &monitor, |event| report.event(&event))?;
             drop(progress);
+            if let Some((earlier, revision)) = earlier.as_ref().zip(self.against.as_ref()) {
+                let all = response.findings.len();
+                response.keep_new(earlier);
+                report.notice(&format!(
+                    "Left out: {} that {revision} had too.",
+                    crate::base::text::count(all - response.findings.len(), "finding")
+                ));
+            }
             let fails = report::check::print(report, &response, layout);
             if !layout.for_player {
                 report::fix::print_hint(report, &response.findings);

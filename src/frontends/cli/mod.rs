@@ -6,6 +6,7 @@ mod check;
 mod config;
 mod curve;
 mod dap;
+mod diff;
 mod drops;
 mod init;
 mod install;
@@ -55,6 +56,11 @@ enum Command {
     /// List what would go wrong in the game
     #[command(after_help = "Example:\n  towerhost check my-mod --game 0.13.4")]
     Check(check::Check),
+    /// Tell what a change to a mod does to the game
+    #[command(
+        after_help = "Examples:\n  towerhost diff my-mod --against HEAD\n  towerhost diff old.zip my-mod --html diff.html"
+    )]
+    Diff(diff::Diff),
     /// Run each mod's spec/**/*_spec.lua
     #[command(after_help = "Example:\n  towerhost test my-mod --coverage")]
     Test(test::Test),
@@ -115,6 +121,7 @@ impl Command {
             Self::Run(command) => command.execute(),
             Self::Watch(command) => command.execute(),
             Self::Check(command) => command.execute(),
+            Self::Diff(command) => command.execute(),
             Self::Test(command) => command.execute(),
             Self::Curve(command) => command.execute(),
             Self::Config(command) => command.execute(),

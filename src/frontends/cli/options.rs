@@ -41,9 +41,13 @@ pub fn mods_folder() -> Result<PathBuf> {
         refuse!("this user has no data folder; give the mods folder's path")
     };
     let godot = if cfg!(any(windows, target_os = "macos")) { "Godot" } else { "godot" };
-    Ok([godot, "app_userdata", "Tower Networking Inc", "mods"]
-        .iter()
-        .fold(data, |path, part| path.join(part)))
+    let game_in = |data: PathBuf| {
+        [godot, "app_userdata", "Tower Networking Inc"].iter().fold(data, |path, part| path.join(part))
+    };
+    let in_flatpak =
+        std::env::home_dir().map(|home| game_in(home.join(".var/app/com.valvesoftware.Steam/.local/share")));
+    let usual = game_in(data);
+    Ok(in_flatpak.filter(|it| it.is_dir() && !usual.is_dir()).unwrap_or(usual).join("mods"))
 }
 
 impl Mods {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 const GROUPS: [(&str, &[&str]); 7] = [
     ("How do I start a mod?", &["new", "init"]),
     ("What can I call?", &["api", "lsp"]),
-    ("Will it work in the game?", &["check", "test", "run", "calibrate"]),
+    ("Will it work in the game?", &["check", "diff", "test", "run", "calibrate"]),
     ("What does it do to a playthrough?", &["ui", "curve", "simulate", "config", "drops"]),
     ("Why is this number what it is?", &["watch", "dap"]),
     ("How do I get it into the game?", &["install", "pack"]),

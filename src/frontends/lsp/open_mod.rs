@@ -83,6 +83,7 @@ impl OpenMod {
             self.paths = with_dependencies(&self.root, unsaved.clone());
         }
         let request = check::Request {
+            each: false,
             sources: Sources { paths: self.paths.clone(), unsaved },
             setup: options.setup.clone(),
             versions: Versions::One,

@@ -34,10 +34,16 @@ impl<'a> Overlap<'a> {
     pub fn of(workspace: &Workspace, package: &'a Package) -> Self {
         Self(workspace.options.beside_luals.then(|| {
             let (root, folders) = (&package.files.root, &workspace.folders);
-            let has_types =
-                root.join(CLASSES_FILE).is_file() && folders.iter().any(|it| root.starts_with(it));
+            // A folder of mods has one set of types for all.
+            let home = root.ancestors().take(2).find(|it| it.join(CLASSES_FILE).is_file());
+            let has_types = home.is_some_and(|home| folders.iter().any(|it| home.starts_with(it)));
             let game = choose_game(workspace.options.setup.game, std::slice::from_ref(package)).0;
-            Beside { package, game, has_types, has_settings: has_types && folders.contains(root) }
+            Beside {
+                package,
+                game,
+                has_types,
+                has_settings: home.is_some_and(|home| folders.iter().any(|it| it == home)),
+            }
         }))
     }
 

@@ -70,8 +70,7 @@ pub fn chart(
         } else {
             "Daily rate by floor".into()
         },
-        x_label: "floor",
-        plots: vec![Plot { y_label: "daily rate", lines, starts_small: false }],
+        plots: vec![Plot { x_label: "floor", y_label: "daily rate", lines, starts_small: false }],
         header,
         rows,
         totals: Totals::default(),

@@ -36,8 +36,7 @@ pub fn chart(request: &Request, response: &Response) -> Chart {
     let title = format!("What a {prefab} drops, by level and players");
     Chart {
         title,
-        x_label: "level",
-        plots: vec![Plot { y_label: "stack", lines, starts_small: false }],
+        plots: vec![Plot { x_label: "level", y_label: "stack", lines, starts_small: false }],
         header,
         rows,
         totals: Totals::default(),

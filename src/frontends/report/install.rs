@@ -7,10 +7,10 @@ use crate::Severity;
 use crate::commands::install::{Outcome, Response};
 
 pub fn print(response: &Response, report: Report) {
-    response.findings.iter().for_each(|finding| report.finding(finding));
+    crate::commands::check::fold(&response.findings).iter().for_each(|finding| report.finding(finding));
     outcome(response, report);
     if report.is_json() {
-        Tally::of(response.findings.clone()).print_summary(serde_json::Value::Null);
+        Tally::of(crate::commands::check::fold(&response.findings)).print_summary(serde_json::Value::Null);
     }
 }
 

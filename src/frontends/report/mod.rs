@@ -8,6 +8,7 @@ pub mod check;
 pub mod config;
 pub mod curve;
 pub mod diagnostics;
+pub mod diff;
 pub mod drops;
 pub mod fix;
 pub mod install;

@@ -95,14 +95,13 @@ pub fn chart(response: &Response, previous: &[Series]) -> Chart {
             label: series.name.clone(),
             points: series.days.iter().filter_map(dot).collect(),
         };
-        Plot { y_label, lines: all.iter().map(line).collect(), starts_small: true }
+        Plot { x_label: "day", y_label, lines: all.iter().map(line).collect(), starts_small: true }
     });
     Chart {
         title: format!(
             "The median of {}, with a band of the middle 90%",
             count(response.runs as usize, "tower")
         ),
-        x_label: "day",
         plots: plots.into(),
         header: ["day", "series", "floors", "users", "income", "profit", "cash", "served", "alive", "ratio"]
             .map(Into::into)

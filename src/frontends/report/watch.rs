@@ -5,11 +5,11 @@ use serde_json::json;
 use super::changes::{cell, place};
 use super::records::FindingRecord;
 use super::run::Banner;
-use super::style::{ERROR, FAINT, GOOD, paint, safe};
+use super::style::{FAINT, paint, safe};
 use super::{Report, Tally, out};
-use crate::base::text::count;
-use crate::commands::live::{Difference, Update};
-use crate::{Event, Finding, Severity};
+use crate::commands::diff::Difference;
+use crate::commands::live::Update;
+use crate::{Event, Severity};
 
 const MOST_LISTED: usize = 25;
 
@@ -71,40 +71,7 @@ fn difference(difference: &Difference, report: Report) {
             &json!({"type": "diff", "changes": changes, "came": came, "went": went, "income": income, "log_lines": log.len()}),
         );
     }
-    let mut lines: Vec<String> = (difference.changes.iter().take(MOST_LISTED))
-        .map(|change| {
-            let place = change.floor.map(|floor| format!("floor {floor}: ")).unwrap_or_default();
-            let subject = paint(FAINT, safe(&format!("({} of {})", change.property, change.label)));
-            format!("{place}{} to {}  {subject}", safe(&cell(&change.from)), safe(&cell(&change.to)))
-        })
-        .collect();
-    lines.extend(
-        difference
-            .changes
-            .len()
-            .checked_sub(MOST_LISTED)
-            .filter(|more| *more > 0)
-            .map(|more| format!("and {more} more")),
-    );
-    lines.extend(difference.income.map(|(from, to)| format!("daily income: {from} to {to}")));
-    let brief = |finding: &Finding| {
-        let place = finding
-            .file
-            .as_ref()
-            .zip(finding.line)
-            .map(|(file, line)| format!(" ({file}:{line})"))
-            .unwrap_or_default();
-        safe(&format!("{}[{}] {}{place}", finding.severity, finding.code, finding.message)).into_owned()
-    };
-    lines.extend(difference.came.iter().map(|finding| format!("{} {}", paint(ERROR, "new"), brief(finding))));
-    lines.extend(difference.went.iter().map(|finding| format!("{} {}", paint(GOOD, "gone"), brief(finding))));
-    if let Some(first) = difference.log.first().filter(|_| lines.is_empty()) {
-        lines.push(format!(
-            "only the log differs, in {}, such as: {}",
-            count(difference.log.len(), "line"),
-            safe(first)
-        ));
-    }
+    let lines = super::diff::lines(difference, MOST_LISTED);
     if lines.is_empty() {
         return out::line(format!("no change in {}", safe(scenario)));
     }

@@ -3,7 +3,7 @@
 mod html;
 mod svg;
 mod terminal;
-mod text;
+pub mod text;
 
 use std::path::PathBuf;
 
@@ -31,8 +31,7 @@ pub enum ChartFormat {
 
 pub struct Chart {
     pub title: String,
-    pub x_label: &'static str,
-    /// They share the x axis and their lines' labels. A terminal shows only the first.
+    /// They share their lines' labels. A terminal shows only the first.
     pub plots: Vec<Plot>,
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
@@ -52,6 +51,7 @@ pub struct Totals {
 }
 
 pub struct Plot {
+    pub x_label: &'static str,
     pub y_label: &'static str,
     pub lines: Vec<Line>,
     /// Whether the lines grow from next to nothing. Then only their peaks decide on a log scale.
@@ -170,14 +170,16 @@ impl Chart {
         text::csv(self)
     }
 
-    /// Writes the files first, so that a bad path fails before anything is printed.
-    pub fn deliver(&self, outputs: &Outputs, findings: &Tally, report: Report) -> Result<()> {
+    pub fn write_files(&self, outputs: &Outputs) -> Result<()> {
         let svg = outputs.svg.iter().map(|path| (path.as_path(), self.svg()));
         let files: Vec<_> =
             svg.chain(outputs.html.iter().map(|path| (path.as_path(), html::render(self)))).collect();
-        outputs
-            .guard
-            .write(&files.iter().map(|(path, text)| (*path, text.as_bytes())).collect::<Vec<_>>())?;
+        outputs.guard.write(&files.iter().map(|(path, text)| (*path, text.as_bytes())).collect::<Vec<_>>())
+    }
+
+    /// Writes the files first, so that a bad path fails before anything is printed.
+    pub fn deliver(&self, outputs: &Outputs, findings: &Tally, report: Report) -> Result<()> {
+        self.write_files(outputs)?;
         match outputs.format {
             ChartFormat::Human => self.print(findings, report),
             ChartFormat::Json => {
@@ -193,7 +195,7 @@ impl Chart {
                     if outputs.format == ChartFormat::Csv {
                         self.csv()
                     } else {
-                        text::markdown_table(&self.header, &self.rows)
+                        text::markdown_table(&self.header, &self.rows, "---:|")
                     }
                     .trim_end(),
                 );
@@ -206,7 +208,7 @@ impl Chart {
     fn print(&self, findings: &Tally, report: Report) {
         out::line(paint(STRONG, safe(&self.title)) + "\n");
         table::print(&self.header, &self.rows);
-        self.plots.first().inspect(|plot| out::line(format!("\n{}\n", terminal::render(plot, self.x_label))));
+        self.plots.first().inspect(|plot| out::line(format!("\n{}\n", terminal::render(plot))));
         if !self.totals.rows.is_empty() {
             table::print(&self.totals.header, &self.totals.rows);
             out::line("");

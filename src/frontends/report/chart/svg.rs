@@ -80,8 +80,8 @@ pub fn render(chart: &Chart) -> String {
         let (area, bounds) = (whole.clone().shrink((0, top), (WIDTH, height)), plot.bounds());
         let (low, high) = bounds.y;
         own.extend(match bounds.log {
-            true => draw(plot, chart.x_label, &bounds, (low / 1.2..high * 1.2).log_scale(), &area),
-            false => draw(plot, chart.x_label, &bounds, low * 1.04..high * 1.04, &area),
+            true => draw(plot, &bounds, (low / 1.2..high * 1.2).log_scale(), &area),
+            false => draw(plot, &bounds, low * 1.04..high * 1.04, &area),
         });
     }
     _ = whole.present();
@@ -91,16 +91,11 @@ pub fn render(chart: &Chart) -> String {
 }
 
 /// Draws the axes, bands and lines, and returns the markup of the markers.
-fn draw<Y>(
-    data: &Plot,
-    x_label: &str,
-    bounds: &Bounds,
-    y_range: Y,
-    area: &DrawingArea<SVGBackend, Shift>,
-) -> Option<String>
+fn draw<Y>(data: &Plot, bounds: &Bounds, y_range: Y, area: &DrawingArea<SVGBackend, Shift>) -> Option<String>
 where
     Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
 {
+    let x_label = data.x_label;
     let mut plot = (ChartBuilder::on(area).margin_top(10).margin_right(28))
         .x_label_area_size(46)
         .y_label_area_size(76)

@@ -25,7 +25,7 @@ fn mark(line: usize, symbol: Option<char>) -> String {
     paint(COLOURS[line % COLOURS.len()].on_default(), symbol.unwrap_or(MARKS[line % MARKS.len()]))
 }
 
-pub fn render(plot: &Plot, x_label: &str) -> String {
+pub fn render(plot: &Plot) -> String {
     let bounds = plot.bounds();
     let scale = |y: f64| if bounds.log { y.ln() } else { y };
     let (bottom, top) = (scale(bounds.y.0), scale(bounds.y.1));
@@ -70,7 +70,7 @@ pub fn render(plot: &Plot, x_label: &str) -> String {
         "{:11}{:<10}{:^middle$}{:>10}",
         "",
         short(bounds.x.0),
-        x_label,
+        plot.x_label,
         short(bounds.x.1),
         middle = width - 20
     ));

@@ -27,7 +27,7 @@ pub fn csv(chart: &Chart) -> String {
     String::from_utf8(writer.into_inner().unwrap_or_default()).unwrap_or_default()
 }
 
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let text = safe(text);
     let escaped = html_escape::encode_text(&text);
     escaped
@@ -37,10 +37,10 @@ fn escape(text: &str) -> String {
         .collect()
 }
 
-pub fn markdown_table(header: &[String], rows: &[Vec<String>]) -> String {
+pub fn markdown_table(header: &[String], rows: &[Vec<String>], alignment: &str) -> String {
     let row = |cells: &[String]| {
         format!("| {} |\n", cells.iter().map(|cell| escape(cell)).collect::<Vec<_>>().join(" | "))
     };
-    let rule = format!("|{}\n", "---:|".repeat(header.len()));
+    let rule = format!("|{}\n", alignment.repeat(header.len()));
     row(header) + &rule + &rows.iter().map(|cells| row(cells)).collect::<String>()
 }

@@ -112,6 +112,12 @@ impl TestReport {
             self.report
                 .notice(&format!("{path} belongs to no spec file; delete it, or rename it with its spec."));
         }
+        if !response.without_specs.is_empty() {
+            self.report.notice(&format!(
+                "No specs, so not tested: {}.",
+                crate::base::text::some_listed(&response.without_specs, 12)
+            ));
+        }
         let (passed, failed, skipped) =
             (self.count(Status::Passed), self.count(Status::Failed), self.count(Status::Skipped));
         let fails = failed > 0 || self.tally.fails(self.report);

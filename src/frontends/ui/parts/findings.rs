@@ -28,6 +28,7 @@ fn request(workspace: &Workspace) -> check::Request {
         sources: workspace.sources(),
         setup: workspace.tuned_setup(),
         play: true,
+        each: false,
         ..Default::default()
     }
 }

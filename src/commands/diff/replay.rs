@@ -1,4 +1,4 @@
-//! Playing the scenario on a scratch world, to tell what an edit changed.
+//! Playing a scenario on a scratch world, and telling how two such plays differ.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -7,10 +7,12 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use crate::base::event::NetChanges;
+use crate::base::finding::new_findings;
 use crate::host::driver::Scenario;
 use crate::host::{Monitor, Setup};
+use crate::package::Collection;
 use crate::package::settings;
-use crate::{Change, Event, Finding, Host, Result, Severity};
+use crate::{Change, Event, Finding, Result, Severity};
 
 /// A scenario can make millions of changes; the first are enough to show a difference.
 const MOST_FOLLOWED: usize = 50_000;
@@ -27,7 +29,7 @@ pub struct Replay {
     income: i128,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Difference {
     /// What was played, as in `the sample tower`.
     pub scenario: String,
@@ -41,11 +43,9 @@ pub struct Difference {
 }
 
 impl Replay {
-    /// Plays with the code that runs in `live`, and touches nothing of it.
-    pub fn of(live: &Host, scenario: &Scenario, monitor: &Monitor) -> Result<Self> {
-        let collection = live.running_mods();
-        let overrides = settings::relevant(&collection.packages, &live.setup().overrides);
-        let setup = Setup { game: Some(live.game()), overrides, ..live.setup().clone() };
+    pub fn of(collection: Collection, setup: &Setup, scenario: &Scenario, monitor: &Monitor) -> Result<Self> {
+        let setup =
+            Setup { overrides: settings::relevant(&collection.packages, &setup.overrides), ..setup.clone() };
         let replay = Rc::new(RefCell::new(Self::default()));
         let recording = replay.clone();
         let host = setup
@@ -54,7 +54,11 @@ impl Replay {
             .start(collection, Vec::new())?;
         scenario.play(&host)?;
         let income = host.income().with_mods;
-        Ok(Self { income, log: host.logs(), ..replay.take() })
+        Ok(Self {
+            income,
+            log: host.logs().iter().map(|line| without_line_numbers(line)).collect(),
+            ..replay.take()
+        })
     }
 
     fn note(&mut self, event: &Event) {
@@ -95,23 +99,27 @@ impl Replay {
                 ..(*change).clone()
             })
         };
-        let new_lines = only_in(&self.log, &old.log, Clone::clone);
-        // Without its line, a finding that an edit has only moved is the same one.
-        let essence = |finding: &Finding| {
-            (finding.code, finding.mod_id.clone(), finding.file.clone(), finding.message.clone())
-        };
+        let new_lines = only_in(&self.log, &old.log);
+
         Difference {
             scenario: scenario.to_owned(),
             changes: keys.into_iter().filter_map(shift).collect(),
-            came: only_in(&self.findings, &old.findings, essence),
-            went: only_in(&old.findings, &self.findings, essence),
+            came: new_findings(&self.findings, &old.findings),
+            went: new_findings(&old.findings, &self.findings),
             income: Some((old.income, self.income)).filter(|(from, to)| from != to),
-            log: if new_lines.is_empty() { only_in(&old.log, &self.log, Clone::clone) } else { new_lines },
+            log: if new_lines.is_empty() { only_in(&old.log, &self.log) } else { new_lines },
         }
     }
 }
 
-fn only_in<T: Clone, K: Eq + std::hash::Hash>(these: &[T], others: &[T], key: impl Fn(&T) -> K) -> Vec<T> {
-    let others: HashSet<K> = others.iter().map(&key).collect();
-    these.iter().filter(|item| !others.contains(&key(item))).cloned().collect()
+fn only_in(these: &[String], others: &[String]) -> Vec<String> {
+    let others: HashSet<&String> = others.iter().collect();
+    these.iter().filter(|line| !others.contains(line)).cloned().collect()
+}
+
+/// A logged error names its line, which an edit above it moves.
+fn without_line_numbers(text: &str) -> String {
+    let mut parts = text.split(".lua:");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |text, part| text + ".lua:" + part.trim_start_matches(|it: char| it.is_ascii_digit()))
 }
