@@ -57,5 +57,22 @@ const before = await heap();
 row("in Chromium: slider to frame, p95", p95(await slide(MOVES)), "ms");
 row("in Chromium: save to frame, p95", p95(saves), "ms");
 row("in Chromium: heap growth over 5,000 moves", ((await heap()) - before) / 1e6, "MB");
+await page.getByRole("tab", { name: "Network" }).click();
+await page.getByLabel("Days", { exact: true }).fill("120");
+await page.keyboard.press("Enter");
+await page.getByRole("region", { name: "Floor 60" }).waitFor();
+const days = await page.getByLabel("Day", { exact: true }).evaluate(async (slider) => {
+  const times = [];
+  for (let move = 0; move < 200; move++) {
+    await new Promise(requestAnimationFrame);
+    const moved = performance.now();
+    slider.value = 120 - (move % 10);
+    slider.dispatchEvent(new Event("input"));
+    await new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)));
+    times.push(performance.now() - moved);
+  }
+  return times;
+});
+row("in Chromium: day slider, 60 floors, p95", p95(days), "ms");
 await rig.close();
 await browser.close();

@@ -72,7 +72,7 @@
 ---@field fail fun(device: towerhost.Object) Makes a device fail now.
 ---@field outage fun(floor: towerhost.Object|integer, seconds: number) Cuts a floor's power now.
 ---@field create fun(class: string, properties: table?): towerhost.Object No hook fires.
----@field find fun(class_or_name: string): towerhost.Object The first such node in the tree, or nil.
+---@field find fun(class_or_name: string): towerhost.Object The first such node in the tree, or the user with that name, or nil.
 ---@field free fun(object: towerhost.Object) Frees a node and all below it.
 ---@field emit fun(object: towerhost.Object, signal: string, ...: any) Fires one of an object's signals.
 ---@field press fun(keys: string, options: { echoes: integer?, frames: integer? }?) Key down, its echoes and frames, then up: "f4", "shift+m".
@@ -85,7 +85,11 @@
 ---@field add_to_cart fun(listing: towerhost.Object, quantity: integer?, variant: string?): towerhost.Object Uses the shop.
 ---@field input fun(event: towerhost.Object|table) Fires on_player_input. A table takes `class` and properties.
 ---@field command fun(name: string, ...: any) Runs a registered console command.
----@field click fun(text: string) Clicks a button, by its text.
+---@field click fun(button: string|towerhost.Object) Clicks a button, or the newest with that text.
+---@field controls fun(): string The mods' visible controls, one on each line, indented under their parents.
+---@field control fun(...: integer): towerhost.Object The control at those places in game.controls(): (1, 3) is the first one's third child.
+---@field fill fun(field: towerhost.Object, text: string) Focuses a text field, and replaces its text.
+---@field choose fun(list: towerhost.Object, index: integer) Picks an item of an OptionButton or an ItemList, counted from 0.
 ---@field tick fun(frames: integer?, delta: number?) Runs frames, by default one of 1/60 s.
 ---@field end_day fun(days: integer?) Pays each user's daily rate and ends the day, once or that many times.
 ---@field new_world fun(options: { frames: integer? }?) Loads another save: the old objects go, and the mods live on.

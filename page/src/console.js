@@ -5,19 +5,25 @@ import { count } from "./format.js";
 import { attempt } from "./notice.js";
 import { latest } from "./server.js";
 
+const HELP = `Lua runs here in the Tower's world, with the calls of game, such as game.spawn_user{floor = 5}.
+game.find("user1") gives a user by its name. Tab completes a name, Up recalls a line, and Shift+Enter adds one.`;
+
 /** @type {string[]} */
-const history = [];
-let recalled = 0;
+const history = JSON.parse(sessionStorage.getItem("history") ?? "[]");
+let recalled = history.length;
+/** What was being typed before Up was pressed. */
+let unfinished = "";
+const hint = h("p", { class: "about hint", "aria-live": "polite" });
 
 const log = h("div", { class: "log", role: "log", "aria-label": "Log", tabindex: 0 });
-const input = h("input", {
-  type: "text",
+const input = h("textarea", {
+  rows: 1,
   required: true,
   autocomplete: "off",
   spellcheck: "false",
   "aria-label": "A line of Lua",
   placeholder: "game.spawn_user{floor = 5, daily_rate = 400}",
-  keydown: recall,
+  keydown: answerKey,
 });
 
 /** @type {Tower | undefined} */
@@ -31,7 +37,7 @@ log.addEventListener("scroll", () => {
 export const consolePanel = {
   title: "Console",
   part: "tower",
-  element: h("div", { class: "console" }, log, form({ class: "joined" }, run, input, h("button", {}, "Run"))),
+  element: h("div", { class: "console" }, log, hint, form({ class: "joined" }, run, input, h("button", {}, "Run"))),
   draw() {
     const tower = latest.tower?.result;
     if (tower && tower !== drawn) {
@@ -64,16 +70,41 @@ export function logLine({ kind, mod, text }) {
 async function run() {
   const lua = input.value;
   if (history.at(-1) !== lua) history.push(lua);
+  sessionStorage.setItem("history", JSON.stringify(history.slice(-100)));
   recalled = history.length;
   followsEnd = true;
   input.value = "";
-  if (!(await attempt("step", { lua }))) input.value ||= lua;
+  const wantsHelp = /^\s*(help|exit|quit)\s*$/.test(lua);
+  redraw(hint, wantsHelp && HELP);
+  if (!wantsHelp && !(await attempt("step", { lua }))) input.value ||= lua;
 }
 
 /** @param {KeyboardEvent} event */
-function recall(event) {
-  if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+function answerKey(event) {
+  const action = { Enter: run, Tab: complete, ArrowUp: () => recall(-1), ArrowDown: () => recall(1) }[event.key];
+  const [before, after] = [input.value.slice(0, input.selectionStart), input.value.slice(input.selectionEnd)];
+  // Tab still leaves an empty field, and the arrows still move between several lines.
+  const isUsual = { Tab: !/[\w.]$/.test(before), ArrowUp: before.includes("\n"), ArrowDown: after.includes("\n") }[
+    event.key
+  ];
+  if (!action || isUsual || event.shiftKey || event.isComposing) return;
   event.preventDefault();
-  recalled = Math.min(Math.max(recalled + (event.key === "ArrowUp" ? -1 : 1), 0), history.length);
-  input.value = history[recalled] ?? "";
+  if (input.value || event.key !== "Enter") action();
+}
+
+/** @param {number} direction */
+function recall(direction) {
+  if (recalled === history.length) unfinished = input.value;
+  recalled = Math.min(Math.max(recalled + direction, 0), history.length);
+  input.value = history[recalled] ?? unfinished;
+}
+
+function complete() {
+  const [, path = "", word] = /(?:([\w.]+)[.:])?(\w*)$/.exec(input.value.slice(0, input.selectionStart)) ?? [];
+  const known = new Map(Object.entries(latest.tower?.result?.completions ?? {}));
+  const names = known.get(path)?.filter((name) => name.startsWith(word)) ?? [];
+  let common = names[0] ?? word;
+  while (!names.every((name) => name.startsWith(common))) common = common.slice(0, -1);
+  input.setRangeText(common.slice(word.length), input.selectionStart, input.selectionEnd, "end");
+  redraw(hint, names.length > 1 && names.join("  "));
 }

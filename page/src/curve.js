@@ -1,7 +1,7 @@
 // Curve: the daily rate by floor, beside the file's, the last save's and the pinned ones.
 
-import { button, h, redraw } from "./dom.js";
-import { count, message, number } from "./format.js";
+import { button, h, redraw, table } from "./dom.js";
+import { count, number, remark } from "./format.js";
 import { attempt } from "./notice.js";
 import { Plot, swatch } from "./plot.js";
 import { latest } from "./server.js";
@@ -12,8 +12,8 @@ const fields = [rangeField("Floors", "first_floor"), rangeField("to", "last_floo
 fields[1].element.querySelector("input")?.setAttribute("aria-label", "Last floor");
 const legend = h("ul", { class: "legend", "aria-label": "Curves" });
 const remarks = h("div", { class: "remarks" });
-const table = h("div");
-const values = h("details", { toggle: drawTable }, h("summary", {}, "Values by floor"), table);
+const numbers = h("div");
+const values = h("details", { toggle: drawTable }, h("summary", {}, "Values by floor"), numbers);
 
 /** @type {Curves | undefined} */
 let drawn;
@@ -60,7 +60,7 @@ export const curve = {
       h("a", { href: "#tower" }, "Tower"),
       " shows what they do.",
     ];
-    const sentences = isFlat(result) ? [flat] : result.remarks.map(message);
+    const sentences = isFlat(result) ? [flat] : result.remarks.map(remark);
     redraw(
       remarks,
       [lastSave(result), ...sentences].map((sentence) => sentence && h("p", {}, sentence)),
@@ -100,17 +100,10 @@ function drawTable() {
   const lines = latest.curve?.result?.lines;
   if (!values.open || !lines) return;
   const rates = lines.map((line) => new Map(line.points.map(({ floor, rate }) => [floor, number(rate)])));
-  const header = ["Floor", "Multiplier", ...lines.map((line) => line.name)].map((name) => h("th", {}, name));
-  const rows = lines[0].points.map(({ floor, multiplier }) => {
-    const cells = [String(floor), number(multiplier), ...rates.map((byFloor) => byFloor.get(floor))];
-    return cells.map((cell) => h("td", {}, cell));
-  });
-  redraw(
-    table,
-    h(
-      "table",
-      { class: "numbers" },
-      [header, ...rows].map((cells) => h("tr", {}, cells)),
-    ),
-  );
+  const rows = lines[0].points.map(({ floor, multiplier }) => [
+    String(floor),
+    number(multiplier),
+    ...rates.map((byFloor) => byFloor.get(floor)),
+  ]);
+  redraw(numbers, table("numbers", ["Floor", "Multiplier", ...lines.map((line) => line.name)], rows));
 }

@@ -120,3 +120,26 @@ export function openDialog(title, ...children) {
   dialog.showModal();
   return dialog;
 }
+
+/** Gives the focus to the open tab, if what had it is gone. */
+export function keepFocus() {
+  const tab = /** @type {HTMLElement | null} */ (document.querySelector("[role=tab][aria-selected=true]"));
+  if (document.activeElement === document.body) tab?.focus({ preventScroll: true });
+}
+
+/**
+ * @param {string} name
+ * @param {string[]} header
+ * @param {Child[][]} rows
+ */
+export function table(name, header, rows) {
+  const heads = header.map((text) => h("th", { scope: "col" }, text));
+  const lines = rows.map((cells) =>
+    h(
+      "tr",
+      {},
+      cells.map((cell) => h("td", {}, cell)),
+    ),
+  );
+  return h("table", { class: name }, h("tr", {}, heads), lines);
+}

@@ -1,12 +1,22 @@
-// Findings: what `check` reports, with its fixes.
+// Findings: what `check` reports, by mod, with its fixes.
 
-import { button, empty, h, redraw } from "./dom.js";
+import { button, empty, h, keepFocus, redraw } from "./dom.js";
 import { count, message } from "./format.js";
 import { attempt } from "./notice.js";
 import { latest } from "./server.js";
-import { findingCard, modSwitch } from "./widgets.js";
+import { tally, verdicts } from "./verdicts.js";
+import { findingCard } from "./widgets.js";
 
-const SEVERITIES = ["error", "warning", "note"];
+/** With more findings than this, notes start folded. With more errors and warnings, so does each mod. */
+const MOST_UNFOLDED = 6;
+
+const [summary, list] = [h("div", { class: "rulings" }), h("div", { class: "stack" })];
+const search = h("input", {
+  type: "search",
+  placeholder: "Filter by mod, code or words",
+  "aria-label": "Filter",
+  input: drawList,
+});
 
 /** @type {unknown[]} */
 let drawn = [];
@@ -15,28 +25,70 @@ let drawn = [];
 export const findings = {
   title: "Findings",
   part: "findings",
-  element: h("div", { class: "findings" }),
+  element: h("div", { class: "findings" }, summary, search, list),
   draw(session) {
-    const { revision = 0, result } = latest.findings ?? {};
+    const result = latest.findings?.result;
     const inputs = [result, ...session.mods.map((mod) => mod.on)];
     if (!result || inputs.every((input, index) => input === drawn[index])) return;
     drawn = inputs;
-    const cards = (/** @type {string} */ severity) =>
-      result.findings.flatMap((finding, index) =>
-        finding.severity === severity ? [findingCard(finding, fixButton(finding, revision, index))] : [],
-      );
-    const [errors, warnings, notes] = SEVERITIES.map(cards);
-    const summary = h("summary", { "data-key": "notes summary" }, count(notes.length, "note"));
-    redraw(
-      findings.element,
-      verdicts(session, result),
-      !errors.length && !warnings.length && empty("No errors or warnings", "Each save is checked again."),
-      errors,
-      warnings,
-      notes.length > 0 && h("details", { "data-key": "notes", open: notes.length <= 3 }, summary, notes),
-    );
+    search.hidden = result.findings.length < 2 && !search.value;
+    redraw(summary, verdicts(session, result, showOnly));
+    drawList();
   },
 };
+
+/** @param {string} id */
+function showOnly(id) {
+  search.value = id;
+  search.hidden = false;
+  drawList();
+  search.focus();
+  search.scrollIntoView({ block: "start" });
+}
+
+/** @returns {void} */
+function drawList() {
+  const { revision = 0, result } = latest.findings ?? {};
+  const [mods, words] = [latest.session?.mods ?? [], search.value.toLowerCase().split(/\s+/).filter(Boolean)];
+  const all = (result?.findings ?? []).map((finding, index) => ({ ...finding, index }));
+  const shown = all.filter(({ mod, code, severity, message, related = [] }) => {
+    const text = [mod, code, severity, message, ...related.map((it) => it.mod)].join(" ").toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+  const serious = shown.filter((it) => it.severity !== "note").length;
+  const groups = [...Map.groupBy(shown, (it) => it.mod)].map(([id, own]) => {
+    const canFix = !mods.some((mod) => mod.id === id && mod.is_zip);
+    const [errors, warnings, notes] = ["error", "warning", "note"].map((severity) =>
+      own
+        .filter((it) => it.severity === severity)
+        .sort((a, b) => a.code.localeCompare(b.code))
+        .map((it) => findingCard(it, canFix && fixButton(it, revision, it.index))),
+    );
+    const cards = [
+      errors,
+      warnings,
+      notes.length > 0 && folded(`notes of ${id}`, count(notes.length, "note"), shown.length <= MOST_UNFOLDED, notes),
+    ];
+    const heading = [h("b", {}, id), " ", h("small", {}, tally(errors.length, warnings.length) || "only notes")];
+    return mods.length === 1
+      ? cards
+      : folded(`${id} ${words.length > 0}`, heading, serious <= MOST_UNFOLDED || words.length > 0, cards);
+  });
+  const nothing = words.length
+    ? empty("No error or warning has those words", "Empty the filter to see all.")
+    : empty("No errors or warnings", "Each save is checked again.");
+  redraw(list, !serious && nothing, groups);
+}
+
+/**
+ * @param {string} key
+ * @param {Child} heading
+ * @param {boolean} open
+ * @param {Child} content
+ */
+function folded(key, heading, open, content) {
+  return h("details", { "data-key": key, open }, h("summary", { "data-key": `${key} summary` }, heading), content);
+}
 
 /** The number of errors and warnings, for the tab. */
 export function findingsBadge() {
@@ -47,47 +99,20 @@ export function findingsBadge() {
 }
 
 /**
- * @param {number} errors
- * @param {number} warnings
- */
-function tally(errors, warnings) {
-  return [errors && count(errors, "error"), warnings && count(warnings, "warning")].filter(Boolean).join(", ");
-}
-
-/**
  * @param {Finding} finding
  * @param {number} revision
  * @param {number} index
  */
-function fixButton({ fix, file }, revision, index) {
+function fixButton({ fix }, revision, index) {
   if (!fix) return null;
   const apply = async () => {
     Object.assign(applier, { disabled: true, textContent: "Applying…" });
-    if (await attempt("fix", { revision, index }, `Changed \`${file}\`.`)) return;
-    Object.assign(applier, { disabled: false, textContent: "Apply fix" });
+    const isDone = await attempt("fix", { revision, index }, `Changed \`${fix.edits[0].file}\`.`);
+    applier.blur();
+    keepFocus();
+    if (!isDone) Object.assign(applier, { disabled: false, textContent: "Apply fix" });
   };
   const applier = button("Apply fix", apply);
   const caution = !fix.safe && h("small", {}, " This changes what the mod does, so read the result.");
   return h("p", { class: "fix" }, applier, h("span", {}, message(fix.title), ".", caution));
-}
-
-/**
- * A row for each mod, and a column for each game version that was tried.
- * @param {Session} session
- * @param {Checked} checked
- */
-function verdicts({ mods, games }, { verdicts }) {
-  const tried = games.filter((game) => verdicts.some((verdict) => verdict.game === game));
-  const rows = mods.map((mod) => {
-    const cells = tried.map((game) => {
-      const verdict = verdicts.find((it) => it.mod === mod.id && it.game === game);
-      if (!verdict) return h("td", { class: "about" }, mod.on ? "not tried" : "off");
-      const [worst] = [verdict.errors && "error", verdict.warnings && "warning", "fine"].filter(Boolean);
-      return h("td", { class: String(worst) }, tally(verdict.errors, verdict.warnings) || "✓ fine");
-    });
-    const name = mods.length > 1 ? h("label", { class: "field" }, modSwitch(mod), mod.id) : mod.id;
-    return h("tr", {}, h("th", { scope: "row" }, name), cells);
-  });
-  const header = ["Mod", ...tried.map((game) => `Game ${game}`)].map((name) => h("th", { scope: "col" }, name));
-  return h("table", { class: "verdicts" }, h("tr", {}, header), rows);
 }

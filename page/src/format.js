@@ -52,3 +52,14 @@ export function luaString(text) {
   const escaped = (character) => `\\${String(character.charCodeAt(0)).padStart(3, "0")}`;
   return `"${text.replace(/["\\]|[^ -\uffff]/g, escaped)}"`;
 }
+
+/**
+ * A command's sentence, with its numbers written as the page's own are.
+ * @param {string} text
+ */
+export function remark(text) {
+  const figures = text
+    .replace(/\bx(?=\d)/g, "×")
+    .replace(/(?<![\w.]|seed )\d{4,15}(?![\w.]\w)/g, (it) => number(Number(it)));
+  return message(figures);
+}

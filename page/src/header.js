@@ -4,11 +4,32 @@ import { button, h, labelled, openDialog, redraw } from "./dom.js";
 import { count } from "./format.js";
 import { openInstaller } from "./install.js";
 import { attempt } from "./notice.js";
+import { latest } from "./server.js";
+import { areAllowed, unsavedIn } from "./settings.js";
 import { chooser } from "./start.js";
 
 const title = h("h1");
 /** @type {HTMLSelectElement} */
 const game = h("select", { change: () => attempt("game", { version: game.value || null }) });
+
+function askToOpen() {
+  const unsaved = latest.session?.mods.reduce((sum, mod) => sum + unsavedIn(mod), 0) ?? 0;
+  if (!unsaved) return openChooser();
+  const goOn = async (/** @type {boolean} */ saves) => {
+    dialog.close();
+    if (!saves || ((await areAllowed()) && (await attempt("save", {})))) openChooser();
+  };
+  const dialog = openDialog(
+    "Save first?",
+    h("p", {}, `Opening another mod drops ${count(unsaved, "unsaved change")}.`),
+    h(
+      "div",
+      { class: "choices" },
+      button("Save, then open", () => goOn(true), { class: "primary" }),
+      button("Open without saving", () => goOn(false)),
+    ),
+  );
+}
 
 function openChooser() {
   const dialog = openDialog(
@@ -21,7 +42,7 @@ const tools = h(
   "div",
   { class: "tools" },
   labelled("Game", game),
-  button("Open…", openChooser),
+  button("Open…", askToOpen),
   button("Install", openInstaller, { class: "primary", title: "Put the mod into the game's mods folder" }),
 );
 

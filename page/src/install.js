@@ -3,6 +3,7 @@
 import { button, h, openDialog, redraw } from "./dom.js";
 import { count, message } from "./format.js";
 import { act, latest, reason } from "./server.js";
+import { areAllowed } from "./settings.js";
 import { findingCard } from "./widgets.js";
 
 export function openInstaller() {
@@ -16,12 +17,23 @@ export function openInstaller() {
     const waiting = h("p", { class: "about" }, "Checking and copying…");
     redraw(body, waiting);
     try {
+      if (savesFirst && !(await areAllowed())) return dialog.close();
       if (savesFirst) await act("save", {});
-      for (const { path } of mods) waiting.before(outcome(await act("install", { mod: path })));
+      /** @type {Installation[]} */
+      const all = [];
+      const refused = (/** @type {unknown} */ error) => ({
+        is_installed: false,
+        summary: reason(error),
+        advice: [],
+        errors: [],
+      });
+      for (const { path } of mods) all.push(await act("install", { mod: path }).catch(refused));
+      const installed = all.filter((it) => it.is_installed);
+      const total = all.length > 1 && h("strong", {}, `${installed.length} of ${count(all.length, "mod")} installed.`);
+      redraw(body, total, [...all.filter((it) => !it.is_installed), ...installed].map(outcome));
     } catch (error) {
-      waiting.before(h("p", { class: "refusal" }, message(reason(error))));
+      redraw(body, h("p", { class: "refusal" }, message(reason(error))));
     }
-    waiting.remove();
     dialog.querySelector("button")?.focus();
   };
 

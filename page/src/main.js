@@ -1,8 +1,8 @@
 // Puts the page together, and draws it again as the server's state changes.
 
-import { h, redraw } from "./dom.js";
+import { h, keepFocus, redraw } from "./dom.js";
 import { drawHeader, header } from "./header.js";
-import { notices } from "./notice.js";
+import { forgetFailure, notices } from "./notice.js";
 import { latest, listen } from "./server.js";
 import { drawSettings, settings } from "./settings.js";
 import { startScreen } from "./start.js";
@@ -16,6 +16,7 @@ const stopped = h("div", { class: "stopped", role: "alert" });
 document.body.append(stopped, app, notices);
 
 let openedPaths = "";
+let openedEdition = 0;
 
 /** @param {keyof Topics} topic */
 function changed(topic) {
@@ -25,7 +26,9 @@ function changed(topic) {
     const paths = session.mods.map((mod) => mod.path).join();
     // Other mods may call for another first tab.
     if (openedPaths && paths !== openedPaths && location.hash === "#curve") history.replaceState(null, "", ".");
-    openedPaths = paths;
+    if (paths !== openedPaths) requestAnimationFrame(keepFocus);
+    if (session.edition !== openedEdition) forgetFailure();
+    [openedPaths, openedEdition] = [paths, session.edition];
     drawHeader(session);
     drawSettings(session);
   }

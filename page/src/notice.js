@@ -10,7 +10,7 @@ export const notices = h("div", { class: "notices", role: "status" });
 let timer = 0;
 
 /**
- * Good news goes away by itself, and a failure stays until it is dismissed.
+ * Good news goes away by itself, and a failure stays until something else works.
  * @param {string} text
  */
 export function say(text, isFailure = false) {
@@ -19,6 +19,11 @@ export function say(text, isFailure = false) {
   redraw(notices, h("div", { class: kind }, h("span", {}, message(text)), button("Dismiss", dismiss)));
   clearTimeout(timer);
   if (!isFailure) timer = setTimeout(dismiss, SHOWN_FOR_MS);
+}
+
+/** Takes a failure away, since whatever happened next may have mended its cause. */
+export function forgetFailure() {
+  if (notices.querySelector(".failed")) redraw(notices);
 }
 
 /**
@@ -31,6 +36,7 @@ export function say(text, isFailure = false) {
 export async function attempt(name, fields, success) {
   try {
     await act(name, fields);
+    forgetFailure();
     if (success) say(success);
     return true;
   } catch (error) {

@@ -5,7 +5,7 @@
 export const latest = {};
 
 /** @type {(keyof Topics)[]} */
-const TOPICS = ["session", "curve", "playthrough", "tower", "findings"];
+const TOPICS = ["session", "curve", "playthrough", "network", "tower", "findings", "changes"];
 
 /**
  * @param {(topic: keyof Topics) => void} changed

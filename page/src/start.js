@@ -20,14 +20,24 @@ function card(title, content, opened) {
  * @param {Places} places
  * @param {(action: Promise<unknown>) => void} attempt
  */
-function installedMods({ installed, mods_folder }, attempt) {
+function installedMods({ installed, mods_folder, problems }, attempt) {
   const where = mods_folder ? h("code", {}, mods_folder) : "the game's folder";
-  if (!installed.length) return h("p", { class: "about" }, "No Lua mod is in ", where, ".");
+  const unreadable = problems.map((text) => h("p", { class: "refusal" }, text));
+  if (!installed.length) return [h("p", { class: "about" }, "No Lua mod is in ", where, "."), unreadable];
   /** @param {{path: string}[]} mods */
   const open = (mods) => attempt(act("open", { paths: mods.map((mod) => mod.path) }));
   const each = installed.map((mod) => button(`${mod.id} ${mod.version ?? ""}`.trim(), () => open([mod])));
   const together = installed.length > 1 && button("All of them together", () => open(installed), { class: "link" });
-  return [h("p", { class: "about" }, "In ", where), h("div", { class: "choices" }, each, together)];
+  const check = () => {
+    location.hash = "#findings";
+    attempt(act("open", { paths: installed.map((mod) => mod.path), as_player: true }));
+  };
+  return [
+    h("div", { class: "choices" }, button("Check my installed mods", check, { class: "primary" })),
+    h("p", { class: "about" }, "Or tune one of those in ", where),
+    h("div", { class: "choices" }, each, together),
+    unreadable,
+  ];
 }
 
 /** @param {() => void} opened */

@@ -1,21 +1,25 @@
 // The tabs, and what stands over each part: that it is waiting, or broken.
 
+import { changes } from "./changes.js";
 import { consolePanel } from "./console.js";
 import { curve, isFlat } from "./curve.js";
-import { empty, h, redraw } from "./dom.js";
+import { button, empty, h, redraw } from "./dom.js";
 import { findings, findingsBadge } from "./findings.js";
 import { message } from "./format.js";
+import { network } from "./network.js";
+import { attempt } from "./notice.js";
 import { playthrough } from "./playthrough.js";
+import { screen } from "./screen.js";
 import { act, isCurrent, latest } from "./server.js";
 import { tower } from "./tower.js";
 import { findingCard } from "./widgets.js";
 
 /** The slow parts wait for this much quiet, so that they don't take the processor from a drag. */
-const QUIET_MS = { curve: 0, tower: 0, playthrough: 120, findings: 400 };
+const QUIET_MS = { curve: 0, tower: 0, playthrough: 120, network: 120, findings: 400, changes: 120 };
 const MOST_ERRORS_SHOWN = 2;
 
 /** @type {Panel[]} */
-const PANELS = [curve, playthrough, tower, findings, consolePanel];
+const PANELS = [curve, playthrough, network, tower, screen, findings, changes, consolePanel];
 
 /** @param {Panel} panel */
 const hashOf = (panel) => `#${panel.title.toLowerCase()}`;
@@ -25,7 +29,8 @@ const buttons = PANELS.map((panel) => {
   const attributes = { type: "button", role: "tab", id: `tab-${panel.title}`, "aria-controls": "panel" };
   return h("button", { ...attributes, click: () => choose(panel) }, panel.title, panel === findings && badge);
 });
-const working = h("span", { class: "working" }, "Working…");
+const stop = button("Stop", () => attempt("stop", {}), { class: "link" });
+const working = h("span", { class: "working" }, "Working… ", stop);
 const trouble = h("div", { class: "trouble", role: "alert" });
 const waiting = empty("Running the mods…", "A mod that never returns is stopped at its time limit, and named here.");
 const content = h("div", { class: "content" });
@@ -117,6 +122,7 @@ export function drawTabs(session) {
     tab.tabIndex = PANELS[index] === panel ? 0 : -1;
   });
   redraw(badge, findingsBadge());
+  stop.hidden = panel.part !== "tower";
   tabs.classList.toggle("stale", !isCurrent(session, panel.part));
   view.setAttribute("aria-busy", String(!isCurrent(session, panel.part)));
   view.setAttribute("aria-labelledby", `tab-${panel.title}`);

@@ -2,16 +2,29 @@
 
 import { logLine } from "./console.js";
 import { button, empty, form, h, redraw } from "./dom.js";
-import { count, luaString, number, place } from "./format.js";
+import { count, luaString, number } from "./format.js";
 import { attempt } from "./notice.js";
 import { latest } from "./server.js";
-import { figure, sourceLine } from "./widgets.js";
+import { isChanged, row } from "./things.js";
+import { figure } from "./widgets.js";
 
 /** How much of the last step's output shows here. The console has it all. */
 const MOST_ECHOED = 4;
 
 /** @param {string} lua */
-const step = (lua) => attempt("step", { lua });
+export const step = (lua) => attempt("step", { lua });
+
+/** The keys of a US keyboard that give these with Shift. */
+const [SHIFTED, UNSHIFTED] = ['~!@#$%^&*()_+{}|:"<>?', "`1234567890-=[]\\;',./"];
+
+/** @param {string} typed */
+function press(typed) {
+  const keys = typed.trim().toLowerCase();
+  if (keys === "f11") return step("game.reload()");
+  // The game reports Shift and > as Shift and the period's key.
+  const plain = keys.includes("shift+") ? UNSHIFTED[SHIFTED.indexOf(keys.slice(-1))] : undefined;
+  return step(`game.press(${luaString(plain ? keys.slice(0, -1) + plain : keys)})`);
+}
 
 const key = h("input", { type: "text", required: true, size: 7, placeholder: "shift+m", "aria-label": "Key" });
 const onlyChanged = h("input", { type: "checkbox", change: () => drawFloors() });
@@ -21,8 +34,6 @@ const [figures, offered, echo, floors] = ["figures", "offered", "log echo", "flo
   h("div", { class: name }),
 );
 
-/** The property whose writes are shown, as its object and name. */
-let explained = "";
 /** @type {Tower | undefined} */
 let drawn;
 
@@ -38,7 +49,7 @@ export const tower = {
       { class: "toolbar" },
       button("Build a floor", () => step("game.build_floor()")),
       button("End the day", () => step("game.end_day()")),
-      form({ class: "joined" }, () => step(`game.press(${luaString(key.value)})`), key, h("button", {}, "Press")),
+      form({ class: "joined" }, () => press(key.value), key, h("button", {}, "Press")),
       button("Reload (F11)", () => step("game.reload()"), { title: "Load the mods again in this world, as F11 does" }),
       h("span", { class: "spacer" }),
       startOver,
@@ -63,16 +74,15 @@ function draw() {
     drawn = undefined;
     return;
   }
-  redraw(
-    offered,
-    offers("Keys", "press", latest.findings?.result?.shortcuts ?? []),
-    offers("Buttons", "click", now.buttons),
-    offers("Commands", "command", now.commands),
-  );
+  redraw(offered, keysAndCommands(now), offers("Buttons", "click", now.buttons));
   if (now === drawn) return;
   // A few changes among many things would be hard to find.
   const housed = now.floors.flatMap((floor) => floor.things);
   if (!drawn) onlyChanged.checked = housed.some(isChanged) && housed.filter(isChanged).length < housed.length / 2;
+  // A new floor must show, even if the mods leave it alone.
+  const isNew = (/** @type {Tower["floors"][0]} */ floor) => !drawn?.floors.some((it) => it.number === floor.number);
+  if (drawn && now.steps > drawn.steps && now.floors.some((it) => isNew(it) && !it.things.some(isChanged)))
+    onlyChanged.checked = false;
   drawn = now;
   startOver.disabled = !now.steps;
   const unmodded = now.income === now.income_without_mods ? "as" : number(now.income_without_mods);
@@ -82,21 +92,23 @@ function draw() {
     figure("Cash", number(now.cash)),
     figure("Users pay a day", number(now.income), `${unmodded} with no mods`),
   );
-  drawEcho(now);
+  redraw(echo, echoOf(now));
   drawFloors();
 }
 
-/** @param {Tower} now */
-function drawEcho({ log, steps }) {
+/**
+ * What the last step printed and changed.
+ * @param {Tower} now
+ */
+export function echoOf({ log, steps }) {
   const lastInput = log.findLastIndex((line) => line.kind === "input");
   const output = steps || lastInput >= 0 ? log.slice(Math.max(0, lastInput)) : [];
   const unshown = output.length - MOST_ECHOED;
-  redraw(
-    echo,
+  return [
     output.slice(0, MOST_ECHOED).map(logLine),
     output.length === 1 && h("p", { class: "about" }, "The mods printed and changed nothing."),
     unshown > 0 && h("a", { href: "#console" }, `${count(unshown, "more line")} in the console`),
-  );
+  ];
 }
 
 /** @returns {void} */
@@ -120,19 +132,9 @@ function drawFloors() {
   );
 }
 
-/**
- * A long decimal in four digits. Its writes show it whole.
- * @param {string} value
- */
-function brief(value) {
-  return /^-?\d+\.\d{5,}$/.test(value)
-    ? `≈${Number(Number(value).toPrecision(Math.max(4, value.indexOf("."))))}`
-    : value;
-}
-
-/** @param {Thing} thing */
-function isChanged(thing) {
-  return thing.values.some((value) => value.writes.length);
+/** @param {Tower} now */
+export function keysAndCommands({ commands }) {
+  return [offers("Keys", "press", latest.findings?.result?.shortcuts ?? []), offers("Commands", "command", commands)];
 }
 
 /**
@@ -153,68 +155,6 @@ function offers(title, call, texts) {
 function section(title, things) {
   const shown = onlyChanged.checked ? things.filter(isChanged) : things;
   if (!shown.length && onlyChanged.checked) return null;
-  const rows = shown.length ? shown.map(row) : h("p", { class: "about" }, "Empty");
+  const rows = shown.length ? shown.map((thing) => row(thing, drawFloors)) : h("p", { class: "about" }, "Empty");
   return h("section", { class: "floor", "aria-label": title }, h("h3", {}, title), h("div", {}, rows));
-}
-
-/** @param {Thing} thing */
-function row({ kind, name, values }) {
-  const open = values.find((value) => keyOf(value) === explained);
-  return h(
-    "div",
-    { class: "thing" },
-    h(
-      "div",
-      { class: "who" },
-      h("span", {}, name),
-      " ",
-      h("small", {}, kind !== "other" && kind !== "control" && kind),
-    ),
-    h("div", { class: "values" }, values.map(chip)),
-    open && why(open),
-  );
-}
-
-/** @param {Property} value */
-function keyOf({ object, name }) {
-  return `${object} ${name}`;
-}
-
-/** @param {Property} value */
-function chip(value) {
-  const { name, before, after, writes } = value;
-  const isOpen = keyOf(value) === explained;
-  const click = () => {
-    explained = isOpen ? "" : keyOf(value);
-    drawFloors();
-  };
-  const attributes = { type: "button", "aria-expanded": String(isOpen), "data-key": keyOf(value), click };
-  const change = writes.length
-    ? [h("span", {}, brief(before)), " → ", h("b", {}, brief(after))]
-    : h("span", {}, brief(after));
-  return h(
-    "button",
-    { class: writes.length ? "chip changed" : "chip", ...attributes },
-    h("small", {}, name),
-    " ",
-    change,
-  );
-}
-
-/** @param {Property} value */
-function why({ name, writes, has_earlier_writes }) {
-  const entries = writes.map((write) =>
-    h(
-      "div",
-      {},
-      h("p", {}, h("b", {}, `${write.from} → ${write.to}`), " by ", h("code", {}, place(write)), ` in ${write.hook}`),
-      write.source && sourceLine(write.line, write.source.trim()),
-    ),
-  );
-  return h(
-    "div",
-    { class: "why", role: "region", "aria-label": `Why ${name} is what it is` },
-    has_earlier_writes && h("p", { class: "about" }, `The last ${writes.length} writes:`),
-    entries.length ? entries : h("p", { class: "about" }, "No mod has changed this. It is the game's own value."),
-  );
 }

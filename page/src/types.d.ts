@@ -1,6 +1,6 @@
-// What the server sends and takes. `src/ui/view.rs` and `src/ui/action.rs` are the other side.
+// What the server sends and takes. `view.rs` and `action.rs` in `src/frontends/ui` are the other side.
 
-type PartName = "curve" | "playthrough" | "tower" | "findings";
+type PartName = "curve" | "playthrough" | "network" | "tower" | "findings" | "changes";
 
 interface Topics {
   session: Session;
@@ -8,6 +8,8 @@ interface Topics {
   playthrough: Part<Playthrough>;
   tower: Part<Tower>;
   findings: Part<Checked>;
+  network: Part<Network>;
+  changes: Part<Changes>;
 }
 
 interface Session {
@@ -17,6 +19,8 @@ interface Session {
   game: string | null;
   default_game: string;
   range: Ranges;
+  /** The mods are a player's: they run as in the game, and in one version of it. */
+  is_player: boolean;
   /** Grows with each change that a mod could notice. `set` answers with it. */
   edition: number;
   /** A part is up to date when its own revision is the one given here. */
@@ -36,6 +40,9 @@ interface Mod {
   version: string | null;
   path: string;
   on: boolean;
+  /** False too if the game would take another mod of its id. */
+  is_loaded: boolean;
+  is_zip: boolean;
   /** How many parameters its metadata.yaml lists. */
   declared: number;
   settings: Setting[];
@@ -54,6 +61,8 @@ interface Setting {
   saved: string | null;
   /** The value that is being tried in its place. */
   draft: string | null;
+  /** Whether the file's value is within the parameter's range. */
+  is_allowed: boolean;
 }
 
 interface Part<Result> {
@@ -78,8 +87,9 @@ interface CurveLine {
 
 interface Playthrough {
   /** Without the mods, and then with them. */
-  series: { days: Day[]; remarks: string[] }[];
+  series: { days: Day[]; remarks: string[]; ledger: [string, number][] }[];
   assumptions: string;
+  is_provisional: boolean;
 }
 
 interface Day {
@@ -90,7 +100,46 @@ interface Day {
   income_band: [number, number];
   cash: number;
   cash_band: [number, number];
+  profit: number;
+  profit_band: [number, number];
+  service: number;
+  service_band: [number, number];
+  alive: number;
   ratio: number | null;
+}
+
+interface Network {
+  days: { cash: number; service: number; is_alive: boolean; floors: NetworkFloor[] }[];
+  things: Thing[];
+}
+
+type Gear = "Routers" | "DnsServers" | "Switches" | "Links";
+
+interface NetworkFloor {
+  number: number;
+  name: string;
+  /** Each an index among the things, and the share of its requests that was served. */
+  users: [number, number][];
+  devices: number[];
+  /** Each with its load and its capacity. */
+  hops: [Gear, number, number][];
+  failed: string[];
+}
+
+interface Changes {
+  /** Each mod's heading, with rows of kind, name, before and after. */
+  mods: [string, string[][]][] | null;
+}
+
+interface ScreenControl {
+  class: string;
+  look: string;
+  name: string;
+  text: string;
+  values: [string, string][];
+  least_size: [number | null, number | null];
+  items: string[];
+  children: ScreenControl[];
 }
 
 interface Tower {
@@ -103,6 +152,8 @@ interface Tower {
   elsewhere: Thing[];
   unlisted_things: number;
   buttons: string[];
+  controls: ScreenControl[];
+  completions: Record<string, string[]>;
   commands: string[];
   takes_keys: boolean;
   steps: number;
@@ -123,10 +174,12 @@ interface Property {
   after: string;
   writes: Write[];
   has_earlier_writes: boolean;
+  is_from_console: boolean;
 }
 
 interface Write {
-  mod: string;
+  /** Null for what no mod did. The hook then says who did. */
+  mod: string | null;
   hook: string;
   file: string | null;
   line: number | null;
@@ -144,7 +197,14 @@ interface LogLine {
 interface Checked {
   shortcuts: string[];
   findings: Finding[];
-  verdicts: { mod: string; game: string; errors: number; warnings: number }[];
+  /** Each mod's path, with its verdicts. */
+  verdicts: [string, Verdict[]][];
+}
+
+interface Verdict {
+  game: string;
+  errors: number;
+  warnings: number;
 }
 
 interface Finding {
@@ -162,12 +222,13 @@ interface Finding {
   scenario?: string;
   games?: string[];
   related?: { mod: string | null; file: string; line: number; message: string }[];
-  fix?: { title: string; safe: boolean };
+  fix?: { title: string; safe: boolean; edits: { file: string }[] };
 }
 
 interface Places {
   mods_folder: string | null;
   installed: { id: string; version: string | null; path: string }[];
+  problems: string[];
   home: string;
 }
 
@@ -183,6 +244,11 @@ interface Solved {
   got: number | null;
   reached: boolean;
   has_effect: boolean;
+  tried: [number, number];
+  is_bounded: boolean;
+  /** A value past its Min or Max that would do. */
+  outside: number | null;
+  uncounted: string[];
 }
 
 type Target = { floor: number; rate: number } | { day: number; goal: Goal; wanted: number };
@@ -191,7 +257,7 @@ type Goal = "income" | "profit" | "cash" | "survival";
 /** Each action's fields, and its answer. A `mod` is an opened mod's path. */
 interface Actions {
   places: [object, Places];
-  open: [{ paths: string[] }, null];
+  open: [{ paths: string[]; as_player?: boolean }, null];
   create: [{ parent: string; name: string }, null];
   set: [{ mod: string; name: string; value: string | null }, number];
   save: [object, null];
@@ -205,6 +271,7 @@ interface Actions {
   unpin: [{ name: string }, null];
   step: [{ lua: string }, null];
   start_over: [object, null];
+  stop: [object, null];
   fix: [{ revision: number; index: number }, null];
   install: [{ mod: string }, Installation];
 }

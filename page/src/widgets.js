@@ -1,9 +1,11 @@
 // Pieces that several parts show.
 
-import { h, labelled } from "./dom.js";
+import { button, h, labelled } from "./dom.js";
 import { message, place } from "./format.js";
 import { attempt } from "./notice.js";
 import { latest } from "./server.js";
+
+const MOST_RELATED = 8;
 
 /**
  * A field for one of the session's ranges.
@@ -15,8 +17,12 @@ export function rangeField(label, name) {
     input.value = String(latest.session?.range[name]);
   };
   const change = async () => {
-    const range = latest.session && { ...latest.session.range, [name]: Math.round(input.valueAsNumber) };
-    if (!range || !input.value || !(await attempt("range", range))) show();
+    const [now, value] = [latest.session?.range, Math.round(input.valueAsNumber)];
+    if (!now || !Number.isSafeInteger(value)) return show();
+    const range = { ...now, [name]: value };
+    // On the way from 0 to 20 to 30 to 50, the first end passes the last.
+    if (name === "first_floor" && value > now.last_floor) range.last_floor = value + now.last_floor - now.first_floor;
+    if (!(await attempt("range", range))) show();
   };
   const input = h("input", { type: "number", step: 1, change });
   return { element: labelled(label, input), draw: () => document.activeElement === input || show() };
@@ -46,7 +52,7 @@ export function modSwitch(mod) {
   const change = async () => {
     if (!(await attempt("switch", { mod: mod.path, on: input.checked }))) input.checked = !input.checked;
   };
-  const attributes = { type: "checkbox", role: "switch", checked: mod.on, "data-key": `switch ${mod.id}` };
+  const attributes = { type: "checkbox", role: "switch", checked: mod.on, "data-key": `switch ${mod.path}` };
   const input = h("input", { ...attributes, "aria-label": `Load ${mod.id}`, change });
   return input;
 }
@@ -74,6 +80,19 @@ function quoted({ source, line, column, end_line, end_column }) {
   return sourceLine(line, piece(indent, start), h("mark", {}, piece(start, end)), piece(end));
 }
 
+/** @param {string} lua */
+function scenarioOf(lua) {
+  const play = async () => {
+    if (
+      (await attempt("start_over", {})) &&
+      (await attempt("step", { lua: lua.includes("game.restart") ? lua : `game.restart()\n${lua}` }))
+    ) {
+      location.hash = "#console";
+    }
+  };
+  return h("div", { class: "scenario" }, h("pre", { class: "source" }, lua), button("Play it", play));
+}
+
 /**
  * @param {Finding} finding
  * @param {Child[]} more
@@ -92,9 +111,11 @@ export function findingCard(finding, ...more) {
     ),
     h("p", {}, message(finding.message)),
     quoted(finding),
-    related?.map((other) => h("p", { class: "help" }, h("code", {}, place(other)), " ", message(other.message))),
+    related
+      ?.slice(0, MOST_RELATED)
+      .map((other) => h("p", { class: "help" }, h("code", {}, place(other)), " ", message(other.message))),
     help && h("p", { class: "help" }, message(help)),
-    scenario && h("p", { class: "help" }, "Seen after ", h("code", {}, scenario)),
+    scenario && scenarioOf(scenario),
     more,
   );
 }

@@ -98,12 +98,12 @@ pageTest("a mod's names, prints and source stay text", async (rig) => {
   }
 });
 
-pageTest("each part fits half a screen, has named controls, and is reached by keyboard", async (rig) => {
+pageTest("each part fits a phone's width, has named controls, and is reached by keyboard", async (rig) => {
   rig.copyBundled();
   const page = await rig.serve("m");
-  await page.setViewportSize({ width: 640, height: 800 });
+  await page.setViewportSize({ width: 380, height: 800 });
   await page.getByRole("tab", { name: "Console" }).focus();
-  for (const name of ["Curve", "Playthrough", "Tower", "Findings", "Console"]) {
+  for (const name of ["Curve", "Playthrough", "Network", "Tower", "Screen", "Findings", "Changes", "Console"]) {
     await page.keyboard.press("ArrowRight");
     await page.getByRole("tab", { name, selected: true }).waitFor();
     await settled(page);
@@ -111,6 +111,10 @@ pageTest("each part fits half a screen, has named controls, and is reached by ke
     assert.equal(await page.locator("html, .panel, .settings-list, .bar").evaluateAll(isTooWide), false, name);
     const unnamed = /- (button|textbox|spinbutton|slider|combobox|switch|checkbox|link)( \[.*\])?(:.*)?$/m;
     assert.doesNotMatch(await page.locator("body").ariaSnapshot(), unnamed);
+  }
+  for (const it of [page.getByRole("heading", { level: 1 }), page.getByRole("button", { name: "Install" })]) {
+    const { x, width } = await it.boundingBox();
+    assert.ok(width > 50 && x + width <= 380);
   }
   const background = () => page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
   const light = await background();

@@ -8,7 +8,7 @@ import os from "node:os";
 import path from "node:path";
 import readline from "node:readline";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 const TOWERHOST = process.env.TOWERHOST ?? path.join(PROJECT, "target/debug/towerhost");
@@ -21,10 +21,12 @@ function findChromium() {
   return process.env.CHROMIUM ?? found ?? assert.fail("put chromium on PATH, or its path in CHROMIUM");
 }
 
-export const browser = await chromium.launch({
-  executablePath: findChromium(),
-  args: ["--disable-gpu", "--disable-quic"],
-});
+export const browser = process.env.FIREFOX
+  ? await firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX })
+  : await chromium.launch({
+      executablePath: findChromium(),
+      args: ["--disable-gpu", "--disable-quic"],
+    });
 
 export class Rig {
   folder = fs.mkdtempSync(path.join(os.tmpdir(), "tower hôte"));

@@ -53,3 +53,33 @@ export async function download(page, name) {
   const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name }).click()]);
   return fs.readFileSync(await file.path(), "utf8");
 }
+
+/** Replaces a field's text key by key. */
+export async function type(locator, text) {
+  await locator.click();
+  await locator.press("Control+a");
+  await locator.pressSequentially(text, { delay: 30 });
+}
+
+/** Presses the mouse for as long as a person does, in which time the page may redraw. */
+export const pressMouse = (locator) => locator.click({ delay: 120 });
+export const misses = (scope, text) =>
+  scope.getByText(text).filter({ visible: true }).first().waitFor({ state: "detached" });
+
+export async function run(page, lua) {
+  await field(page, "A line of Lua").fill(lua);
+  await page.keyboard.press("Enter");
+}
+
+/** A mod that multiplies each rate by its setting `times`, which takes 1 to 5. */
+export function writeScaling(rig, folder = "m", parameter = "Min: 1\n    Max: 5\n    Step: 0.5") {
+  rig.write(
+    `${folder}/entry.lua`,
+    `${block("times = 2,")}function on_user_spawned(user) user.daily_rate = user.daily_rate * config.times end`,
+  );
+  rig.write(`${folder}/mod.jsonc`, JSON.stringify({ id: folder.split("/").at(-1).replace("-old", "") }));
+  rig.write(
+    `${folder}/metadata.yaml`,
+    `Parameters:\n  - Name: times\n    Label: times\n    Type: number\n    Default: 2\n    ${parameter}\n`,
+  );
+}

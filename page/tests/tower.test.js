@@ -1,7 +1,7 @@
 // Tower and Console.
 
 import assert from "node:assert/strict";
-import { block, click, field, hasValue, openPart, pageTest, sees } from "./support.js";
+import { block, click, field, hasValue, openPart, pageTest, run, sees } from "./support.js";
 
 const DEVICE_MOD = `${block("times = 2,")}function on_device_spawned(device)
     local logic = device.logic_controller
@@ -21,11 +21,6 @@ function on_player_input(event)
     if event.get_class() == "InputEventKey" and event.is_pressed() and event.get_keycode() == 77 then pay(500) end
 end
 function on_game_host_eod() print("good night") end`;
-
-async function run(page, lua) {
-  await field(page, "A line of Lua").fill(lua);
-  await page.keyboard.press("Enter");
-}
 
 pageTest("a mod of devices opens on the tower, where a number leads to its line", async (rig) => {
   rig.write("m/entry.lua", DEVICE_MOD);

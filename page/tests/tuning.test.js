@@ -101,7 +101,7 @@ pageTest("solving sets the value that reaches a target, or says that none does",
   await field(page, "Floor").fill("6");
   await field(page, "Daily rate, from 400").fill("99999");
   await click(page, "Solve");
-  await sees(page, "No value of Steepness reaches that");
+  await sees(page, "its range in metadata.yaml");
   await field(page, "Daily rate, from 400").fill("2200");
   await click(page, "Solve");
   await seesRates(page, 6, "5.5", "2,200", "2,800");

@@ -186,7 +186,9 @@ impl Host {
     pub fn find(&self, class_or_name: &str) -> Option<Object> {
         let search = |world: &mut World| {
             let matches = |world: &mut World, node| {
-                world.is_found_as(node, class_or_name) || world.name(node).text() == class_or_name
+                world.is_found_as(node, class_or_name)
+                    || world.name(node).text() == class_or_name
+                    || world.is_a(node, "User") && world.get(node, "username").text() == class_or_name
             };
             Ok(world.search(world.roots.root, matches).map(|node| world.handle(node)))
         };

@@ -138,6 +138,7 @@ impl Builder {
             states: RefCell::default(),
             next_owner: Cell::new(0),
             used_inputs: RefCell::default(),
+            set_by_scripts: RefCell::default(),
             judges_hooks: Cell::new(true),
         });
         inner.restart(&Restart::default())?;

@@ -1,7 +1,10 @@
 //! What a player could do next, and whether the mods answered the last thing.
 
 use super::Host;
+use crate::base::error::refuse;
 use crate::game::api::Hook;
+use crate::world::{Id, World};
+use crate::{Object, Result};
 
 pub struct Button {
     pub text: String,
@@ -20,6 +23,35 @@ impl Host {
     /// The keys that were pressed, the commands that were run and the buttons that were clicked.
     pub(crate) fn used_inputs(&self) -> Vec<String> {
         self.inner.used_inputs.borrow().iter().cloned().collect()
+    }
+
+    /// The control with these places among its siblings, each counted from 0, from the outermost.
+    pub(super) fn control_at(&self, places: &[u64]) -> Result<Object> {
+        self.with_world(|world| {
+            let all = world.controls();
+            let found = places.iter().try_fold((None, &all), |(_, among), place| {
+                among.get(*place as usize).map(|it| (it.id, &it.children))
+            });
+            let Some((Some(id), _)) = found else {
+                refuse!("no control is in that place; game.controls() lists them")
+            };
+            Ok(world.handle(id))
+        })
+    }
+
+    pub(super) fn use_control(
+        &self,
+        control: Object,
+        class: &str,
+        action: impl FnOnce(&mut World, Id) -> Result<()>,
+    ) -> Result<()> {
+        self.inner.step(|world| match super::actions::live(world, control)? {
+            id if world.is_a(id, class) => {
+                self.note_used(world.get(id, "text").text());
+                action(world, id)
+            }
+            _ => refuse!("{control} isn't a {class}"),
+        })
     }
 
     /// Later restarts and reloads report no dead hooks, and are quicker for it.

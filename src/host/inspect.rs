@@ -118,6 +118,15 @@ impl Host {
             .collect()
     }
 
+    pub(crate) fn set_by_scripts(&self) -> std::collections::BTreeMap<(u32, String), crate::Value> {
+        self.inner.set_by_scripts.borrow().clone()
+    }
+
+    /// Lets the mods' errors be reported again if they recur.
+    pub(crate) fn forget_errors(&self) {
+        self.inner.shared.journal.forget_errors();
+    }
+
     pub(crate) fn pulse(&self) -> Arc<Pulse> {
         self.inner.shared.watchdog.pulse.clone()
     }

@@ -62,6 +62,14 @@ impl Journal {
         newer.ends.push(newer.text.len());
     }
 
+    pub fn forget_errors(&self) {
+        let Findings { list, seen, kinds } = &mut *self.findings.borrow_mut();
+        for error in list.extract_if(.., |it| it.severity == crate::Severity::Error) {
+            seen.remove(&error.identity());
+            kinds.remove(&(error.mod_id, error.code));
+        }
+    }
+
     /// The latest lines that the mods printed.
     pub fn logs(&self) -> Vec<String> {
         let lines = |page: &LogPage| {

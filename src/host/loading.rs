@@ -58,6 +58,7 @@ impl HostInner {
         self.shared.seed.set(seed);
         self.shared.pending_cost.set(self.shared.pending_cost.get() + 50_000);
         self.shared.history.take();
+        self.set_by_scripts.take();
         let assumptions = [&self.setup.assumptions[..], &restart.assumptions].concat();
         let world = World::new(game, seed, restart.world.unwrap_or(self.setup.world), &assumptions);
 

@@ -32,11 +32,13 @@ pub use player::{Day, Player};
 pub use setup::{Monitor, Setup};
 pub use watcher::{Saves, Wake, Watcher};
 
+use crate::Value;
 use crate::host::bridge::{Dispatch, Label, Payload, Sandbox, SharedState};
 use crate::package::{Collection, Package, settings::Override};
 use crate::world::{Id, Owner};
 use crate::{Finding, Game};
 use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 
 /// A simulated game with mods loaded in it.
 ///
@@ -61,6 +63,8 @@ struct HostInner {
     next_owner: Cell<u32>,
     /// The keys, commands and buttons that have been used.
     used_inputs: RefCell<FxHashSet<String>>,
+    /// What scripts have last set, by each object's number and property.
+    set_by_scripts: RefCell<BTreeMap<(u32, String), Value>>,
     /// Whether loading a mod looks for its dead hooks, which takes parsing it.
     judges_hooks: Cell<bool>,
 }

@@ -136,9 +136,7 @@ pub fn dependency_findings(
             (None, None) if required => {
                 let known = others.iter().map(|other| other.id.as_str()).filter(|other| *other != package.id);
                 let help = nearest(id, known.chain([GAME_ID, BRIDGE_ID]))
-                    .map_or("give its folder on the command line too".to_owned(), |near| {
-                        format!("did you mean `{near}`?")
-                    });
+                    .map_or("load its folder too".to_owned(), |near| format!("did you mean `{near}`?"));
                 let finding = problem(format!("the mod needs {id} {wanted}, which isn't loaded"), help);
                 absent.push(manifest.place(id, finding).about(format!("{ABSENT}{id}")));
             }

@@ -17,7 +17,7 @@ pub struct Sources {
 }
 
 /// Files' contents by their absolute paths. Each is read in place of the file on disk, which needn't exist.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Unsaved(Arc<BTreeMap<PathBuf, Vec<u8>>>);
 
 impl Sources {

@@ -353,3 +353,26 @@ fn dictionaries_merge_and_copy_deeply() {
     .prints(&[r#"{ "x": 1.0, "list": [], "y": 3.0 } 2 1 true"#])
     .notes(&[]);
 }
+
+#[test]
+fn the_controls_read_as_text_and_reading_changes_nothing() {
+    let scratch = crate::support::Scratch::of_mod(
+        "function on_game_state_ready() local box = create_node('VBoxContainer', 'Shop') ModApiV1.get_base_ui().add_child(box)
+            for _, name in ipairs{'One', 'Two', 'Hidden'} do local it = create_node('Button', name) it.text = 'Buy' it.visible = name ~= 'Hidden'
+                it.connect('pressed', function() print(name) end) box.add_child(it) end
+            local dialog = create_node('AcceptDialog', 'Note') box.add_child(dialog) dialog.popup() end",
+    );
+    crate::support::spec(
+        &scratch,
+        r#"it("lists and clicks", function()
+            local next_id = function() return game.create("Node").get_instance_id() end
+            local first, second = next_id(), next_id()
+            assert.equal('VBoxContainer Shop\n  Button One "Buy"\n  Button Two "Buy"\n  AcceptDialog Note', game.controls())
+            assert.equal(second - first, next_id() - second)
+            game.click(game.control(1, 1))
+            assert.same({"One"}, game.logs())
+            assert.has_error(function() game.control(1, 9) end)
+            assert.has_error(function() game.fill(game.control(1, 1), "x") end)
+        end)"#,
+    );
+}

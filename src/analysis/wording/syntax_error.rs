@@ -1,6 +1,7 @@
 //! `syntax-error`, with the fix for syntax from other languages and newer Luas.
 
 use crate::package::File;
+use crate::package::syntax::Span;
 use crate::{Code, Finding};
 
 pub const NOTHING_RUNS: &str = "none of a file runs until all of it compiles";
@@ -62,9 +63,18 @@ pub fn syntax_error(file: &File, message: &str) -> Finding {
         }
         None => NOTHING_RUNS,
     };
+    let start = file
+        .line_span(line)
+        .zip(file.line(line).filter(|it| code.contains("!=") && it.matches("!=").count() == 1));
+    let unequal = start
+        .and_then(|(span, text)| Some(span.start as usize + text.find("!=")?))
+        .map(|at| file.edit(Span::new(at, at + 2), "~="));
     // An error at the end of the file is reported on a line that may not exist.
     let line = line.min(file.text.lines().count().max(1) as u32);
-    Finding::new(Code::SYNTAX_ERROR, crate::base::text::excerpt(cause, 300)).at(&file.name, line).help(help)
+    Finding::new(Code::SYNTAX_ERROR, crate::base::text::excerpt(cause, 300))
+        .at(&file.name, line)
+        .help(help)
+        .offer("Change to `~=`", unequal)
 }
 
 /// For a line that LuaJIT compiles only because it takes each character outside ASCII for a letter.

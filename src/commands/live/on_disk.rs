@@ -20,7 +20,13 @@ pub struct ModsOnDisk {
 
 impl ModsOnDisk {
     pub fn read(paths: &[PathBuf]) -> Result<Self> {
-        let packages = discover(paths)?.packages;
+        // One of several that is gone mustn't end the following of the others.
+        let readable: Vec<PathBuf> = paths
+            .iter()
+            .filter(|it| paths.len() > 1 && discover(std::slice::from_ref(it)).is_ok())
+            .cloned()
+            .collect();
+        let packages = discover(if readable.is_empty() { paths } else { &readable })?.packages;
         Ok(Self { stamp: stamp(paths, &packages), packages })
     }
 

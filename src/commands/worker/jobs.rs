@@ -2,6 +2,7 @@
 
 use super::Job;
 use crate::commands::diff;
+use crate::commands::live::tower::running;
 use crate::commands::{check, curve, fix, install, live, simulate, solve, spec};
 use crate::host::Monitor;
 use crate::{Event, Result};
@@ -29,6 +30,7 @@ jobs! {
     diff, (), |request, monitor, _| diff::run(request, monitor);
     fix, Event, |request, monitor, emit| fix::run(request, monitor, |event| emit(event.clone()));
     install, (), |request, monitor, _| install::run(request, monitor, |_| {});
+    running, (), |request, monitor, _| running::run(request, monitor);
     simulate, (), |request, monitor, _| simulate::run(request, monitor);
     solve, (), |request, monitor, _| solve::run(request, monitor);
     spec, spec::Outcome, |request, monitor, emit| spec::run(request, monitor, emit);

@@ -3,14 +3,16 @@
 use crate::Result;
 use crate::base::error::refuse;
 use crate::commands::worker::{Live, Service, Worker, serve};
-use crate::commands::{check, curve, fix, install, live, simulate, solve, spec};
+use crate::commands::{check, curve, diff, fix, install, live, simulate, solve, spec};
 use crate::frontends::dap;
 
 const SERVICES: &[(&str, fn())] = &[
     service::<Live>(),
     service::<Worker<install::Request>>(),
     service::<Worker<live::tower::Request>>(),
-    service::<Worker<check::Request>>(),
+    service::<Worker<live::tower::running::Request>>(),
+service::<Worker<diff::Request>>(),
+service::<Worker<check::Request>>(),
     service::<Worker<fix::Request>>(),
     service::<Worker<curve::Request>>(),
     service::<Worker<simulate::Request>>(),

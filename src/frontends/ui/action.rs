@@ -10,9 +10,11 @@ use super::app::App;
 use super::view;
 use super::workspace::{Range, Workspace};
 use crate::base::error::refuse;
+use crate::commands::simulate;
 use crate::commands::worker::{Job, Worker};
 use crate::commands::{configure, curve, install, pack, scaffold, solve};
 use crate::host::{Monitor, Setup};
+use crate::package::metadata;
 use crate::{Game, Result, Severity};
 
 /// A `mod` is an opened mod's path.
@@ -22,6 +24,8 @@ pub enum Action {
     Places,
     Open {
         paths: Vec<String>,
+        #[serde(default)]
+        as_player: bool,
     },
     Create {
         parent: String,
@@ -59,6 +63,7 @@ pub enum Action {
         lua: String,
     },
     StartOver,
+    Stop,
     /// A finding's place in the result of that revision.
     Fix {
         revision: u64,
@@ -76,6 +81,8 @@ pub enum PartName {
     Playthrough,
     Tower,
     Findings,
+    Network,
+    Changes,
 }
 
 #[derive(Deserialize)]
@@ -91,7 +98,7 @@ impl Action {
             Self::Places => return Ok(view::places(app.mods_folder.as_deref())),
             Self::Solve { r#mod, name, target } => return solve_for(app, &r#mod, &name, &target),
             Self::Install { r#mod } => return install_mod(app, &r#mod),
-            Self::Open { paths } => open(app, &paths)?,
+            Self::Open { paths, as_player } => open(app, &paths, as_player)?,
             Self::Create { parent, name } => create(app, &parent, name.trim())?,
             Self::Set { r#mod, name, value } => return set(app, &r#mod, &name, value.as_deref()),
             Self::Save => save(app)?,
@@ -105,9 +112,12 @@ impl Action {
             Self::Refresh { part: PartName::Playthrough } => app.playthrough.ask(),
             Self::Refresh { part: PartName::Tower } => app.tower.ask(),
             Self::Refresh { part: PartName::Findings } => app.findings.ask(),
+            Self::Refresh { part: PartName::Network } => app.network.ask(),
+            Self::Refresh { part: PartName::Changes } => app.changes.ask(),
             Self::Pin => app.curve.pin(app)?,
             Self::Unpin { name } => app.curve.unpin(app, &name),
             Self::Step { lua } => app.tower.step(app, lua)?,
+            Self::Stop => app.tower.stop(app),
             Self::StartOver => app.tower.start_over(app),
             Self::Fix { revision, index } => app.findings.fix(app, revision, index)?,
         }
@@ -122,11 +132,11 @@ fn typed_path(text: &str) -> PathBuf {
     in_home.map_or_else(|| path.to_owned(), |(rest, home)| home.join(rest))
 }
 
-fn open(app: &Arc<App>, paths: &[String]) -> Result<()> {
+fn open(app: &Arc<App>, paths: &[String], as_player: bool) -> Result<()> {
     if paths.is_empty() || paths.iter().any(|path| path.trim().is_empty()) {
         refuse!("give the path of a mod");
     }
-    app.open(paths.iter().map(|path| typed_path(path)).collect())
+    app.open(paths.iter().map(|path| typed_path(path)).collect(), as_player)
 }
 
 fn create(app: &Arc<App>, parent: &str, name: &str) -> Result<()> {
@@ -142,7 +152,7 @@ fn create(app: &Arc<App>, parent: &str, name: &str) -> Result<()> {
         refuse!("{} exists already; open it, or choose another name", folder.display());
     }
     scaffold::new(&folder)?;
-    app.open(vec![folder])
+    app.open(vec![folder], false)
 }
 
 /// Answers with the revision that has the value, so that a tab can tell older sessions from newer ones.
@@ -153,18 +163,29 @@ fn set(app: &App, path: &str, name: &str, value: Option<&str>) -> Result<Json> {
     })
 }
 
+/// Each mod is saved by itself, so one that can't be written keeps only its own changes unsaved.
 fn save(app: &App) -> Result<()> {
-    let workspace = app.workspace().clone();
-    let saved =
-        workspace.mods.iter().try_for_each(|open| match workspace.drafts_of(open).collect::<Vec<_>>() {
-            values if values.is_empty() => Ok(()),
-            values => {
-                configure::run(&configure::Request { paths: vec![open.source.clone()], values, reset: false })
-                    .map(drop)
-            }
-        });
+    let (workspace, mut saved, mut failures) = (app.workspace().clone(), Vec::new(), Vec::new());
+    for open in workspace.mods.iter().filter(|open| workspace.drafts_of(open).next().is_some()) {
+        let request = configure::Request {
+            paths: vec![open.source.clone()],
+            values: workspace.drafts_of(open).collect(),
+            reset: false,
+        };
+        match configure::run(&request) {
+            Ok(_) => saved.push(open.package.id.clone()),
+            Err(error) => failures.push(format!("{} wasn't saved: {error}.", open.package.id)),
+        }
+    }
     app.read_again();
-    saved
+    if !failures.is_empty() {
+        refuse!(
+            "{}{}",
+            failures.join(" "),
+            saved.iter().map(|id| format!(" {id} was saved.")).collect::<String>()
+        );
+    }
+    Ok(())
 }
 
 fn choose_game(app: &App, game: Option<Game>) {
@@ -172,6 +193,7 @@ fn choose_game(app: &App, game: Option<Game>) {
         workspace.setup.game = game;
         workspace.selection_revision += 1;
         workspace.touch_all();
+        workspace.revisions.changes += 1;
     });
 }
 
@@ -192,10 +214,23 @@ fn solve_for(app: &App, path: &str, name: &str, target: &Target) -> Result<Json>
             (wanted, solve::Target::Played(super::parts::simulation(&workspace, day), goal))
         }
     };
-    let found = run_once(&solve::Request { key, wanted, target })?;
-    Ok(
-        json!({"value": found.value.to_string(), "got": found.got, "reached": found.reached, "has_effect": found.has_effect}),
-    )
+    let mut request = solve::Request { key, wanted, target };
+    let found = run_once(&request)?;
+    let open = workspace.mod_at(path)?;
+    let is_bounded = open.package.parameter(name).is_some_and(|it| it.min.is_some() || it.max.is_some());
+    let mut outside = None;
+    if is_bounded && found.has_effect && !found.reached {
+        // With an empty metadata.yaml the setting has no bounds.
+        let (solve::Target::Rate { sources, .. }
+        | solve::Target::Played(simulate::Request { sources, .. }, _)) = &mut request.target;
+        sources.unsaved =
+            open.package.files.get(metadata::NAME).iter().map(|file| (&file.path, "")).collect();
+        outside = run_once(&request).ok().filter(|it| it.reached).map(|it| it.value);
+    }
+    Ok(json!({
+        "value": found.value.to_string(), "got": found.got, "reached": found.reached, "has_effect": found.has_effect,
+        "tried": found.tried, "is_bounded": is_bounded, "outside": outside, "uncounted": Vec::from_iter(found.uncounted.iter().map(ToString::to_string)),
+    }))
 }
 
 fn install_mod(app: &App, path: &str) -> Result<Json> {
@@ -203,8 +238,16 @@ fn install_mod(app: &App, path: &str) -> Result<Json> {
         refuse!("this user has no data folder; start again with --mods-folder")
     };
     let workspace = app.workspace().clone();
+    let open = workspace.mod_at(path)?;
+    if !workspace.is_loaded(&open) {
+        refuse!(
+            "Didn't install {}: another open mod has the id {}, and is the one that is loaded.",
+            open.package.folder,
+            open.package.id
+        );
+    }
     let setup = Setup { as_game: false, ..workspace.setup.clone() };
-    let pack = pack::Request { path: workspace.mod_at(path)?.source, setup, deny_warnings: false };
+    let pack = pack::Request { path: open.source, setup, deny_warnings: false };
     let done = run_once(&install::Request { pack, to })?;
     Ok(json!({
         "is_installed": done.outcome != install::Outcome::Held,

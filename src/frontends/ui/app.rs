@@ -5,12 +5,14 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use tokio::sync::watch;
 
+use super::parts::Changes;
 use super::parts::{Checked, Curves, Playthrough, Slot, Tower};
 use super::workspace::Workspace;
 use super::{Plan, view};
 use crate::Result;
 use crate::base::threads::locked;
 use crate::commands::live::ModsOnDisk;
+use crate::commands::live::tower::running;
 use crate::host::Saves;
 
 /// The newest JSON of one kind, which each tab follows.
@@ -22,6 +24,8 @@ pub struct App {
     pub curve: Slot<Curves>,
     pub playthrough: Slot<Playthrough>,
     pub tower: Slot<Tower>,
+    pub network: Slot<running::Response>,
+    pub changes: Slot<Changes>,
     pub findings: Slot<Checked>,
     pub mods_folder: Option<PathBuf>,
     poll: bool,
@@ -38,27 +42,33 @@ impl App {
             curve: Slot::default(),
             playthrough: Slot::default(),
             tower: Slot::default(),
+            network: Slot::default(),
+            changes: Slot::default(),
             findings: Slot::default(),
             mods_folder: plan.mods_folder,
             poll: plan.poll,
             saves: Mutex::default(),
         });
         if !plan.paths.is_empty() {
-            app.open(plan.paths)?;
+            app.open(plan.paths, false)?;
         }
         Slot::keep(&app, |app| &app.curve);
         Slot::keep(&app, |app| &app.playthrough);
         Slot::keep(&app, |app| &app.tower);
+        Slot::keep(&app, |app| &app.network);
+        Slot::keep(&app, |app| &app.changes);
         Slot::keep(&app, |app| &app.findings);
         Ok(app)
     }
 
-    pub fn topics(&self) -> [(&'static str, &Topic); 5] {
+    pub fn topics(&self) -> [(&'static str, &Topic); 7] {
         [
             ("session", &self.session),
             ("curve", &self.curve.topic),
             ("playthrough", &self.playthrough.topic),
             ("tower", &self.tower.topic),
+            ("network", &self.network.topic),
+            ("changes", &self.changes.topic),
             ("findings", &self.findings.topic),
         ]
     }
@@ -77,17 +87,20 @@ impl App {
         result
     }
 
-    pub fn open(self: &Arc<Self>, paths: Vec<PathBuf>) -> Result<()> {
+    pub fn open(self: &Arc<Self>, paths: Vec<PathBuf>, is_player: bool) -> Result<()> {
         let (on_disk, app, followed) = (ModsOnDisk::read(&paths)?, self.clone(), paths.clone());
         self.change(|workspace| {
             let saves = on_disk.follow(paths.clone(), self.poll, move |on_disk| {
                 app.change(|workspace| (workspace.paths == followed).then(|| workspace.take_files(on_disk)));
             })?;
             workspace.open(paths, on_disk)?;
+            workspace.is_player = is_player;
             *locked(&self.saves) = Some(saves);
             self.curve.clear();
             self.playthrough.clear();
             self.tower.clear();
+            self.network.clear();
+            self.changes.clear();
             self.findings.clear();
             Ok(())
         })

@@ -13,8 +13,11 @@ use crate::commands::curve::Series;
 use crate::commands::live::{ModsOnDisk, source_of};
 use crate::commands::simulate;
 use crate::host::Setup;
+use crate::package::Unsaved;
 use crate::package::settings::{self, Override};
 use crate::package::{Package, Sources};
+use crate::package::{choose_game, load_order};
+use crate::package::{manifest, metadata};
 
 #[derive(Clone, Default)]
 pub struct Workspace {
@@ -39,6 +42,11 @@ pub struct Workspace {
     /// Grows with each change that a running mod could notice.
     pub input_revision: u64,
     pub revisions: Revisions,
+    /// The mods are a player's: they run as in the game, and in one version of it.
+    pub is_player: bool,
+    /// The text of the mods' sources and manifests, now and before the last save that changed it.
+    files: Unsaved,
+    pub files_before_save: Option<Unsaved>,
 }
 
 #[derive(Clone)]
@@ -55,6 +63,7 @@ pub struct Revisions {
     pub playthrough: u64,
     pub tower: u64,
     pub findings: u64,
+    pub changes: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -62,8 +71,8 @@ pub struct Range {
     pub first_floor: i64,
     pub last_floor: i64,
     pub base: i64,
-    pub days: u32,
-    pub runs: u32,
+    pub days: i64,
+    pub runs: i64,
 }
 
 impl Default for Range {
@@ -72,8 +81,8 @@ impl Default for Range {
             first_floor: 0,
             last_floor: 20,
             base: 400,
-            days: simulate::DEFAULT_DAYS,
-            runs: simulate::DEFAULT_RUNS,
+            days: simulate::DEFAULT_DAYS.into(),
+            runs: simulate::DEFAULT_RUNS.into(),
         }
     }
 }
@@ -111,13 +120,32 @@ impl Workspace {
         if on_disk.packages.is_empty() {
             return;
         }
+        let texts = on_disk.packages.iter().filter(|it| !it.files.is_archive()).flat_map(|package| {
+            let manifests =
+                [manifest::NAME, metadata::NAME].into_iter().filter_map(|name| package.files.get(name));
+            package
+                .sources()
+                .unwrap_or_default()
+                .into_iter()
+                .chain(manifests)
+                .map(|file| (file.path.clone(), file.bytes.clone()))
+        });
+        let earlier = std::mem::replace(&mut self.files, texts.collect());
+        if earlier != self.files {
+            self.files_before_save = Some(earlier).filter(|_| !self.mods.is_empty());
+            self.revisions.changes += 1;
+        }
         let before = std::mem::take(&mut self.mods);
         for package in on_disk.packages {
             let keys = configure::settings_of(&package).map(|it| it.keys).unwrap_or_default();
             let mut open = OpenMod { source: source_of(&package), keys: keys.into(), package };
             match before.iter().find(|old| old.root() == open.root()) {
-                // A file that doesn't parse hides its keys, and they will be back.
-                Some(old) if !old.has_values_of(&open) && open.package.entry.syntax().is_err() => {
+                // A file that doesn't parse, or has lost its block in the middle of an edit, hides its keys. They will be back.
+                Some(old)
+                    if !old.has_values_of(&open)
+                        && (open.package.entry.syntax().is_err()
+                            || open.package.block().is_err() && self.drafts_of(old).next().is_some()) =>
+                {
                     open.keys = old.keys.clone()
                 }
                 _ => self.drafts.retain(|(root, key), value| {
@@ -132,7 +160,7 @@ impl Workspace {
     }
 
     pub fn touch_all(&mut self) {
-        let Revisions { curve, playthrough, tower, findings } = &mut self.revisions;
+        let Revisions { curve, playthrough, tower, findings, .. } = &mut self.revisions;
         [&mut self.input_revision, curve, playthrough, tower, findings].into_iter().for_each(|it| *it += 1);
     }
 
@@ -142,6 +170,17 @@ impl Workspace {
 
     pub fn running(&self) -> impl Iterator<Item = &OpenMod> {
         self.mods.iter().filter(|open| self.is_on(open))
+    }
+
+    /// False if it is switched off, or the game would take another mod of its id in its place.
+    pub fn is_loaded(&self, open: &OpenMod) -> bool {
+        let namesakes: Vec<Package> = self
+            .running()
+            .filter(|it| it.package.id == open.package.id)
+            .map(|it| it.package.clone())
+            .collect();
+        let winner = || load_order(&namesakes, choose_game(self.setup.game, &namesakes).0).0.pop();
+        self.is_on(open) && (namesakes.len() == 1 || winner().is_some_and(|it| it.files.root == open.root()))
     }
 
     /// An opened mod by its path, as the page was told it.
@@ -168,12 +207,14 @@ impl Workspace {
     /// Tries a value without saving it. `None` goes back to the file's.
     pub fn draft(&mut self, open: &OpenMod, key: &str, value: Option<&str>) -> Result<()> {
         let place = (open.root().to_owned(), key.to_owned());
-        match value.map(|value| open.unlike_file(key, value)).transpose()?.flatten() {
-            Some(value) => self.drafts.insert(place, value),
-            None => self.drafts.remove(&place),
+        let judged = value.map(|value| open.unlike_file(key, value)).transpose();
+        // A refused value also takes back what was typed on the way to it, such as the 1 of 10.
+        match &judged {
+            Ok(Some(Some(value))) => self.drafts.insert(place, value.clone()),
+            _ => self.drafts.remove(&place),
         };
         self.touch_all();
-        Ok(())
+        judged.map(drop)
     }
 
     pub fn drop_drafts(&mut self) {
@@ -194,8 +235,8 @@ impl Workspace {
             ("a floor's number", new.first_floor, -1_000_000..=1_000_000),
             ("the last floor", new.last_floor, new.first_floor..=new.first_floor.saturating_add(1_000)),
             ("the base rate", new.base, 1..=1_000_000_000),
-            ("the number of days", new.days.into(), 1..=1_000),
-            ("the number of towers", new.runs.into(), 1..=1_000),
+            ("the number of days", new.days, 1..=1_000),
+            ("the number of towers", new.runs, 1..=1_000),
         ];
         if let Some((what, given, allowed)) =
             limits.iter().find(|(_, given, allowed)| !allowed.contains(given))
@@ -203,9 +244,7 @@ impl Workspace {
             refuse!("{what} can be {} to {}, not {given}", allowed.start(), allowed.end());
         }
         let old = std::mem::replace(&mut self.range, new);
-        if old.base != new.base {
-            self.pins.clear();
-        }
+
         self.revisions.curve += 1;
         self.revisions.playthrough += u64::from((old.days, old.runs) != (new.days, new.runs));
         Ok(())
@@ -214,7 +253,9 @@ impl Workspace {
     /// The mods that are switched on.
     pub fn sources(&self) -> Sources {
         let each = || self.running().map(|open| open.source.clone()).collect();
-        Sources::on_disk(if self.off.is_empty() { self.paths.clone() } else { each() })
+        let has_all = self.paths.len() == 1
+            || self.paths.iter().all(|path| self.mods.iter().any(|it| it.root().starts_with(path)));
+        Sources::on_disk(if self.off.is_empty() && has_all { self.paths.clone() } else { each() })
     }
 
     /// The setup with the drafts as its overrides.
@@ -222,7 +263,11 @@ impl Workspace {
         let applicable = |open: &OpenMod| {
             settings::relevant(std::slice::from_ref(&open.package), &self.drafts_of(open).collect::<Vec<_>>())
         };
-        Setup { overrides: self.running().flat_map(applicable).collect(), ..self.setup.clone() }
+        Setup {
+            overrides: self.running().flat_map(applicable).collect(),
+            as_game: self.setup.as_game || self.is_player,
+            ..self.setup.clone()
+        }
     }
 }
 

@@ -51,7 +51,7 @@ impl SandboxState {
             Cause::Interrupted => Finding::new(Code::LUA_ERROR, "interrupted"),
             Cause::Instructions => self.over_limit(
                 &format!("{instructions} instructions"),
-                "look for a loop that never ends",
+                &self.advice_on_instructions(),
                 instructions_flag,
             ),
             Cause::Memory => self.over_limit(

@@ -86,6 +86,15 @@ impl SandboxState {
         charge.next_sample.set(charge.operations.get() + SAMPLE_EVERY);
     }
 
+    /// Our limit on instructions isn't the game's, so this says how far the call had come toward that.
+    pub(super) fn advice_on_instructions(&self) -> String {
+        let share =
+            budget_share(self.game_cost.at_start.get().min(self.game_cost()), self.game_cost()) * 100.0;
+        let compared =
+            format!("the limit is towerhost's own, and the call had used about {share:.0}% of the game's; ");
+        format!("{}look for a loop that never ends", if self.mod_id.is_some() { &compared } else { "" })
+    }
+
     /// A call that was stopped has a finding already.
     #[inline]
     pub(super) fn end_game_cost(&self, was_stopped: bool) {

@@ -12,6 +12,7 @@ use crate::host::relaunch::Loading;
 use crate::host::{Player, Restart};
 use crate::package::settings::Override;
 use crate::world::Variant;
+use crate::world::{Control, World};
 use crate::{Error, Finding, Function, Game, Host, Object, Result, Value};
 
 #[derive(Clone, Copy)]
@@ -43,7 +44,27 @@ const GAME: &[(&str, Call)] = &[
         one(host.add_to_cart(given.object(0)?, quantity.unwrap_or(1), variant.unwrap_or_default())?)
     }),
     ("command", |host, given| none(host.command(given.text(0)?, given.from(1))?)),
-    ("click", |host, given| none(host.click(given.text(0)?)?)),
+    ("click", |host, given| match given.at(0).as_object() {
+        Some(button) => none(host.use_control(button, "BaseButton", |world, id| {
+            world.click(id);
+            Ok(())
+        })?),
+        None => none(host.click(given.expect(0, "a button or its text", Value::as_str)?)?),
+    }),
+    ("controls", |host, _| one(Control::outline(&host.with_world(World::controls)))),
+    ("control", |host, given| {
+        let places = (0..given.0.len().max(1))
+            .map(|at| given.expect(at, "a place from 1", |it| whole_number(it)?.checked_sub(1)));
+        one(host.control_at(&places.collect::<Result<Vec<_>>>()?)?)
+    }),
+    ("choose", |host, given| {
+        let index = given.expect(1, "an item's index", Value::as_i64)?;
+        none(host.use_control(given.object(0)?, "Control", |world, id| world.choose(id, index))?)
+    }),
+    ("fill", |host, given| {
+        let text = given.text(1)?;
+        none(host.use_control(given.object(0)?, "Control", |world, id| world.fill(id, text))?)
+    }),
     ("tick", tick),
     ("end_day", |host, given| none(host.end_days(given.count(0, "a whole number of days")?.unwrap_or(1))?)),
     ("new_world", |host, given| none(host.new_world(given.options(0, ["frames"])?[0])?)),

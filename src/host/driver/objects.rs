@@ -162,7 +162,15 @@ fn call_method(stack: &mut Stack, state: &SandboxState) -> Reply {
 
 fn new_index(stack: &mut Stack, state: &SandboxState) -> Reply {
     let (this, name, value) = (object(stack, state, 0)?, stack.text(1)?, plain::read(stack, state, 2)?);
-    host_of(state)?.set(this, &name, value)?;
+    const MOST_REMEMBERED: usize = 1_000;
+    let host = host_of(state)?;
+    host.set(this, &name, value)?;
+    if host.inner.set_by_scripts.borrow().len() < MOST_REMEMBERED
+        && !host.is_quiet()
+        && let Ok(value) = host.get(this, &name)
+    {
+        host.inner.set_by_scripts.borrow_mut().insert((this.id, name), value);
+    }
     state.meter.charge(state.shared.pending_cost.take() / 4);
     Ok(0)
 }

@@ -50,6 +50,13 @@ impl World {
         button
     }
 
+    /// Whether it is the OK or Cancel that a dialog is born with. Those are made on first use.
+    pub(super) fn is_own_dialog_button(&self, id: Id) -> bool {
+        self.parent(id).is_some_and(|dialog| {
+            [OK, CANCEL].into_iter().any(|own| self.made_button(dialog, own) == Some(id))
+        })
+    }
+
     fn made_button(&self, dialog: Id, own: OwnButton) -> Option<Id> {
         self.loose(dialog, &format!("towerhost/{}", own.signal))?.object()
     }

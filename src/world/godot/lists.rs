@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::base::error::refuse;
 use crate::world::behaviours::{Arguments, Behaviours};
 use crate::world::{Array, Id, Variant, World};
 
@@ -39,6 +40,31 @@ impl World {
         let items = Rc::new(Array::new(None, Vec::new()));
         self.set_loose(list, ITEMS, Variant::Array(items.clone()));
         items
+    }
+
+    pub(super) fn item_texts(&self, list: Id) -> impl Iterator<Item = String> {
+        self.loose(list, ITEMS)
+            .unwrap_or_default()
+            .items()
+            .into_iter()
+            .step_by(WIDTH)
+            .map(|text| text.text().to_owned())
+    }
+
+    /// Does what a player does in picking an item, counted from 0.
+    pub fn choose(&mut self, list: Id, index: i64) -> crate::Result<()> {
+        let Some(row) = self.loose(list, ITEMS).and_then(|_| self.row(list, index)) else {
+            refuse!("{} has no item {index}; items count from 0", self.handle(list))
+        };
+        if self.cell(list, index, Cell::Disabled) != Some(true.into())
+            && !self.get(list, "disabled").is_true()
+        {
+            self.select_option(list, index);
+            self.deselect_all(list);
+            self.set_cell(list, row, Cell::Selected, true.into());
+            self.emit(list, "item_selected", &[index.into()]);
+        }
+        Ok(())
     }
 
     fn item_count(&mut self, list: Id) -> usize {

@@ -15,6 +15,7 @@ mod random;
 mod ranges;
 mod reflection;
 mod rich_text;
+pub mod screen;
 pub mod text;
 mod text_methods;
 pub mod timers;

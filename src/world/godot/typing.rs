@@ -1,5 +1,6 @@
 //! What a key does in the text field that has the focus.
 
+use crate::base::error::refuse;
 use crate::game::api::keys::Chord;
 use crate::world::{Id, World};
 
@@ -29,6 +30,18 @@ impl World {
             (_, Some(character)) if !chord.is_shortcut() => self.enter_text(id, &character.to_string()),
             _ => {}
         }
+    }
+
+    /// Gives a field the focus, and replaces its text as pasting would.
+    pub fn fill(&mut self, id: Id, text: &str) -> crate::Result<()> {
+        if !self.is_field(id) || !self.get(id, "editable").is_true() {
+            refuse!("{} isn't a text field that can be edited", self.handle(id));
+        }
+        self.grab_focus(id);
+        let length = self.field(id).text.len();
+        self.save_caret(id, length, 0..length);
+        self.enter_text(id, text);
+        Ok(())
     }
 
     fn step_caret(&mut self, id: Id, key: &str) {

@@ -42,6 +42,8 @@ pub(super) struct Events {
     outages: BTreeMap<i64, u64>,
     /// When each failed device is replaced.
     replacements: BTreeMap<Id, u64>,
+    /// The floor and the product of each device that has failed today.
+    pub failed_today: Vec<(i64, String)>,
     /// Nothing falls due before this.
     quiet_until: u64,
 }
@@ -207,11 +209,13 @@ impl World {
 
     pub(super) fn order_replacement(&mut self, device: Id) {
         let due = self.ticks_from_now(self.guesses.get(Guess::RepairSeconds));
-        let running = &mut self.tower.running;
-        running.events.replacements.entry(device).or_insert_with(|| {
+        if !self.tower.running.events.replacements.contains_key(&device) {
+            let (floor, product) = self.describe(device);
+            let running = &mut self.tower.running;
+            running.events.replacements.insert(device, due);
+            running.events.failed_today.push((floor.unwrap_or(0), product));
             running.today.failures += 1;
-            due
-        });
+        }
     }
 
     pub fn has_replacement_due(&self) -> bool {

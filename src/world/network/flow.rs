@@ -47,6 +47,8 @@ pub struct Demand {
     pub offered: [Vec<f64>; HOURS],
     /// For each hour, the requests that are made in a tick.
     pub requests: [f64; HOURS],
+    /// For each hop, the most that it is offered in any hour.
+    peaks: Vec<f64>,
 }
 
 pub struct Served {
@@ -96,12 +98,15 @@ impl Demand {
             // All that a floor's switches carry goes over its links too.
             (0..floors).map(switches_of).for_each(|switches| offered[switches + 1] = offered[switches]);
         }
-        Self { tenants, ..demand }
+        let peaks = (0..hops)
+            .map(|hop| demand.offered.iter().map(|offered| offered[hop]).fold(0.0, f64::max))
+            .collect();
+        Self { tenants, peaks, ..demand }
     }
 
     /// What a hop is offered in its busiest hour.
     pub fn peak(&self, hop: usize) -> f64 {
-        self.offered.iter().filter_map(|offered| offered.get(hop).copied()).fold(0.0, f64::max)
+        self.peaks.get(hop).copied().unwrap_or(0.0)
     }
 
     /// `None` if no hop is offered more than it can carry, so that all is served.

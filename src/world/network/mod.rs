@@ -12,6 +12,7 @@ mod service;
 
 pub use counted::Touched;
 pub use guesses::{Assumption, Guess, Guesses};
+pub use operator::{Gear, Hop};
 
 use super::behaviours::Behaviours;
 use super::{Id, World};
@@ -56,6 +57,11 @@ impl World {
         self.tower.running.today
     }
 
+    /// The floor and the product of each device that has failed today.
+    pub fn failures_today(&self) -> &[(i64, String)] {
+        &self.tower.running.events.failed_today
+    }
+
     /// Runs the ticks in `share` of a day of `period` seconds, up to the time of day `until`.
     pub(super) fn run_network(&mut self, share: f64, period: f64, until: f64) {
         let (tick, running) = (TICK.max(period / MOST_TICKS_IN_A_DAY), &mut self.tower.running);
@@ -75,6 +81,7 @@ impl World {
         if std::mem::take(&mut running.is_night) {
             running.today = Traffic::default();
             running.services.begin_day();
+            running.events.failed_today.clear();
         }
         self.carry_traffic(hour);
         self.serve_users(hour);

@@ -21,6 +21,17 @@ pub enum Gear {
     Links,
 }
 
+/// All the gear of one kind on one floor, in traversals a tick.
+#[derive(Clone, Copy)]
+pub struct Hop {
+    index: usize,
+    pub gear: Gear,
+    pub floor: i64,
+    /// In its busiest hour.
+    pub load: f64,
+    pub capacity: f64,
+}
+
 /// A hop with too little capacity.
 #[derive(Clone, Copy)]
 pub struct Shortfall {
@@ -59,29 +70,41 @@ fn best<T>(offers: impl Iterator<Item = (T, i64, i64)>, missing: f64) -> Option<
 }
 
 impl World {
-    /// The first hop from `first` on that is short. The core comes first, since all traffic passes it.
-    pub fn shortfall_from(&mut self, first: usize) -> Option<Shortfall> {
+    /// The core comes first, since all traffic passes it.
+    pub fn hops(&mut self) -> Vec<Hop> {
         self.read_changes();
-        let network = self.network()?;
+        let Some(network) = self.network() else { return Vec::new() };
         let mut installed = vec![0.0; switches_of(network.floors.len())];
         network
             .units
             .values()
             .for_each(|unit| unit.hop.into_iter().for_each(|hop| installed[hop] += unit.capacity));
-        (first..installed.len()).find_map(|hop| {
-            let (gear, floor) = match hop {
+        let hop = |(index, capacity): (usize, f64)| {
+            let (gear, floor) = match index {
                 CORE => (Gear::Routers, 0),
                 DNS => (Gear::DnsServers, 0),
-                _ => ([Gear::Switches, Gear::Links][hop % 2], network.floors[hop / 2 - 1]),
+                _ => ([Gear::Switches, Gear::Links][index % 2], network.floors[index / 2 - 1]),
             };
-            let missing = network.demand.peak(hop) * HEADROOM - installed[hop];
-            (missing > 0.0 && (gear, floor) != (Gear::Links, 0)).then_some(Shortfall {
-                hop,
-                missing,
-                gear,
-                floor,
-            })
-        })
+            Hop { index, gear, floor, load: network.demand.peak(index), capacity }
+        };
+        // The core stands on the ground floor, which so needs no link.
+        installed
+            .into_iter()
+            .enumerate()
+            .map(hop)
+            .filter(|it| (it.gear, it.floor) != (Gear::Links, 0))
+            .collect()
+    }
+
+    /// The first hop from `first` on that is short.
+    pub fn shortfall_from(&mut self, first: usize) -> Option<Shortfall> {
+        let shortfall = |it: Hop| Shortfall {
+            hop: it.index,
+            missing: it.load * HEADROOM - it.capacity,
+            gear: it.gear,
+            floor: it.floor,
+        };
+        self.hops().into_iter().map(shortfall).find(|it| it.hop >= first && it.missing > 0.0)
     }
 
     /// Makes one purchase, and queues its hooks. False if nothing that would help is on sale, or can be paid for.

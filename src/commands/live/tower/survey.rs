@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::base::text::{excerpt, number};
 use crate::game::api::Hook;
 use crate::package::Package;
+use crate::world::Control;
 use crate::world::{Id, World};
 use crate::{Change, Host, Value};
 
@@ -29,6 +30,7 @@ pub struct Survey {
     unlisted_things: usize,
     /// The texts of the buttons that a player could see.
     buttons: Vec<String>,
+    controls: Vec<Control>,
     commands: Vec<String>,
     takes_keys: bool,
 }
@@ -50,14 +52,14 @@ enum Kind {
     Other,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-struct Thing {
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Thing {
     kind: Kind,
     name: String,
     values: Vec<Property>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Property {
     /// The thing, or the part of it that has the property.
     object: String,
@@ -68,12 +70,14 @@ struct Property {
     /// The latest, oldest first.
     writes: Vec<Write>,
     has_earlier_writes: bool,
+    is_from_console: bool,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Write {
+    /// `None` for what no mod did. The hook then says who did.
     #[serde(rename = "mod")]
-    mod_id: String,
+    mod_id: Option<String>,
     hook: String,
     file: Option<String>,
     line: Option<u32>,
@@ -91,9 +95,12 @@ pub fn shown(value: &Value) -> String {
 
 impl Survey {
     pub fn of(host: &Host) -> Self {
-        let (income, histories, mods) = (host.income(), host.all_writes(), host.running_mods().packages);
-        let mut buttons: Vec<_> =
-            host.buttons().into_iter().filter(|it| it.is_visible).map(|it| it.text).collect();
+        let (income, controls) = (host.income(), host.with_world(World::controls));
+        let (mut buttons, mut waiting) = (Vec::new(), Vec::from_iter(controls.iter().rev()));
+        while let Some(control) = waiting.pop() {
+            buttons.extend(control.is_button().then(|| control.text.clone()));
+            waiting.extend(control.children.iter().rev());
+        }
         let mut commands = host.commands();
         for texts in [&mut buttons, &mut commands] {
             let mut seen = std::collections::HashSet::new();
@@ -110,33 +117,54 @@ impl Survey {
             elsewhere: Vec::new(),
             unlisted_things: 0,
             buttons,
+            controls,
             commands,
             takes_keys: host.has_hook(Hook::INPUT),
         };
-        host.with_world(|world| survey.list_things(world, &histories, &mods));
-        survey
+        let (things, unlisted) = things(host, MOST_THINGS);
+        let mut floors = BTreeMap::<i64, Vec<Thing>>::new();
+        for (_, floor, thing) in things {
+            let things = floor.map_or(&mut survey.elsewhere, |floor| floors.entry(floor).or_default());
+            things.extend(Some(thing).filter(|thing| !thing.values.is_empty()));
+        }
+        floors.values_mut().for_each(|things| things.sort_by_key(|thing| thing.kind));
+        Self {
+            floors: floors.into_iter().map(|(number, things)| Floor { number, things }).collect(),
+            unlisted_things: unlisted,
+            ..survey
+        }
     }
+}
 
-    fn list_things(&mut self, world: &mut World, histories: &[Vec<Change>], mods: &[Package]) {
+/// What tells who wrote a value.
+struct Writers {
+    mods: Vec<Package>,
+    /// What the console last set each property to.
+    set_by_script: BTreeMap<(u32, String), Value>,
+}
+
+/// The oldest floors, users and devices and all else that the mods wrote to, each with its floor; and how many more there are.
+pub fn things(host: &Host, most: usize) -> (Vec<(Id, Option<i64>, Thing)>, usize) {
+    let (histories, writers) = (
+        host.all_writes(),
+        Writers { mods: host.running_mods().packages, set_by_script: host.set_by_scripts() },
+    );
+    host.with_world(|world| {
         let mut written: BTreeMap<Id, Vec<(Id, &[Change])>> =
             world.floors_users_and_devices().into_iter().map(|id| (id, Vec::new())).collect();
-        for writes in histories {
+        for writes in &histories {
             let number = writes.first().map(|write| write.target.id);
             if let Some(part) = number.and_then(|number| world.id(number)).filter(|id| !world.is_freed(*id)) {
                 let whole = world.enclosing(part, "DeviceUnit").or(world.enclosing(part, "User"));
                 written.entry(whole.unwrap_or(part)).or_default().push((part, writes));
             }
         }
-        self.unlisted_things = written.len().saturating_sub(MOST_THINGS);
-        let mut floors = BTreeMap::<i64, Vec<Thing>>::new();
-        for (id, writes) in written.into_iter().take(MOST_THINGS) {
-            let (floor, thing) = describe(world, id, &writes, mods);
-            let things = floor.map_or(&mut self.elsewhere, |floor| floors.entry(floor).or_default());
-            things.extend(Some(thing).filter(|thing| !thing.values.is_empty()));
-        }
-        floors.values_mut().for_each(|things| things.sort_by_key(|thing| thing.kind));
-        self.floors = floors.into_iter().map(|(number, things)| Floor { number, things }).collect();
-    }
+        let described = written.iter().take(most).map(|(id, writes)| {
+            let (floor, thing) = describe(world, *id, writes, &writers);
+            (*id, floor, thing)
+        });
+        (described.collect(), written.len().saturating_sub(most))
+    })
 }
 
 /// A thing with its floor: its main value, then each that a mod wrote.
@@ -144,7 +172,7 @@ fn describe(
     world: &mut World,
     id: Id,
     written: &[(Id, &[Change])],
-    mods: &[Package],
+    writers: &Writers,
 ) -> (Option<i64>, Thing) {
     let (floor, label) = world.describe(id);
     let (kind, main) = match () {
@@ -158,25 +186,25 @@ fn describe(
     let name = profile.as_ref().and_then(Value::as_str).map_or(label.clone(), |it| format!("{it} ({label})"));
     let mut values: Vec<Property> = written
         .iter()
-        .map(|(part, writes)| property(world, *part, &writes[0].property, writes, mods))
+        .map(|(part, writes)| property(world, *part, &writes[0].property, writes, writers))
         .collect();
     if let Some(main) = main {
         let position = values.iter().position(|value| value.name == main);
         let value =
-            position.map_or_else(|| property(world, id, main, &[], mods), |index| values.remove(index));
+            position.map_or_else(|| property(world, id, main, &[], writers), |index| values.remove(index));
         values.insert(0, value);
     }
     (floor, Thing { kind, name: excerpt(&name, LONGEST_VALUE), values })
 }
 
-fn property(world: &mut World, id: Id, name: &str, writes: &[Change], mods: &[Package]) -> Property {
+fn property(world: &mut World, id: Id, name: &str, writes: &[Change], writers: &Writers) -> Property {
     // What a mod announces, such as a notification, is no property that could be read.
     let now = world.inspect(id, name).ok().or_else(|| Some(writes.last()?.to.clone())).unwrap_or_default();
     let write = |change: &Change| {
-        let package = mods.iter().find(|package| package.id == change.mod_id);
+        let package = writers.mods.iter().find(|package| package.id == change.mod_id);
         let file = package.zip(change.file.as_ref()).and_then(|(package, file)| package.files.get(file));
         Write {
-            mod_id: change.mod_id.clone(),
+            mod_id: Some(change.mod_id.clone()),
             hook: change.hook.clone(),
             file: change.file.clone(),
             line: change.line,
@@ -187,12 +215,36 @@ fn property(world: &mut World, id: Id, name: &str, writes: &[Change], mods: &[Pa
             to: shown(&change.to),
         }
     };
+    let by_script = writers.set_by_script.get(&(id.number(), name.to_owned()));
+    // What lies between the mods' writes is the game's doing, or the console's.
+    let gap = |from: &Value, to: &Value| {
+        let hook = if by_script == Some(to) { "the console" } else { "the game" }.into();
+        (shown(from) != shown(to)).then(|| Write {
+            mod_id: None,
+            hook,
+            file: None,
+            line: None,
+            source: None,
+            from: shown(from),
+            to: shown(to),
+        })
+    };
+    let latest = &writes[writes.len().saturating_sub(MOST_WRITES)..];
+    let ends = latest.iter().skip(1).map(|it| &it.from).chain([&now]);
+    let is_readable = world.inspect(id, name).is_ok();
+    let told = latest
+        .iter()
+        .zip(ends)
+        .flat_map(|(it, next)| [Some(write(it)), gap(&it.to, next).filter(|_| is_readable)])
+        .flatten()
+        .collect();
     Property {
         object: world.handle(id).to_string(),
+        is_from_console: by_script == Some(&now),
         name: name.to_owned(),
         before: shown(writes.first().map_or(&now, |first| &first.from)),
         after: shown(&now),
-        writes: writes[writes.len().saturating_sub(MOST_WRITES)..].iter().map(write).collect(),
+        writes: told,
         has_earlier_writes: writes.len() > MOST_WRITES,
     }
 }

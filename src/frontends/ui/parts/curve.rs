@@ -42,7 +42,9 @@ struct Measured {
     /// The curve without the drafts.
     in_file: Option<Series>,
     before_save: Option<Series>,
-    /// The settings, in words.
+    /// The configuration of the first curve of these mods.
+    at_first: Vec<(String, String)>,
+    /// How the settings differ from that, in words.
     pin_name: String,
 }
 
@@ -71,6 +73,12 @@ impl Part for Curves {
             return Ok(Computed { result: None, errors });
         };
 
+        let at_first =
+            last.map_or_else(|| response.configuration.clone(), |last| last.measured.at_first.clone());
+        let changed = response.configuration.iter().filter(|it| !at_first.contains(it));
+        let changed: Vec<String> = changed
+            .map(|(key, value)| format!("{} = {value}", key.rsplit('.').next().unwrap_or(key)))
+            .collect();
         let last = last.filter(|last| last.measured.grid.bases == grid.bases);
         let of_same_files =
             last.map(|last| &last.measured).filter(|last| last.stamp == workspace.files_stamp);
@@ -83,7 +91,18 @@ impl Part for Curves {
             Some(last) => {
                 last.before_save.clone().filter(|_| workspace.dismissed_save != Some(workspace.files_stamp))
             }
-            None => last.map(|last| last.lines[0].series.clone()).filter(|it| it.points != current.points),
+            // After the page's own Save, only the file's curve was another.
+            None => last
+                .into_iter()
+                .flat_map(|last| {
+                    [
+                        Some(&last.lines[0].series),
+                        last.measured.in_file.as_ref().filter(|_| drafts.is_empty()),
+                    ]
+                })
+                .flatten()
+                .find(|it| it.points != current.points)
+                .cloned(),
         };
 
         let line = |role, name: &str, series: &Series| Line {
@@ -94,7 +113,13 @@ impl Part for Curves {
             vec![line("current", if drafts.is_empty() { "As saved" } else { "With your changes" }, &current)];
         lines.extend(in_file.iter().filter(|_| !drafts.is_empty()).map(|it| line("file", "As saved", it)));
         lines.extend(before_save.iter().map(|it| line("before_save", BEFORE_SAVE, it)));
-        lines.extend(workspace.pins.iter().map(|it| line("pinned", &it.name, it)));
+        lines.extend(
+            workspace
+                .pins
+                .iter()
+                .filter(|it| it.points[0].base == range.base)
+                .map(|it| line("pinned", &it.name, it)),
+        );
         let measured = Measured {
             grid,
             stamp: workspace.files_stamp,
@@ -102,7 +127,10 @@ impl Part for Curves {
             errors: errors.clone(),
             in_file,
             before_save,
-            pin_name: if drafts.is_empty() { "the file".into() } else { drafts.join(", ") },
+            at_first,
+            pin_name: Some(changed.join(", "))
+                .filter(|it| !it.is_empty())
+                .unwrap_or_else(|| "the first settings".into()),
         };
         // Each remark starts with its series' name, which the page's title has already.
         let unnamed = |remark: &String| {
@@ -133,12 +161,15 @@ impl Slot<Curves> {
             let Some(curves) = locked(&self.shown).result.clone() else {
                 refuse!("there is no curve to pin yet")
             };
-            if workspace.pins.len() == MOST_PINS {
+            if workspace.pins.iter().filter(|it| it.points[0].base == workspace.range.base).count()
+                == MOST_PINS
+            {
                 refuse!("{MOST_PINS} curves are pinned; remove one first");
             }
             let is_taken = |start: &String| workspace.pins.iter().any(|pin| pin.name.starts_with(start));
-            let start =
-                (1..=MOST_PINS).map(|number| format!("Pin {number}: ")).find(|start| !is_taken(start));
+            let start = (1..=workspace.pins.len() + 1)
+                .map(|number| format!("Pin {number}: "))
+                .find(|start| !is_taken(start));
             let name = start.unwrap_or_default() + &curves.measured.pin_name;
             workspace.pins.push(Series { name, ..curves.lines[0].series.clone() });
             workspace.revisions.curve += 1;

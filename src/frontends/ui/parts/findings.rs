@@ -18,7 +18,8 @@ use crate::{Finding, Result};
 #[derive(Serialize)]
 pub struct Checked {
     findings: Vec<Finding>,
-    verdicts: Vec<Verdict>,
+    /// Each mod's path, with its verdicts.
+    verdicts: Vec<(String, Vec<Verdict>)>,
     /// The keys that the mods were seen to answer, which the Tower offers.
     shortcuts: BTreeSet<String>,
 }
@@ -29,7 +30,7 @@ fn request(workspace: &Workspace) -> check::Request {
         setup: workspace.tuned_setup(),
         play: true,
         each: false,
-        ..Default::default()
+        versions: if workspace.is_player { check::Versions::One } else { check::Versions::Claimed },
     }
 }
 
@@ -43,8 +44,12 @@ impl Part for Checked {
     fn compute(Run { workspace, worker, .. }: Run<Self>) -> Result<Computed<Self>, Failure> {
         let response = worker.run(&request(workspace), &Monitor::default(), drop)?;
         let shortcuts = response.mods.iter().flat_map(|checked| checked.shortcuts.clone()).collect();
-        let verdicts = response.mods.into_iter().flat_map(|checked| checked.verdicts).collect();
-        let result = Self { findings: response.findings, verdicts, shortcuts };
+        let verdicts = response
+            .mods
+            .into_iter()
+            .map(|it| (it.root.to_string_lossy().into_owned(), it.verdicts))
+            .collect();
+        let result = Self { findings: check::fold(&response.findings), verdicts, shortcuts };
         Ok(Computed { result: Some(result), errors: Vec::new() })
     }
 }

@@ -1,7 +1,9 @@
 //! The parts of the page that run mods. Each has a thread and a worker, so its results come in the order asked.
 
+mod changes;
 mod curve;
 mod findings;
+mod network;
 mod playthrough;
 mod tower;
 
@@ -9,6 +11,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+pub use changes::Changes;
 pub use curve::Curves;
 pub use findings::Checked;
 pub use playthrough::{Playthrough, simulation};

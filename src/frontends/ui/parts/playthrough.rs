@@ -24,7 +24,7 @@ pub struct Playthrough {
 
 pub fn simulation(workspace: &Workspace, days: u32) -> simulate::Request {
     let usual = simulate::Request::new(workspace.sources(), workspace.tuned_setup());
-    simulate::Request { days, runs: workspace.range.runs, ..usual }
+    simulate::Request { days, runs: workspace.range.runs as u32, ..usual }
 }
 
 impl Part for Playthrough {
@@ -38,7 +38,7 @@ impl Part for Playthrough {
         Run { workspace, worker, last, show_early, .. }: Run<Self>,
     ) -> Result<Computed<Self>, Failure> {
         let mut play = |frames: Option<u32>| -> Result<Computed<Self>, Failure> {
-            let mut request = simulation(workspace, workspace.range.days);
+            let mut request = simulation(workspace, workspace.range.days as u32);
             request.pace.frames = frames;
             let response = worker.run(&request, &Monitor::default(), drop)?;
             let errors = errors_among(&response.findings);

@@ -11,6 +11,7 @@ use crate::frontends::ui::app::App;
 use crate::frontends::ui::workspace::Revisions;
 use crate::host::Monitor;
 use crate::{Code, Finding, Result};
+use std::collections::BTreeMap;
 
 /// Each save plays them all again.
 const MOST_STEPS: usize = 2_000;
@@ -21,6 +22,7 @@ pub struct Tower {
     survey: Survey,
     log: Vec<Line>,
     dropped_lines: usize,
+    completions: BTreeMap<String, Vec<String>>,
     /// How many of the workspace's steps have run.
     steps: usize,
 }
@@ -53,6 +55,7 @@ impl Part for Tower {
             survey: response.survey,
             log: response.log,
             dropped_lines: response.dropped_lines,
+            completions: response.completions,
             steps: request.steps.len() - endless.len(),
         };
         Ok(Computed {
@@ -88,6 +91,14 @@ impl Slot<Tower> {
             self.ask();
             Ok(())
         })
+    }
+
+    /// Takes back the steps that haven't ended yet.
+    pub fn stop(&self, app: &App) {
+        app.change(|workspace| {
+            workspace.steps.truncate(self.shown().map_or(0, |tower| tower.steps));
+            workspace.revisions.tower += 1;
+        });
     }
 
     pub fn start_over(&self, app: &App) {
