@@ -8,7 +8,7 @@ local config = {
 }
 -- ===== MOD CONFIGURATION END =====
 
----@param user User
+---@param user LogicControllerUser
 function on_user_spawned(user)
     local floor = user.location.floor_num
     user.daily_rate = scaling.apply(user.daily_rate, scaling.linear(floor, config.factor))

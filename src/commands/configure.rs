@@ -49,6 +49,8 @@ pub struct Response {
     pub edits: Vec<Edited>,
     /// The keys that a reset left as they are, for lack of a default.
     pub without_default: Vec<String>,
+    /// The edited keys whose value was their default, and is no longer.
+    pub left_default: Vec<String>,
     /// What is wrong with the manifests.
     pub findings: Vec<Finding>,
 }
@@ -61,7 +63,7 @@ pub struct Edited {
 }
 
 /// Among several mods, those with no block are passed over.
-fn configurable(paths: &[PathBuf]) -> Result<(Vec<Package>, Vec<Finding>)> {
+pub(super) fn configurable(paths: &[PathBuf]) -> Result<(Vec<Package>, Vec<Finding>)> {
     let mut packages = discover(paths)?.packages;
     if packages.len() > 1 {
         packages.retain(|package| package.block().is_ok());
@@ -137,7 +139,11 @@ pub fn run(request: &Request) -> Result<Response> {
         edits = differences(old, &new).map_err(Error::Config)?;
         Ok(new)
     })?;
-    Ok(Response { mod_id: package.id.clone(), edits, without_default, findings })
+    let was_default = |edit: &&Edited| {
+        package.parameter(&edit.key).is_some_and(|it| it.default.is_some() && it.default == edit.from)
+    };
+    let left_default = edits.iter().filter(was_default).map(|edit| edit.key.clone()).collect();
+    Ok(Response { mod_id: package.id.clone(), left_default, edits, without_default, findings })
 }
 
 fn differences(old: &[u8], new: &[u8]) -> Result<Vec<Edited>, String> {

@@ -4,6 +4,7 @@ pub mod calibrate;
 pub mod check;
 pub mod configure;
 pub mod curve;
+pub mod declare;
 pub mod diff;
 pub mod fix;
 pub mod install;

@@ -11,6 +11,7 @@ pub mod manifest;
 mod memo;
 pub mod metadata;
 mod order;
+pub mod parameter_edits;
 mod reports;
 pub mod settings;
 mod sources;

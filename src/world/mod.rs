@@ -26,6 +26,7 @@ mod vectors;
 
 use std::collections::VecDeque;
 
+pub use accessors::property_of;
 pub use behaviours::Fidelity;
 pub use call::CallStyle;
 pub use cycles::Cycles;

@@ -17,6 +17,8 @@ fn a_member_has_its_type_versions_and_whether_it_is_simulated() {
     let daily_rate = json!({
         "type": "member", "class": "User", "name": "daily_rate", "kind": "property", "signature": "daily_rate: int",
         "games": ["0.10.0", "0.10.11", "0.12.7", "0.13.4"], "fidelity": "simulated", "simulated": true,
+        "meaning": "The dollars that the user pays for a day of full service. In the game's content it is 0 to 1000, and typically 150.",
+        "grade": "reported",
     });
     for spelling in ["User.daily_rate", "LogicControllerUser.daily_rate", " user.Daily_Rate "] {
         assert_eq!(records(&[spelling]), std::slice::from_ref(&daily_rate), "{spelling}");
@@ -55,7 +57,7 @@ fn every_hook_global_and_driver_call_is_described() {
     api(&["on_user_spawned"]).exits(0).shows("on_user_spawned(user: LogicControllerUser)").shows("moves in");
     api(&[]).exits(0).shows("on_engine_load()").shows("only 0.10.0").shows("create_node(class: String");
     for entry in records(&[]) {
-        assert!(entry["note"].is_string(), "{entry}");
+        assert!(entry["meaning"].is_string(), "{entry}");
     }
     api(&["game.spawn_user"]).exits(0).shows("): LogicControllerUser").shows("Only in scenarios");
     let calls = Scratch::of_mod("").run(&[
@@ -113,4 +115,26 @@ fn changes_compare_with_the_typings_of_a_new_version() {
         .shows("+ ModApiV1.weather: String")
         .shows("- ModApiV1.sanity()")
         .shows("From game 0.10.11 to 0.14.0");
+}
+
+#[test]
+fn the_games_content_is_listed_and_found_by_name() {
+    api(&["blade5"]).exits(0).shows("logic_controller.installed_nbw = 25");
+    api(&["Blogger", "Hub"]).exits(0).shows("daily_rate = 400");
+    api(&["core_banking"]).exits(0).shows("$$ Bank");
+    api(&["Blade55"]).refuses("did you mean");
+    for (kinds, count) in [("devices", 114), ("users", 152), ("floors", 176)] {
+        assert_eq!(api(&[kinds, "--format", "json"]).records("content").len(), count);
+    }
+    let blade = &api(&["Blade5", "--format", "json"]).records("content")[0];
+    assert_eq!((&blade["kind"], &blade["logic_controller.installed_nbw"]), (&json!("device"), &json!(25)));
+}
+
+#[test]
+fn changes_for_a_mod_are_only_those_that_touch_it() {
+    let entry = "function on_location_spawned(floor) floor.surge_immunity = true end
+        local mine = { outage_immunity = 1 } print(mine.outage_immunity)
+        function on_save_export() end";
+    let changes = Scratch::of_mod(entry).json(&["api", "--changes", "0.10.11..0.13.4", "m"]).exits(0);
+    assert_eq!(changes.column("member", "name"), ["on_save_export", "surge_immunity"]);
 }

@@ -89,3 +89,55 @@ fn a_decimal_comma_is_named_and_replaced_whole_and_a_huge_number_suits_the_manag
     scratch.run(&["config", "m", "n=3000000000"]).exits(0);
     assert_eq!(scratch.read("m/entry.lua"), entry("3000000000.0"));
 }
+
+#[test]
+fn sync_adds_the_missing_parameters_and_keeps_every_other_byte() {
+    let keys = "  rate = 1.5, -- How fast: #1\n  most_users = 500,\n  loud = false,\n  text = \"a: b\",\n";
+    let entry = format!(
+        "{BLOCK_START}\nlocal config = {{\n{keys}}}\n{BLOCK_END}\nfor _, it in pairs(config) do print(it) end"
+    );
+    let known = "  - Name: loud\n    Label: Loud\n    Type: boolean\n    Description: |\n      # Noise\n";
+    for (before, after) in [
+        ("\u{feff}# mine\r\nID: m\r\nParameters:".to_owned(), "\r\n\r\n# last\r\nAuthor: me\r\n"),
+        (format!("ID: m\nparameters:\n{}", known.trim_end()), "\n# last\nAuthor: me"),
+        ("ID: m".to_owned(), ""),
+        (String::new(), ""),
+    ] {
+        let scratch = Scratch::of_mod(&entry);
+        if !before.is_empty() {
+            scratch.write("m/metadata.yaml", format!("{before}{after}"));
+        }
+        scratch.run(&["config", "m", "--sync"]).exits(0).shows("added a parameter for rate, most_users");
+        let written = scratch.read("m/metadata.yaml");
+        assert!(written.starts_with(&before) && written.ends_with(after), "{written}");
+        assert_eq!(
+            written.matches('\r').count(),
+            if before.contains('\r') { written.lines().count() } else { 0 }
+        );
+        scratch
+            .run(&["config", "m"])
+            .shows("rate = 1.5  (default 1.5)")
+            .shows("How fast: #1")
+            .shows("(default \"a: b\")");
+        scratch.run(&["check", "m", "--no-play"]).hides("config-mismatch").hides("bad-manifest");
+        scratch.run(&["config", "m", "--sync"]).exits(0).shows("already");
+        assert_eq!(scratch.read("m/metadata.yaml"), written);
+    }
+    for (unfit, cause) in [("Parameters: [{Name: loud}]", "a line of its own"), ("ID: [", "can't be read")] {
+        let scratch = Scratch::with(&[("m/entry.lua", &entry), ("m/metadata.yaml", unfit)]);
+        scratch.run(&["config", "m", "--sync"]).refuses(cause);
+        assert_eq!(scratch.read("m/metadata.yaml"), unfit);
+    }
+}
+
+#[test]
+fn a_changed_value_becomes_the_default_with_the_command_that_is_shown() {
+    let scratch = Scratch::with(&[]);
+    scratch.run(&["new", "m"]).exits(0);
+    let before = scratch.read("m/metadata.yaml");
+    scratch.run(&["config", "m", "factor=0.5"]).shows("`towerhost config m --as-default`");
+    scratch.run(&["config", "m", "--as-default"]).exits(0);
+    assert_eq!(scratch.read("m/metadata.yaml"), before.replace("Default: 0.25", "Default: 0.5"));
+    scratch.run(&["config", "m", "factor=2", "--as-default"]).exits(0).hides("To keep it");
+    scratch.run(&["check", "m", "--no-play"]).hides("config-mismatch");
+}

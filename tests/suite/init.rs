@@ -38,7 +38,7 @@ fn the_types_are_those_of_the_mods_version_and_modules() {
         ("mods/new/entry.lua", ""),
     ]);
     scratch.run(&["init", "mods/old"]).exits(0).shows("old, for game 0.10.0");
-scratch.run(&["init", "mods/new"]).exits(0);
+    scratch.run(&["init", "mods/new"]).exits(0);
     let [old, new] = ["old", "new"].map(|name| scratch.read(&format!("mods/{name}/types/classes.lua")));
     for only_old in ["function on_engine_load()", "---@field surge_immunity"] {
         assert!(old.contains(only_old) && !new.contains(only_old), "{only_old}");

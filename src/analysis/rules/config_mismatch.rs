@@ -5,8 +5,8 @@ use crate::base::text::{count, is_identifier};
 use crate::package::Package;
 use crate::package::block::{Block, END, Entry, START, Setting};
 use crate::package::metadata::{self, Parameter, ParameterType};
-use crate::package::syntax::Span;
-use crate::{Code, Edit, Finding};
+use crate::package::parameter_edits;
+use crate::{Code, Finding};
 
 /// A script that replaces the parameters of metadata.yaml in the manager.
 const UI_SCRIPT: &str = "ui-config.ps1";
@@ -65,9 +65,13 @@ fn disagreements(package: &Package, block: &Block) -> Vec<Finding> {
             |entry| {
                 let message =
                     format!("`{}` has no parameter, so the mod manager doesn't offer it", entry.key);
-                mismatch(message, format!("to offer it, add it to {}", metadata::NAME), entry.key.clone())
-                    .at(&package.entry.name, entry.line)
-                    .note_if(true)
+                mismatch(
+                    message,
+                    format!("to offer it, add it to {} with `towerhost config --sync`", metadata::NAME),
+                    entry.key.clone(),
+                )
+                .at(&package.entry.name, entry.line)
+                .note_if(true)
             },
         ));
     }
@@ -88,29 +92,6 @@ fn not_in_block(package: &Package, block: &Block, parameter: &Parameter) -> Find
     mismatch(message, format!("add `{name} = ...` to the block"), name.clone())
         .at(metadata::NAME, parameter.line)
         .offer("Add it to the block", edit)
-}
-
-/// The edit that makes `value` the parameter's Default, if that is a plain value on a line of its own.
-fn new_default(package: &Package, parameter: &Parameter, value: &Setting) -> Option<Edit> {
-    let file = package.files.get(metadata::NAME)?;
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let first = file.line(parameter.line).filter(|line| line.contains(&parameter.name))?;
-    let key_column = first.find(char::is_alphabetic)?;
-    let lines = (parameter.line + 1..).map_while(|number| Some((number, file.line(number)?)));
-    let mut own = lines.take_while(|(_, line)| line.trim().is_empty() || indent(line) >= key_column);
-    let (number, old) = own.find_map(|(number, line)| {
-        let (key, old) = line.split_once(':').filter(|_| indent(line) == key_column)?;
-        key.trim().eq_ignore_ascii_case("Default").then_some((number, old.trim_start()))
-    })?;
-    let start = file.line_span(number)?.end as usize - old.len();
-    let old = old.split(" #").next()?.trim_end();
-    let is_whole = old.trim_matches(['"', '\'']) == parameter.default.as_ref()?.to_string()
-        || old.parse::<f64>().is_ok();
-    let new = match value {
-        Setting::Text(text) => serde_json::json!(text).to_string(),
-        other => other.literal(old.contains('.')),
-    };
-    is_whole.then(|| file.edit(Span::new(start, start + old.len()), new))
 }
 
 fn disagreement(package: &Package, entry: &Entry, parameter: &Parameter) -> Option<Finding> {
@@ -143,10 +124,10 @@ fn disagreement(package: &Package, entry: &Entry, parameter: &Parameter) -> Opti
                 metadata::NAME
             );
             let help = format!(
-                "set its Default in {} to {written}, since the block is what runs; `towerhost config --reset` goes the other way",
+                "the block is what runs, and `towerhost config --as-default` writes it to {}; `--reset` goes the other way",
                 metadata::NAME
             );
-            let edit = new_default(package, parameter, &entry.value);
+            let edit = parameter_edits::new_default(package, parameter, &entry.value);
             return Some(
                 mismatch(message, help, key.clone()).offer(format!("Make {written} its default"), edit),
             );

@@ -4,6 +4,7 @@ use super::Analysis;
 use crate::base::text::is_identifier;
 use crate::package::block::{Block, Entry, START, Setting};
 use crate::package::metadata::{self, Parameter, ParameterType};
+use crate::package::parameter_edits::SLIDER_END;
 use crate::package::syntax::Span;
 use crate::package::{File, Package};
 use crate::{Code, Edit, Finding};
@@ -11,8 +12,6 @@ use crate::{Code, Edit, Finding};
 const OPENING: &str = "local config = {";
 const OWN_LINE: &str =
     "write each key on one line of its own, as `key = value,`, with comments only after it";
-/// Where a slider ends if its parameter has no Max.
-const SLIDER_END: f64 = 100.0;
 
 pub fn check(analysis: &Analysis) -> Vec<Finding> {
     let package = analysis.package;

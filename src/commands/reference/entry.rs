@@ -4,8 +4,12 @@ use serde::Serialize;
 
 use crate::Game;
 use crate::analysis::wording::builtin;
+use crate::base::text::number;
+use crate::game::api::Meaning;
 use crate::game::api::{self, Class, Kind, Member, Type};
+use crate::game::content;
 use crate::world::Fidelity;
+use crate::world::property_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -34,7 +38,9 @@ pub struct Entry {
     pub games: Vec<&'static str>,
     /// `None` where the question doesn't arise, as for a class.
     pub fidelity: Option<Fidelity>,
-    /// What the signature doesn't say.
+    #[serde(flatten)]
+    pub meaning: Option<Meaning>,
+    /// How to call it, or why a mod can't.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     /// Each parameter as it stands in the signature; `None` for what can't be called.
@@ -58,6 +64,7 @@ impl Entry {
             signature,
             games: Vec::new(),
             fidelity: None,
+            meaning: None,
             note: None,
             parameters: None,
         }
@@ -93,6 +100,7 @@ impl Entry {
         Self {
             games: versions(game, has_it),
             fidelity: Fidelity::of(game, member),
+            meaning: meaning_of(game, member),
             note: pitfall(game, class, member),
             ..Self::declared(member)
         }
@@ -148,12 +156,35 @@ impl Entry {
             Fidelity::Stored => "Not simulated: it starts empty, and only holds what is written to it.",
             Fidelity::Missing => "Not simulated: a call here does nothing, and gives an empty value.",
         });
-        self.note.iter().cloned().chain([games]).chain(simulated.map(Into::into)).collect()
+        let meaning = self.meaning.as_ref().map(|it| format!("{} (Grade: {}.)", it.sentence, it.grade));
+        meaning.into_iter().chain(self.note.clone()).chain([games]).chain(simulated.map(Into::into)).collect()
     }
 
     pub fn is_in_every_version(&self) -> bool {
         Game::known().all(|game| self.games.contains(&game.version()))
     }
+}
+
+/// The written sentence, with the values that the game's content has. A getter or setter takes its property's.
+pub fn meaning_of(game: Game, member: &'static Member) -> Option<Meaning> {
+    let Some(mut meaning) = game.meaning(member.owner, member.name) else {
+        let property = property_of(game.class(member.owner)?, member)?;
+        let verb = if member.name.starts_with("set_") { "Sets" } else { "Gives" };
+        let more = game.meaning(property.owner, property.name).map(|it| format!(" {}", it.sentence));
+        let sentence = format!("{verb} `{}`.{}", property.name, more.unwrap_or_default());
+        return Some(Meaning { sentence, grade: "source" });
+    };
+    let mut values = content::numbers_of(member);
+    values.sort_by(f64::total_cmp);
+    if let [least, .., most] = values[..] {
+        let [least, middle, most] = [least, values[values.len() / 2], most].map(number);
+        meaning.sentence += &if least == most {
+            format!(" In the game's content it is always {least}.")
+        } else {
+            format!(" In the game's content it is {least} to {most}, and typically {middle}.")
+        };
+    }
+    Some(meaning)
 }
 
 /// Why a mod can't use a member as its type suggests.
@@ -204,4 +235,26 @@ pub fn builtin_members(game: Game, ty: &'static str) -> Vec<Entry> {
     let mut entries: Vec<Entry> = builtin::methods(ty).map(method).collect();
     entries.sort_by_key(|entry| entry.name);
     entries
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Fidelity, Game, members};
+
+    #[test]
+    fn every_simulated_member_has_a_meaning() {
+        let mut lacking = std::collections::BTreeSet::new();
+        for game in Game::known() {
+            let hooks = game.hooks().map(|hook| super::super::globals::hook(game, hook));
+            let own = game
+                .classes()
+                .flat_map(|class| members(game, class).into_iter().filter(|it| it.class == Some(class.name)));
+            let all = own.chain(hooks).chain(super::super::globals::all(game));
+            lacking.extend(
+                all.filter(|it| it.fidelity == Some(Fidelity::Simulated) && it.meaning.is_none())
+                    .map(|it| (it.class, it.name)),
+            );
+        }
+        assert!(lacking.is_empty(), "add these to meanings.tsv: {lacking:?}");
+    }
 }

@@ -10,14 +10,14 @@ pub fn hook(game: Game, hook: &'static Hook) -> Entry {
     Entry {
         games: versions(game, |other| other.calls(hook)),
         fidelity: Some(Fidelity::Simulated),
-        note: Some(hook.meaning.into()),
+        meaning: game.meaning("hook", hook.name),
         ..Entry::callable(EntryKind::Hook, hook.name, parameters.into_iter().collect(), "")
     }
 }
 
 /// The globals that `game` gives a mod.
 pub fn all(game: Game) -> impl Iterator<Item = Entry> {
-    game.globals().map(move |&Global { name, kind, meaning, .. }| {
+    game.globals().map(move |&Global { name, kind, .. }| {
         let entry = match kind {
             GlobalKind::Function(list, result) => {
                 Entry::callable(EntryKind::Global, name, list.iter().map(|it| (*it).into()).collect(), result)
@@ -28,7 +28,7 @@ pub fn all(game: Game) -> impl Iterator<Item = Entry> {
         Entry {
             games: versions(game, |other| other.global(name).is_some()),
             fidelity: Some(if name == "loadv" { Fidelity::Missing } else { Fidelity::Simulated }),
-            note: Some(meaning.into()),
+            meaning: game.meaning("global", name),
             ..entry
         }
     })

@@ -1,9 +1,9 @@
-//! Answering `towerhost api NAME`: a class, a member, a hook, or else a search.
+//! Answering `towerhost api NAME`: a class, a member, a hook, the game's content, or else a search.
 
 use std::collections::HashSet;
 
 use super::entry::{BUILTINS, Entry, EntryKind, builtin_members, members};
-use super::{driver, globals};
+use super::{Item, content, driver, globals};
 use crate::base::error::refuse;
 use crate::base::text::{excerpt, nearest};
 use crate::game::api::{Class, Hook};
@@ -24,6 +24,10 @@ pub enum Response {
     One(Entry),
     /// The best first.
     Matches(Vec<Entry>),
+    /// All devices, users or floors.
+    List(Vec<Item>),
+    /// The content that has the name.
+    Items(Vec<Item>),
 }
 
 pub fn run(request: &Request) -> Result<Response> {
@@ -37,6 +41,11 @@ pub fn run(request: &Request) -> Result<Response> {
     }
     if let Some(entry) = games.top_level().into_iter().find(|entry| entry.name.eq_ignore_ascii_case(name)) {
         return Ok(Response::One(entry));
+    }
+    match (content::listed(name), content::named(name)) {
+        (all, _) if !all.is_empty() => return Ok(Response::List(all)),
+        (_, named) if !named.is_empty() => return Ok(Response::Items(named)),
+        _ => {}
     }
     match name.rsplit_once(['.', ':']) {
         Some((owner, member)) => games.member(owner, member).map(Response::One),
@@ -151,7 +160,10 @@ impl Games {
         }
         let game = self.0[0];
         let members = game.classes().flat_map(|it| it.members().take_while(|member| member.owner == it.name));
-        let names = members.map(|member| member.name).chain(game.classes().map(|class| class.name));
+        let names = members
+            .map(|member| member.name)
+            .chain(game.classes().map(|class| class.name))
+            .chain(content::names());
         suggestion(
             name,
             names.chain(game.hooks().map(|hook| hook.name)).chain(game.globals().map(|global| global.name)),

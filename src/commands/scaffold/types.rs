@@ -101,7 +101,7 @@ impl Writer {
 
     fn comment(&mut self, entry: &Entry) {
         self.text.push('\n');
-        entry.note.iter().for_each(|note| _ = writeln!(self.text, "---{note}"));
+        entry.meaning.iter().for_each(|meaning| _ = writeln!(self.text, "---{}", meaning.sentence));
     }
 
     fn has(&self, global: &str) -> bool {
@@ -151,6 +151,11 @@ impl Writer {
                 } else {
                     ""
                 };
+                // A getter's sentence would only repeat its name, and the file must stay small.
+                if self.game.meaning(member.owner, member.name).is_some() {
+                    let meaning = reference::meaning_of(self.game, member);
+                    meaning.iter().for_each(|it| _ = writeln!(self.text, "---{}", it.sentence));
+                }
                 _ = writeln!(self.text, "---@field {scope}{} {ty}", member.name);
             }
         }

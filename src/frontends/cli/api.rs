@@ -6,15 +6,16 @@ use super::options::chosen_game;
 use crate::base::error::refuse;
 use crate::commands::reference;
 use crate::frontends::report::{self, Format, Report};
+use crate::package::discover;
 use crate::{Game, Result};
 
 #[derive(clap::Args)]
 pub struct Api {
-    /// A class, a Class.member, a hook, `game` for the driver, or words to search for [default: the hooks and globals]
+    /// A class, a Class.member, a hook, `game` for the driver, `devices`, `users` or `floors` or the name of one, or words to search for; with --changes, mods [default: the hooks and globals]
     #[arg(value_name = "NAME")]
     words: Vec<String>,
-    /// List what one game version added to another, and what it took away
-    #[arg(long, value_name = "FROM..TO", conflicts_with_all = ["words", "game"])]
+    /// List what one game version added to another, and what it took away; with a mod, only what touches it
+    #[arg(long, value_name = "FROM..TO", conflicts_with = "game")]
     changes: Option<String>,
     /// Show only what this version has [default: what any known version has]
     #[arg(long, value_name = "VERSION")]
@@ -43,7 +44,12 @@ impl Api {
         let from = Game::named(from)?;
         let to = game(Some(to.trim()).filter(|to| !to.is_empty()))?;
         let to = to.or(Game::known().next_back()).expect("some versions are built in");
-        report::api::changes(from, to, &reference::changes(from, to), report);
+        let mut changes = reference::changes(from, to);
+        if !self.words.is_empty() {
+            let mods = discover(&Vec::from_iter(self.words.iter().map(PathBuf::from)))?;
+            changes.keep_used_by(&mods.packages, [from, to])?;
+        }
+        report::api::changes(from, to, &changes, report);
         Ok(false)
     }
 }

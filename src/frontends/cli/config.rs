@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::options::{Mods, Output};
 use crate::Result;
 use crate::commands::configure;
+use crate::commands::declare::{self, Job};
 use crate::frontends::report::{Tally, config};
 use crate::package::settings::Override;
 
@@ -18,6 +19,12 @@ pub struct Config {
     /// Restore the defaults of metadata.yaml
     #[arg(long)]
     reset: bool,
+    /// Add a parameter to metadata.yaml for each key of the block that has none
+    #[arg(long)]
+    sync: bool,
+    /// Make the block's values the defaults of metadata.yaml
+    #[arg(long, conflicts_with = "reset")]
+    as_default: bool,
     /// Use the mods in the game's own folder
     #[arg(long)]
     installed: bool,
@@ -34,11 +41,19 @@ impl Config {
         }
         let paths = Mods { paths: Vec::from_iter(self.path), installed: self.installed }.paths()?;
         let report = self.output.report();
-        let tally = if self.reset || !self.values.is_empty() {
-            config::edited(
-                &configure::run(&configure::Request { paths, values: self.values, reset: self.reset })?,
-                report,
-            );
+        let is_edit = self.reset || !self.values.is_empty();
+        if is_edit {
+            let request = configure::Request { paths: paths.clone(), values: self.values, reset: self.reset };
+            let mut response = configure::run(&request)?;
+            response.left_default.retain(|_| !self.as_default && !self.installed);
+            config::edited(&response, &paths, report);
+        }
+        for (_, job) in
+            [(self.sync, Job::AddMissing), (self.as_default, Job::SetDefaults)].into_iter().filter(|it| it.0)
+        {
+            config::declared(&declare::run(&paths, job)?, job, report);
+        }
+        let tally = if is_edit || self.sync || self.as_default {
             Tally::default()
         } else {
             let listing = configure::list(&paths)?;

@@ -55,7 +55,11 @@ fn store(target: &Target, solved: &solve::Response, report: Report) -> Result<()
         value: solved.value.to_string(),
     };
     let edit = configure::Request { paths: sources.paths.clone(), values: vec![value], reset: false };
-    config::edited(&configure::Response { findings: Vec::new(), ..configure::run(&edit)? }, report);
+    config::edited(
+        &configure::Response { findings: Vec::new(), ..configure::run(&edit)? },
+        &edit.paths,
+        report,
+    );
     let unstored: Vec<_> =
         setup.overrides.iter().filter(|it| it.key != solved.name).map(Override::to_string).collect();
     if !unstored.is_empty() {

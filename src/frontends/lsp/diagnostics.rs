@@ -8,6 +8,7 @@ use lsp_types::{
     PublishDiagnosticsParams,
 };
 
+use super::driver_calls;
 use super::overlap::Overlap;
 use super::places::Document;
 use super::workspace::Workspace;
@@ -30,6 +31,12 @@ pub fn to_publish(workspace: &mut Workspace, root: &Path) -> Vec<PublishDiagnost
                 let Some(document) = document_of(workspace, package, finding) else { continue };
                 let file = files.entry(document.file.path.clone()).or_insert_with(|| empty(&document));
                 file.diagnostics.push(diagnostic(workspace, package, &document, finding));
+            }
+            // With the editor types, lua-language-server underlines these itself.
+            for spec in workspace.documents_of(root).filter(|it| it.is_spec() && !overlap.has_types()) {
+                let found = driver_calls::misspelt(&spec.file);
+                let file = files.entry(spec.file.path.clone()).or_insert_with(|| empty(spec));
+                file.diagnostics.extend(found.iter().map(|it| diagnostic(workspace, package, spec, it)));
             }
         }
         Some((Err(problem), _)) => {

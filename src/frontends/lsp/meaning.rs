@@ -70,7 +70,7 @@ impl<'a> Place<'a> {
 
     /// Whether the file is a spec or a scenario, which has the driver in place of the bridge.
     pub fn is_script(&self) -> bool {
-        self.open.is_none() || self.document.file.name.to_lowercase().starts_with("spec/")
+        self.open.is_none() || self.document.is_spec()
     }
 
     /// The owner of the member that is named, or about to be, at the cursor.
@@ -151,7 +151,7 @@ impl<'a> Place<'a> {
     }
 }
 
-fn driver_table(object: &Expr) -> Option<&'static str> {
+pub fn driver_table(object: &Expr) -> Option<&'static str> {
     let spelling = match &object.kind {
         ExprKind::Global(name) => name.clone(),
         _ => object.as_member().and_then(|(table, name)| Some(format!("{}.{name}", table.as_global()?)))?,

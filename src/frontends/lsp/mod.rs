@@ -5,6 +5,7 @@
 
 mod cursor;
 mod diagnostics;
+mod driver_calls;
 mod meaning;
 mod open_mod;
 mod overlap;

@@ -75,6 +75,10 @@ impl Document {
         Self { uri: uri_of(&file.path), version: None, file, has_bom: false }
     }
 
+    pub fn is_spec(&self) -> bool {
+        self.file.name.to_lowercase().starts_with("spec/")
+    }
+
     pub fn text(&self) -> &str {
         &self.file.text
     }

@@ -31,7 +31,7 @@ fn capabilities() -> Json {
     // Each change brings the whole text, so the two sides can't drift apart.
     json!({
         "textDocumentSync": {"openClose": true, "change": lsp_types::TextDocumentSyncKind::FULL, "save": true},
-        "completionProvider": {"triggerCharacters": [".", ":", "\""]},
+        "completionProvider": {"triggerCharacters": [".", ":", "\"", "'"]},
         "hoverProvider": true,
         "signatureHelpProvider": {"triggerCharacters": ["(", ","]},
         "codeActionProvider": {"codeActionKinds": [lsp_types::CodeActionKind::QUICKFIX]},

@@ -3,10 +3,14 @@
 use serde::Serialize;
 
 use super::style::{ERROR, FAINT, GOOD, STRONG, WARNING, paint, safe};
+use super::table;
 use super::{Report, out};
 use crate::Game;
+use crate::commands::reference::Item;
 use crate::commands::reference::{Changes, Difference, Entry, EntryKind, Response};
+use crate::game::content;
 use crate::world::Fidelity;
+use serde_json::json;
 
 /// A search for a word such as `set` has over a thousand.
 const MOST_MATCHES: usize = 60;
@@ -33,6 +37,7 @@ pub fn answer(response: &Response, report: Report) {
             Response::Start(entries) | Response::Matches(entries) => (None, &entries[..]),
             Response::Class(heading, members) => (Some(heading), &members[..]),
             Response::One(entry) => (Some(entry), &[][..]),
+            Response::List(items) | Response::Items(items) => return items.iter().for_each(content_record),
         };
         return first.into_iter().chain(rest).for_each(|entry| print_record(entry, None));
     }
@@ -44,7 +49,7 @@ pub fn answer(response: &Response, report: Report) {
                 out::line("");
             }
             out::line(
-                "Look further with `towerhost api ModApiV1`, `towerhost api User.daily_rate`, or any word.",
+                "Look further with `towerhost api ModApiV1`, `towerhost api User.daily_rate`, `towerhost api devices`, or any word.",
             );
         }
         Response::Class(heading, members) => {
@@ -58,6 +63,8 @@ pub fn answer(response: &Response, report: Report) {
             }
         }
         Response::One(entry) => one(entry),
+        Response::List(items) => content_table(items),
+        Response::Items(items) => items.iter().for_each(content_values),
         Response::Matches(entries) => {
             list(&entries[..entries.len().min(MOST_MATCHES)], Entry::qualified);
             if entries.len() > MOST_MATCHES {
@@ -66,6 +73,30 @@ pub fn answer(response: &Response, report: Report) {
             }
         }
     }
+}
+
+fn content_record(item: &Item) {
+    let mut record = json!({"type": "content", "kind": item.kind, "name": item.name});
+    for (column, cell) in item.values() {
+        record[column] = serde_json::from_str(cell.text).unwrap_or_else(|_| cell.text.into());
+    }
+    out::json(&record);
+}
+
+fn content_table(items: &[Item]) {
+    let columns = items[0].main_columns;
+    let header: Vec<&str> =
+        [items[0].kind].into_iter().chain(columns.iter().filter_map(|it| it.rsplit('.').next())).collect();
+    let row = |item: &Item| {
+        [item.name].into_iter().chain(columns.iter().map(|it| item.row.text(it))).map(String::from).collect()
+    };
+    table::print(&header, &items.iter().map(row).collect::<Vec<_>>());
+    out::line(format!("\nThese are game {}'s. Give a name to see all its values.", content::VERSION));
+}
+
+fn content_values(item: &Item) {
+    out::line(format!("{}, a {} of game {}", paint(STRONG, item.name), item.kind, content::VERSION));
+    item.values().for_each(|(column, cell)| out::line(format!("  {column} = {}", cell.text)));
 }
 
 fn one(entry: &Entry) {

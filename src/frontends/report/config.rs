@@ -4,9 +4,12 @@ use serde_json::json;
 
 use super::style::{FAINT, STRONG, paint, safe, safe_lines};
 use super::{Report, out};
+use crate::base::text::listed;
 use crate::commands::configure::{Edited, Key, Response, Settings};
+use crate::commands::declare::Job;
 use crate::package::block::Setting;
 use crate::{Severity, Value};
+use std::path::PathBuf;
 
 fn value(setting: &Setting) -> Value {
     match setting {
@@ -61,7 +64,11 @@ pub fn parameters(Settings { mod_id, keys }: &Settings, report: Report) {
     }
 }
 
-pub fn edited(Response { mod_id, edits, without_default, findings }: &Response, report: Report) {
+pub fn edited(
+    Response { mod_id, edits, without_default, left_default, findings }: &Response,
+    paths: &[PathBuf],
+    report: Report,
+) {
     for Edited { key, from, to } in edits {
         if report.is_json() {
             let from = from.as_ref().map(value);
@@ -79,5 +86,25 @@ pub fn edited(Response { mod_id, edits, without_default, findings }: &Response, 
     } else if edits.is_empty() {
         report.notice("The block has those values already.");
     }
+    if !left_default.is_empty() {
+        let path = if let [path] = paths { path.display().to_string() } else { mod_id.clone() };
+        let path = if path.contains(' ') { format!("\"{path}\"") } else { path };
+        report.notice(&format!("To keep it, run `towerhost config {} --as-default`; until then `--reset` undoes it, and `check` warns.", safe(&path)));
+    }
     findings.iter().filter(|it| it.severity == Severity::Warning).for_each(|finding| report.finding(finding));
+}
+
+pub fn declared(written: &[(String, Vec<String>)], job: Job, report: Report) {
+    let (done, nothing) = match job {
+        Job::AddMissing => ("added a parameter for", "every plain key of the block has a parameter"),
+        Job::SetDefaults => ("set the Default of", "the defaults are the block's values"),
+    };
+    for (mod_id, keys) in written {
+        let outcome = if keys.is_empty() {
+            format!("{nothing} already")
+        } else {
+            format!("{done} {} in metadata.yaml", listed(keys))
+        };
+        report.notice(&safe(&format!("{mod_id}: {outcome}.")));
+    }
 }

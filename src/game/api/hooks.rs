@@ -17,39 +17,34 @@ pub struct Hook {
     /// The usual name of its parameter; empty if it has none.
     pub parameter: &'static str,
     pub argument: Type,
-    /// When the game calls it.
-    pub meaning: &'static str,
+
     games: Range<Number>,
 }
 
 macro_rules! hooks {
-    ($($constant:ident = $name:literal, $parameter:literal: $argument:expr, $games:expr, $meaning:literal;)*) => {
+    ($($constant:ident = $name:literal, $parameter:literal: $argument:expr, $games:expr;)*) => {
         impl Hook {
             $(pub const $constant: &Self =
-                &Self { name: $name, parameter: $parameter, argument: $argument, meaning: $meaning, games: $games };)*
+                &Self { name: $name, parameter: $parameter, argument: $argument,  games: $games };)*
             pub const ALL: &[&Self] = &[$(Self::$constant),*];
         }
     };
 }
 
 hooks! {
-    MOD_LOAD = "on_mod_load", "": Type::Void, ALWAYS, "Called just after this mod has loaded, and again after F11.";
-    ENGINE_LOAD = "on_engine_load", "": Type::Void, (0, 0, 0)..(0, 10, 7),
-        "Called once all mods have loaded. Later versions call on_mods_loaded instead.";
-    MODS_LOADED = "on_mods_loaded", "": Type::Void, since((0, 10, 7)), "Called once all mods have loaded.";
-    GAME_STATE_READY = "on_game_state_ready", "": Type::Void, ALWAYS,
-        "Called when a world is ready: again for each save that loads, but not after F11.";
-    END_OF_DAY = "on_game_host_eod", "": Type::Void, ALWAYS, "Called at the end of each day, on the host.";
-    TICK = "on_game_tick", "delta": Type::Float, ALWAYS, "Called on each frame, with the seconds since the last.";
-    INPUT = "on_player_input", "event": Type::Object("InputEvent"), ALWAYS,
-        "Called for each key, button and movement of the mouse.";
-    DEVICE_SPAWNED = "on_device_spawned", "device": Type::Object("DeviceUnit"), ALWAYS, "Called when a device appears.";
-    USER_SPAWNED = "on_user_spawned", "user": Type::Object("LogicControllerUser"), ALWAYS, "Called when a user moves in.";
-    LOCATION_SPAWNED = "on_location_spawned", "location": Type::Object("Location"), ALWAYS, "Called when a floor is built.";
-    MERCHANT_SPAWNED = "on_merchant_spawned", "merchant": Type::Object("Merchant"), since((0, 12, 0)),
-        "Called when a merchant appears.";
-    SAVE_EXPORT = "on_save_export", "data": Type::Dictionary, since((0, 12, 0)), "Called when the game saves.";
-    SAVE_IMPORT = "on_save_import", "data": Type::Dictionary, since((0, 12, 0)), "Called when the game loads a save.";
+    MOD_LOAD = "on_mod_load", "": Type::Void, ALWAYS;
+    ENGINE_LOAD = "on_engine_load", "": Type::Void, (0, 0, 0)..(0, 10, 7);
+    MODS_LOADED = "on_mods_loaded", "": Type::Void, since((0, 10, 7));
+    GAME_STATE_READY = "on_game_state_ready", "": Type::Void, ALWAYS;
+    END_OF_DAY = "on_game_host_eod", "": Type::Void, ALWAYS;
+    TICK = "on_game_tick", "delta": Type::Float, ALWAYS;
+    INPUT = "on_player_input", "event": Type::Object("InputEvent"), ALWAYS;
+    DEVICE_SPAWNED = "on_device_spawned", "device": Type::Object("DeviceUnit"), ALWAYS;
+    USER_SPAWNED = "on_user_spawned", "user": Type::Object("LogicControllerUser"), ALWAYS;
+    LOCATION_SPAWNED = "on_location_spawned", "location": Type::Object("Location"), ALWAYS;
+    MERCHANT_SPAWNED = "on_merchant_spawned", "merchant": Type::Object("Merchant"), since((0, 12, 0));
+    SAVE_EXPORT = "on_save_export", "data": Type::Dictionary, since((0, 12, 0));
+    SAVE_IMPORT = "on_save_import", "data": Type::Dictionary, since((0, 12, 0));
 }
 
 /// Names that authors use for a hook, and the hook that does that job.
@@ -72,7 +67,7 @@ const SUBSTITUTES: &[(&str, &Hook)] = &[
 pub struct Global {
     pub name: &'static str,
     pub kind: GlobalKind,
-    pub meaning: &'static str,
+
     games: Range<Number>,
 }
 
@@ -86,26 +81,25 @@ pub enum GlobalKind {
     Function(&'static [&'static str], &'static str),
 }
 
-const fn global(name: &'static str, kind: GlobalKind, games: Range<Number>, meaning: &'static str) -> Global {
-    Global { name, kind, meaning, games }
+const fn global(name: &'static str, kind: GlobalKind, games: Range<Number>) -> Global {
+    Global { name, kind, games }
 }
 
 #[rustfmt::skip]
 const GLOBALS: &[Global] = {
     use GlobalKind::{Function, Object, Table};
     &[
-        global("Mod", Object, ALWAYS, "This mod's own node in the game's tree."),
-        global("ModApiV1", Object, ALWAYS, "The way to the world, its users, devices and floors."),
-        global("ModFileSystem", Object, ALWAYS, "Reads the mod's own files, as mod://NAME. Nothing can be written."),
-        global("Engine", Object, ALWAYS, "Godot's Engine."),
-        global("Object", Table, ALWAYS, "The metatable of game objects."),
-        global("Array", Table, ALWAYS, "Array.create() makes an empty Array. An Array counts from 0."),
-        global("Callable", Table, ALWAYS, "The metatable of bound methods."),
-        global("create_node", Function(&["class: String", "name: String"], "Node"), ALWAYS,
-            "Makes a node of an engine class, such as Label. It can't make the game's own classes."),
-        global("loadv", Function(&["path: String"], "Resource"), since((0, 10, 7)), "Loads one of the game's resources."),
-        global("Dictionary", Table, since((0, 12, 0)), "Dictionary.create() makes an empty Dictionary."),
-        global("Vector2", Table, since((0, 12, 0)), "Vector2.create() gives (0, 0), whatever its arguments."),
+        global("Mod", Object, ALWAYS),
+        global("ModApiV1", Object, ALWAYS),
+        global("ModFileSystem", Object, ALWAYS),
+        global("Engine", Object, ALWAYS),
+        global("Object", Table, ALWAYS),
+        global("Array", Table, ALWAYS),
+        global("Callable", Table, ALWAYS),
+        global("create_node", Function(&["class: String", "name: String"], "Node"), ALWAYS),
+        global("loadv", Function(&["path: String"], "Resource"), since((0, 10, 7))),
+        global("Dictionary", Table, since((0, 12, 0))),
+        global("Vector2", Table, since((0, 12, 0))),
     ]
 };
 

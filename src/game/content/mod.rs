@@ -112,19 +112,32 @@ impl std::str::FromStr for Content {
     }
 }
 
-/// Whether the tables give a property its first value.
 pub fn describes(member: &Member) -> bool {
-    let real = Content::Real;
-    let (row, prefix) = match member.owner {
-        "User" => (&Profile::all()[0].row, ""),
-        "Location" => (&real.floors()[0].row, ""),
-        "DeviceUnit" => (&real.products()[0].row, ""),
-        "LogicController" => (&real.products()[0].row, "logic_controller."),
-        "PowerController" => (&real.products()[0].row, "power_controller."),
-        "Merchant" | "DeviceMerchant" => (&real.all_merchants()[0].row, ""),
-        _ => return false,
+    cells_of(member, 1).next().is_some()
+}
+
+/// A property's first value in each of the game's own things that has one.
+pub fn numbers_of(member: &Member) -> Vec<f64> {
+    cells_of(member, usize::MAX).filter_map(|cell| cell.number).collect()
+}
+
+/// A property's cells in the first `most` rows of its table.
+fn cells_of(member: &Member, most: usize) -> impl Iterator<Item = Cell> {
+    fn rows<T>(all: &'static [T], most: usize, row: fn(&T) -> &Row) -> Vec<&'static Row> {
+        all.iter().take(most).map(row).collect()
+    }
+    let (real, products) = (Content::Real, || rows(Product::all(), most, |it| &it.row));
+    let (rows, prefix) = match member.owner {
+        "User" => (rows(Profile::all(), most, |it| &it.row), ""),
+        "Location" => (rows(real.floors(), most, |it| &it.row), ""),
+        "DeviceUnit" => (products(), ""),
+        "LogicController" => (products(), "logic_controller."),
+        "PowerController" => (products(), "power_controller."),
+        "Merchant" | "DeviceMerchant" => (rows(real.all_merchants(), most, |it| &it.row), ""),
+        _ => (Vec::new(), ""),
     };
-    row.cells().any(|(column, _)| column.strip_prefix(prefix) == Some(member.name))
+    let cells = rows.into_iter().flat_map(Row::cells);
+    cells.filter(move |(column, _)| column.strip_prefix(prefix) == Some(member.name)).map(|(_, cell)| cell)
 }
 
 /// A scene's path as the game spells it.

@@ -123,8 +123,10 @@ impl Sandbox {
         state.report_swallowed();
         if state.mod_id.is_none() {
             // LuaJIT lets garbage grow as large as the live heap, which mustn't count against the next test.
-if state.meter.used.get() > state.meter.memory / 2 { self.collect_garbage(); }
-return state.finish_line();
+            if state.meter.used.get() > state.meter.memory / 2 {
+                self.collect_garbage();
+            }
+            return state.finish_line();
         }
         state.end_game_cost(was_stopped);
         self.check_heap();

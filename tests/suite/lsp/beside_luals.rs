@@ -43,7 +43,7 @@ fn completion_and_signatures_come_from_one_server_and_hover_adds_only_facts() {
     assert_eq!(editor.ask("completion", ENTRY, &format!("---@param user User\n{hook}")), Json::Null);
     assert_eq!(editor.ask("completion", "m/spec/entry_spec.lua", "game.spawn_user{}.|"), Json::Null);
     assert_eq!(editor.ask("signatureHelp", ENTRY, "Mod.connect(|"), Json::Null);
-    assert!(editor.hover(ENTRY, "ModApiV1.get_us|ers()").starts_with("In game"));
+    assert!(editor.hover(ENTRY, "ModApiV1.get_us|ers()").starts_with("Gives all users"));
     let loose = "---@param event InputEvent|any\nfunction on_player_input(event) event. end";
     editor.set(ENTRY, loose);
     let after_dot = editor.place(ENTRY, json!({"line": 1, "character": 38}));

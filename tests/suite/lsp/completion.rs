@@ -151,7 +151,7 @@ fn hover_gives_the_type_the_versions_and_whether_it_is_simulated() {
     let mut editor = Editor::start(&scratch, &["--no-play"]);
     assert_eq!(
         editor.hover(ENTRY, "print(ModApiV1.get_mer|chants())"),
-        "```lua\nModApiV1.get_merchants(): Array[Node]\n```\n\nIn game 0.10.11, 0.12.7, 0.13.4.\n\nSimulated by towerhost."
+        "```lua\nModApiV1.get_merchants(): Array[Node]\n```\n\nGives all merchants. (Grade: source.)\n\nIn game 0.10.11, 0.12.7, 0.13.4.\n\nSimulated by towerhost."
     );
     assert!(editor.hover(ENTRY, "Mod.|print_orphan_nodes()").contains("Not simulated"));
     assert!(editor.hover(ENTRY, "function on_engine|_load() end").contains("In game 0.10.0."));
@@ -181,4 +181,79 @@ fn signature_help_marks_the_argument_that_is_being_typed() {
     }
     assert_eq!(active(SPEC, "game.tick(3, |").as_deref(), Some("delta: number?"));
     assert_eq!(active(ENTRY, "Mod.connect('a', function()\n|"), None);
+}
+
+#[test]
+fn names_complete_inside_strings() {
+    let scratch = Scratch::with(&[(ENTRY, ""), ("m/lib/prices.lua", "return {}")]);
+    let mut editor = Editor::start(&scratch, &["--no-play"]);
+    for (file, text, label) in [
+        (ENTRY, "function on_device_spawned(it) if it.product_name == 'Avex S|' then end end", "Avex Skua"),
+        (ENTRY, "function on_user_spawned(it) print(it.user_profile_name ~= \"|", "Blogger Hub"),
+        (ENTRY, "function on_player_input(it) print(it.as_text() == 'Shift+|') end", "F4"),
+        (ENTRY, "local prices = require('lib.|')", "lib.prices"),
+        (ENTRY, "local scaling = require \"|\"", "towerhost.scaling"),
+        (ENTRY, "create_node('Button', 'it\"s').disconnect('|", "pressed"),
+        (SPEC, "game.spawn_device { product = \"Bl|\" }", "Blade5"),
+        (SPEC, "game.spawn_user { floor = 1, profile = '|' }", "Blogger Hub"),
+        (SPEC, "game.build_floor('core_|')", "core_banking"),
+        (SPEC, "game.press('ctrl+|')", "escape"),
+        (SPEC, "game.emit(game.world, '|')", "tree_exited"),
+    ] {
+        editor.offers(file, text, label);
+    }
+    let range = &editor.offers(SPEC, "x = { product = 'Avex S|' }", "Avex Skua")["textEdit"]["range"];
+    assert_eq!((&range["start"]["character"], &range["end"]["character"]), (&json!(17), &json!(23)));
+    for text in ["print('|')", "-- product = '|", "x = { product = 'Blade5' } -- |"] {
+        assert_eq!(editor.ask("completion", SPEC, text), Json::Null, "{text}");
+    }
+}
+
+#[test]
+fn hover_says_what_to_write() {
+    let scratch = Scratch::of_mod("");
+    let mut editor = Editor::start(&scratch, &["--no-play"]);
+    for (code, words) in [
+        ("user.satiety_sla_rat|io", "The satiety, from 0 to 1"),
+        ("user.daily_ra|te", "content it is 0 to "),
+        ("user.logic_controller.installed_n|bw", "traversals a tick"),
+        ("ModApiV1.get_game_world().modify_player_ca|sh", "INCOME = 1"),
+    ] {
+        let shown = editor.hover(ENTRY, &format!("function on_user_spawned(user) print({code}) end"));
+        assert!(shown.contains(words), "{shown}");
+    }
+}
+
+#[test]
+fn a_misspelt_driver_call_is_underlined_in_a_spec() {
+    let scratch = Scratch::of_mod("");
+    let mut editor = Editor::start(&scratch, &["--no-play"]);
+    editor.set(
+        SPEC,
+        "function game.mine() end game.mine() game.spawn_usr {} game.drops.playr {} game.end_day()",
+    );
+    let messages: Vec<String> = editor.diagnostics(SPEC).iter().map(|it| it["message"].to_string()).collect();
+    assert!(
+        messages.len() == 2 && messages[0].contains("spawn_user") && messages[1].contains("`playr`"),
+        "{messages:?}"
+    );
+}
+
+#[test]
+fn a_quick_fix_declares_the_missing_parameters() {
+    use crate::support::{BLOCK_END, BLOCK_START};
+    let entry =
+        format!("{BLOCK_START}\nlocal config = {{\n  rate = 1.5,\n}}\n{BLOCK_END}\nprint(config.rate)");
+    let scratch = Scratch::with(&[(ENTRY, &entry), ("m/metadata.yaml", "ID: m\n")]);
+    let mut editor = Editor::start(&scratch, &["--no-play"]);
+    editor.open(ENTRY);
+    let (at, uri) = (json!({"line": 2, "character": 3}), editor.uri(ENTRY));
+    let mut ask = |only: &str| {
+        let context = json!({"diagnostics": [], "only": [only]});
+        let request =
+            json!({"textDocument": {"uri": uri}, "range": {"start": at, "end": at}, "context": context});
+        editor.request("textDocument/codeAction", request)
+    };
+    assert!(ask("quickfix")[0]["edit"].to_string().contains("- Name: rate"));
+    assert_eq!(ask("refactor"), Json::Null);
 }

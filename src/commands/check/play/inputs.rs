@@ -66,8 +66,10 @@ pub fn in_other_states(explorer: &mut Explorer, clues: &Clues, opening: &[Step])
     let asks_for_focus =
         ["gui_get_focus_owner", "has_focus"].iter().any(|name| clues.members.contains_key(name));
     let hears_frames = host.hears_frames();
-    if !host.has_hook(Hook::INPUT) || !(hears_frames || asks_for_focus) || !explorer.can_afford_more() { return; }
-let named = all_keys(clues).into_iter().filter(|(.., is_named)| *is_named).take(MOST_SHORTCUTS);
+    if !host.has_hook(Hook::INPUT) || !(hears_frames || asks_for_focus) || !explorer.can_afford_more() {
+        return;
+    }
+    let named = all_keys(clues).into_iter().filter(|(.., is_named)| *is_named).take(MOST_SHORTCUTS);
     let chords: Vec<String> = named
         .flat_map(|(name, ..)| MODIFIERS[..USUAL_MODIFIERS].iter().map(move |held| format!("{held}{name}")))
         .collect();

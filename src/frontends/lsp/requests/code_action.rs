@@ -7,12 +7,16 @@ use lsp_types::{
     WorkspaceEdit,
 };
 
+use crate::Edit;
+use crate::base::text::count;
 use crate::frontends::lsp::diagnostics::{diagnostic, document_of};
 use crate::frontends::lsp::overlap::Overlap;
 use crate::frontends::lsp::places::Document;
 use crate::frontends::lsp::workspace::Workspace;
 use crate::package::{Package, has_ending};
-use crate::{Finding, Fix, Severity};
+use crate::package::{metadata, parameter_edits};
+use crate::{Finding, Severity};
+use std::ops::RangeInclusive;
 
 pub fn answer(workspace: &Workspace, request: &CodeActionParams) -> Option<CodeActionResponse> {
     let is_wanted = |kind: &CodeActionKind| [CodeActionKind::EMPTY, CodeActionKind::QUICKFIX].contains(kind);
@@ -33,7 +37,7 @@ pub fn answer(workspace: &Workspace, request: &CodeActionParams) -> Option<CodeA
             ..CodeAction::default()
         };
         if let Some((fix, edit)) =
-            finding.fix.as_ref().and_then(|fix| Some((fix, edits(workspace, package, fix)?)))
+            finding.fix.as_ref().and_then(|fix| Some((fix, edits(workspace, package, &fix.edits)?)))
         {
             fixes.push(CodeAction { is_preferred: Some(fix.safe), ..action(fix.title.clone(), edit) });
         }
@@ -45,13 +49,34 @@ pub fn answer(workspace: &Workspace, request: &CodeActionParams) -> Option<CodeA
             allowances.push(action(format!("Allow {} on this line", finding.code), edit));
         }
     }
+    fixes.extend(missing_parameters(workspace, package, document, &lines));
     Some(fixes.into_iter().chain(allowances).map(CodeActionOrCommand::CodeAction).collect())
 }
 
+/// What `config --sync` does, offered on a key that has no parameter.
+fn missing_parameters(
+    workspace: &Workspace,
+    package: &Package,
+    document: &Document,
+    lines: &RangeInclusive<u32>,
+) -> Option<CodeAction> {
+    let block = package.block().ok().filter(|_| document.file.name == package.entry.name)?;
+    let entries = parameter_edits::undeclared(package, &block);
+    entries.iter().find(|entry| lines.contains(&entry.line))?;
+    let edit = parameter_edits::new_parameters(package, &*package.files.get(metadata::NAME)?, &entries)?;
+    let title = format!("Add {} to {}", count(entries.len(), "missing parameter"), metadata::NAME);
+    Some(CodeAction {
+        title,
+        kind: Some(CodeActionKind::QUICKFIX),
+        edit: Some(edits(workspace, package, &[edit])?),
+        ..CodeAction::default()
+    })
+}
+
 #[expect(clippy::mutable_key_type, reason = "the protocol's own map has URIs for keys")]
-fn edits(workspace: &Workspace, package: &Package, fix: &Fix) -> Option<WorkspaceEdit> {
+fn edits(workspace: &Workspace, package: &Package, edits: &[Edit]) -> Option<WorkspaceEdit> {
     let mut changes = HashMap::<_, Vec<TextEdit>>::new();
-    for edit in &fix.edits {
+    for edit in edits {
         let document = workspace.document_in(package, &edit.file)?;
         let change = TextEdit::new(document.range_of_edit(edit), edit.text.clone());
         changes.entry(document.uri).or_default().push(change);

@@ -1,4 +1,4 @@
-//! Members, hooks, globals, configuration keys and driver calls, and the names that go in strings and tables.
+//! Members, hooks, globals, configuration keys and driver calls, and the keys that go in tables.
 
 use lsp_types::{
     CompletionItem, CompletionItemKind, CompletionParams, CompletionResponse, Documentation,
@@ -16,11 +16,11 @@ pub fn answer(workspace: &Workspace, request: &CompletionParams) -> Option<Compl
     let place = Place::find(workspace, &request.text_document_position)?;
     let mut items = match place.cursor_at(place.offset) {
         Some(cursor) if cursor.is_member() => members(&place, &cursor)?,
+        None => super::strings::names(&place)?,
         // A dot that is half of `..` asks for nothing.
         _ if place.document.text()[..place.offset].ends_with(['.', ':']) => return None,
         Some(cursor) if place.is_script() => table_keys(&place, &cursor)?,
         Some(cursor) => plain_names(&place, &cursor, workspace.takes_snippets)?,
-        None => first_argument(&place)?,
     };
     for (index, item) in items.iter_mut().enumerate() {
         item.sort_text = Some(format!("{index:04}"));
@@ -135,27 +135,4 @@ fn table_keys(place: &Place, cursor: &Cursor) -> Option<Vec<CompletionItem>> {
         }
         _ => None,
     }
-}
-
-/// The class in `create_node("...` and the signal in `.connect("...`.
-fn first_argument(place: &Place) -> Option<Vec<CompletionItem>> {
-    let typed =
-        place.document.text()[..place.offset].trim_end_matches(|it: char| it.is_alphanumeric() || it == '_');
-    let at_quote =
-        place.cursor_at(typed.strip_suffix(['"', '\''])?.len()).filter(|it| it.before(1) == "(")?;
-    let (mut names, kind): (Vec<&str>, _) = match at_quote.before(2) {
-        "create_node" => {
-            let classes = place.game.classes().filter(|class| !class.script && class.is_a("Node"));
-            (classes.map(|class| class.name).collect(), CompletionItemKind::CLASS)
-        }
-        "connect" => {
-            let callee = place.cursor_at(at_quote.span_before(2)?.start)?;
-            let Owner::Object(class) = place.owner(&callee)?.it else { return None };
-            (class.signals().collect(), CompletionItemKind::EVENT)
-        }
-        _ => return None,
-    };
-    names.sort_unstable();
-    names.dedup();
-    Some(names.into_iter().map(|name| named(name, kind)).collect())
 }

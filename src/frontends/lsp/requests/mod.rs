@@ -5,6 +5,7 @@ mod completion;
 mod hover;
 mod inlay_hint;
 mod signature_help;
+mod strings;
 
 use lsp_server::ErrorCode;
 use lsp_types::request::{
