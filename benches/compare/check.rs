@@ -2,11 +2,10 @@
 
 use std::fmt::Write;
 use std::path::Path;
-use std::process::Command;
 
 use crate::measure::{interleave, row};
 use crate::read;
-use crate::{command, towerhost, write};
+use crate::{ignoring_status, luacheck, towerhost, write};
 
 /// A mod of about `lines` lines, whose helpers are all called from hooks.
 pub fn generated_mod(lines: usize) -> String {
@@ -22,17 +21,12 @@ pub fn generated_mod(lines: usize) -> String {
     source + "function on_user_spawned(user)\n    for _, step in pairs(helpers) do step(user) end\nend\n"
 }
 
-/// A linter fails when it has something to say, so the runs' status is no concern here.
-fn ignoring_status(program: &str, arguments: &[&str]) -> Command {
-    command("sh", &[&["-c", "\"$0\" \"$@\"; [ $? -le 1 ]", program], arguments].concat())
-}
-
 fn beside_luacheck(label: &str, folder: &str) {
     let ours = |flags: &[&str]| {
         ignoring_status(env!("CARGO_BIN_EXE_towerhost"), &[&["check", folder], flags].concat())
     };
-    let peer = ignoring_status("luacheck", &["--no-config", "--no-cache", "--std", "luajit", folder]);
-    let [read, played, peer] = interleave(11, [ours(&["--no-play"]), ours(&[]), peer]);
+
+    let [read, played, peer] = interleave(11, [ours(&["--no-play"]), ours(&[]), luacheck(folder)]);
     assert!(played.output.contains("lines reached") && peer.output.contains("Total:"), "a run ended early");
     row(&format!("reading {label}, against luacheck"), &read, &peer);
     row("reading and playing them, against luacheck", &played, &peer);

@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 
 use crate::check::generated_mod;
 use crate::measure::{interleave, memory, percentile};
-use crate::{read, towerhost, write};
+use crate::{luacheck, read, towerhost, write};
 
 /// An editor with one mod's entry file open.
 struct Editor {
@@ -80,11 +80,11 @@ impl Drop for Editor {
     }
 }
 
-/// The peer is the other way to these findings: running `check --no-play` on each change.
+/// The peer is luacheck, run on the file after each change.
 fn compare(label: &str, entry: &str) {
     let mut editor = Editor::open(entry);
     let mut times: Vec<f64> = (0..200).map(|_| editor.keystroke()).collect();
-    let [peer] = interleave(21, [towerhost(&["check", "--no-play", entry])]);
+    let [peer] = interleave(11, [luacheck(entry)]);
     let (ours, peer) = (percentile(&mut times, 0.95), peer.milliseconds);
     println!("{:42} {ours:9.1} ms {peer:9.1} ms {:7.2}x", format!("keystroke p95, {label}"), ours / peer);
 }

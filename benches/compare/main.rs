@@ -68,17 +68,32 @@ fn spawn_scenario(users: usize) -> String {
     )
 }
 
+/// The folder of a public mod, if `TOWERHOST_BENCH_MODS` names the folder of them all.
+fn public_mod(name: &str) -> Option<String> {
+    std::env::var("TOWERHOST_BENCH_MODS").ok().map(|mods| format!("{mods}/{name}"))
+}
+
+/// A linter fails when it has something to say, so its status is no concern here.
+fn ignoring_status(program: &str, arguments: &[&str]) -> Command {
+    command("sh", &[&["-c", "\"$0\" \"$@\"; [ $? -le 1 ]", program], arguments].concat())
+}
+
+fn luacheck(path: &str) -> Command {
+    ignoring_status("luacheck", &["--no-config", "--no-cache", "--std", "luajit", path])
+}
+
 fn spawns(_: &Path) {
+    let folder = public_mod("floor-reward-scaling").unwrap_or(MOD.into());
     let peer = format!(
         "local mock, floors, total, show = dofile('benches/mock.lua'), {{}}, 0, print \
          for floor = 0, 99 do floors[floor] = mock.floor(floor) end \
-         print = function() end dofile('{MOD}/entry.lua') \
+         print = function() end dofile([[{folder}/entry.lua]]) \
          for i = 1, 200000 do local user = mock.user(floors[i % 100]) on_user_spawned(user) total = total + user.daily_rate end show(total)"
     );
     let [ours, theirs] = interleave(
         21,
         [
-            towerhost(&["run", MOD, "--quiet", "-e", &spawn_scenario(200_000)]),
+            towerhost(&["run", &folder, "--quiet", "-e", &spawn_scenario(200_000)]),
             command("luajit", &["-joff", "-e", &peer]),
         ],
     );

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::measure::{interleave, peak_memory, row};
-use crate::towerhost;
+use crate::{luacheck, public_mod, towerhost};
 
 const MOD: &str = "mods/floor-reward-scaling";
 
@@ -11,6 +11,10 @@ pub fn run(_scratch: &Path) {
     let simulate = |runs| towerhost(&["simulate", MOD, "--days", "60", "--runs", runs]);
     let [many, few] = interleave(7, [simulate("200"), simulate("20")]);
     println!("{:42} {:9.1} ms", "simulate, 60 days by 20 runs", few.milliseconds);
+    if let Some(mods) = public_mod("") {
+        let [ours, peer] = interleave(11, [simulate("20"), luacheck(&mods)]);
+        row("the same, against luacheck on real mods", &ours, &peer);
+    }
     row("200 runs, against 20", &many, &few);
     for runs in ["20", "200"] {
         if let Some(bytes) = peak_memory(&mut simulate(runs)) {

@@ -3,13 +3,12 @@
 use std::path::Path;
 
 use crate::measure::{interleave, row};
-use crate::{MOD, command, read, towerhost, write};
+use crate::{MOD, command, public_mod, read, towerhost, write};
 
 pub fn run(scratch: &Path) {
     // Ours loads the bundled mod with its manifests and native module; busted can load only the plain one.
     compare(&scratch.join("bundled"), "the bundled mod", "mods/floor-reward-scaling", MOD);
-    if let Some(mods) = std::env::var_os("TOWERHOST_BENCH_MODS") {
-        let public = Path::new(&mods).join("floor-reward-scaling").to_string_lossy().into_owned();
+    if let Some(public) = public_mod("floor-reward-scaling") {
         compare(&scratch.join("public"), "the public mod", &public, &public);
     }
 }

@@ -40,3 +40,15 @@ pub fn map_largest_first<T: Sync, R: Send>(
     results.sort_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
 }
+
+/// Runs `other` on a thread of its own while `own` runs on this one.
+pub fn beside<A, B: Send>(own: impl FnOnce() -> A, other: impl Fn() -> B + Sync) -> (A, B) {
+    std::thread::scope(|scope| {
+        let started = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, &other);
+        let own = own();
+        match started {
+            Ok(thread) => (own, thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+            Err(_) => (own, other()),
+        }
+    })
+}

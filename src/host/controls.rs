@@ -73,6 +73,12 @@ impl Host {
         own.map(|(name, _)| name.text().to_owned()).collect()
     }
 
+    /// Whether any other mod has made an object that still lives.
+    pub(crate) fn has_objects_beside(&self, mod_id: &str) -> bool {
+        let world = self.inner.shared.world.borrow();
+        self.inner.mods().iter().any(|it| it.package.id != mod_id && world.created_by(it.owner) > 0)
+    }
+
     /// The Lua instructions that the mods have run since they were loaded.
     pub(crate) fn instructions(&self) -> u64 {
         self.inner.mods().iter().map(|running| running.sandbox.state().meter.instructions.get()).sum()

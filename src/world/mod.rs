@@ -12,6 +12,7 @@ mod cycles;
 mod dictionaries;
 mod entity;
 mod exchange;
+mod field_cache;
 mod godot;
 mod held_bytes;
 mod lifecycle;
@@ -112,6 +113,7 @@ pub struct World {
     walks: Vec<lifecycle::Walk>,
     tower: Tower,
     entities: Entities,
+    fields: field_cache::FieldCache,
     parts: parts::Parts,
     /// How many live objects each mod state has created.
     created: Vec<(Owner, usize)>,
@@ -149,6 +151,7 @@ impl World {
             walks: Vec::new(),
             tower: Tower::new(game),
             entities: Entities::default(),
+            fields: field_cache::FieldCache::default(),
             parts: parts::Parts::default(),
             created: Vec::new(),
             listened: rustc_hash::FxHashSet::default(),

@@ -16,10 +16,12 @@ pub enum Found {
 impl World {
     /// A declared property by name; nil if this game version lacks it.
     pub fn get(&mut self, id: Id, name: &str) -> Variant {
-        if let Some(stored) = self.get_stored(id, name) {
-            return stored.clone();
-        }
-        self.class(id).field(name).map_or(Variant::Nil, |field| self.read(id, field))
+        self.property_named(id, name).map_or(Variant::Nil, |field| self.read(id, field))
+    }
+
+    #[inline]
+    fn property_named(&mut self, id: Id, name: &str) -> Option<&'static Member> {
+        self.fields.field(self.class(id), name)
     }
 
     pub fn stored(&self, id: Id, field: &'static Member) -> Option<&Variant> {
@@ -187,14 +189,14 @@ impl World {
 
     /// [`init_field`](Self::init_field) by name. A property that this game version lacks is passed over.
     pub fn init(&mut self, id: Id, name: &str, value: impl Into<Variant>) {
-        if let Some(field) = self.class(id).field(name) {
+        if let Some(field) = self.property_named(id, name) {
             self.init_field(id, field, value.into());
         }
     }
 
     /// Changes a property on behalf of whoever is acting.
     pub fn set(&mut self, id: Id, name: &str, value: impl Into<Variant>) {
-        if let Some(field) = self.class(id).field(name) {
+        if let Some(field) = self.property_named(id, name) {
             self.set_field(id, field, value.into());
         }
     }
@@ -207,7 +209,7 @@ impl World {
 
     /// Like [`set`](Self::set), without the property's own setter.
     pub(super) fn store(&mut self, id: Id, name: &str, value: impl Into<Variant>) {
-        if let Some(field) = self.class(id).field(name) {
+        if let Some(field) = self.property_named(id, name) {
             self.write_through(id, field, value.into(), None);
         }
     }

@@ -99,8 +99,6 @@ impl World {
 
     /// Follows a node path. The error is the last node that it reached.
     pub fn resolve(&mut self, from: Id, path: &str) -> Result<Id, Id> {
-        // What follows a colon names a property of the node.
-        let path = path.split(':').next().filter(|nodes| !nodes.is_empty()).unwrap_or(path);
         let (mut node, rest) =
             match path.strip_prefix('/').map(|rest| rest.split_once('/').unwrap_or((rest, ""))) {
                 Some(("root", rest)) if self.is_inside_tree(from) => (self.roots.root, rest),

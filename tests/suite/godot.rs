@@ -141,6 +141,7 @@ fn a_search_for_owned_nodes_stops_at_one_without_an_owner() {
     .prints(&["0", "a,b ../../c", "nil true nil false"])
     .notes(&[]);
     godot("print(Mod.has_node('/root/Nothing'))").prints(&["false"]).notes(&["unmodelled"]);
+    godot("for _, it in ipairs{'a', 'b'} do Mod.has_node('/root/Nothing:' .. it) end").notes(&["unmodelled"]);
 }
 
 /// The instruction limit counts the host's steps too, so work that grew with the square would pass it.

@@ -106,6 +106,16 @@ fn an_optional_dependency_is_played_absent_and_present() {
 }
 
 #[test]
+fn an_optional_dependency_is_played_past_the_first_game() {
+    let manifest = r#"{"id": "m", "dependencies_optional": {"tool-bar": "*"}}"#;
+    let entry = "local days = 0 function on_game_host_eod() days = days + 1\nif days > 300 and Mod.get_node_or_null('/root/Bar') then error('late') end end";
+    let other = "function on_mod_load() local root = Mod.get_node('/root') if not root.has_node('Bar') then root.add_child(create_node('Node', 'Bar')) end end";
+    let scratch =
+        Scratch::with(&[("m/entry.lua", entry), ("m/mod.jsonc", manifest), ("tool-bar/entry.lua", other)]);
+    assert_eq!(scratch.json(&["check", "."]).problems(), ["lua-error@2"]);
+}
+
+#[test]
 fn features_that_no_player_can_use_are_named() {
     let early = "function on_mod_load() local world = ModApiV1.get_game_world()\nif world then world.link_fee_mult = 2 end end";
     mended(V0_13_4, early, &["unusable@2"], ("on_mod_load", "on_game_state_ready"));

@@ -132,18 +132,20 @@ impl Job<'_> {
             return Ok(Trial { package, game, findings, played: None });
         }
         let setup = self.setup(game);
-        let play = |mods: &Collection| play::play(mods, &setup, &self.preamble(game), self.monitor);
+        let play = |mods: &Collection, earlier: Option<&Played>| {
+            play::play(mods, &setup, &self.preamble(game), earlier, self.monitor)
+        };
         let mut mods = self.collection.needed_within(package, NEAR_DEPENDENCIES);
-        let mut played = play(&mods)?;
+        let mut played = play(&mods, None)?;
         // A farther dependency may be what the mod lacked, so a problem must show with all of them.
         if played.findings.iter().any(|finding| finding.severity > Severity::Note)
             && let all = self.collection.needed_by(package)
             && all.packages.len() > mods.packages.len()
         {
-            (played, mods) = (play(&all)?, all);
+            (played, mods) = (play(&all, None)?, all);
         }
         if let Some(with_optional) = mods.with_optional(self.collection) {
-            played.add(play(&with_optional)?);
+            played.add(play(&with_optional, Some(&played))?);
         }
         let unreached = play::unreached::notes(&played, &package.sources()?);
         findings.extend(unreached.into_iter().filter_map(|note| package.attribute_unless_allowed(note)));

@@ -112,8 +112,9 @@ impl OpenMod {
 
 /// The first of the request's mods, and what reading finds in it.
 fn read(request: &check::Request) -> Result<(Package, Vec<Finding>)> {
-    let package = request.sources.discover()?.packages.swap_remove(0);
-    let mut findings = check::run(request, &Monitor::default(), |_| {})?.findings;
+    let mut mods = request.sources.discover()?;
+    let mut findings = check::run_on(&mods, request, &Monitor::default(), |_| {})?.findings;
+    let package = mods.packages.swap_remove(0);
     findings.retain(|finding| finding.mod_id.as_ref() == Some(&package.id));
     Ok((package, findings))
 }

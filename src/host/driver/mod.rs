@@ -1,5 +1,6 @@
 //! The `game` API. Scenarios, specs and the console each run in a Lua state of their own, plain and strict.
 
+mod arguments;
 mod calls;
 mod objects;
 mod show;

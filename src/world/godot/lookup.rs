@@ -102,18 +102,20 @@ impl World {
     }
 }
 
-fn get_node(world: &mut World, this: Id, arguments: Arguments) -> Variant {
+/// The node that a call's path leads to, or `stand_in`.
+fn node_at(world: &mut World, this: Id, arguments: Arguments, stand_in: Variant) -> Result<Id, Variant> {
+    // What follows a colon names a property of the node.
     let path = arguments.text(0);
-    world
-        .resolve(this, path)
-        .map_or_else(|reached| world.missing_node(reached, path, Variant::Nil), Variant::from)
+    let path = path.split(':').next().filter(|nodes| !nodes.is_empty()).unwrap_or(path);
+    world.resolve(this, path).map_err(|reached| world.missing_node(reached, path, stand_in))
+}
+
+fn get_node(world: &mut World, this: Id, arguments: Arguments) -> Variant {
+    node_at(world, this, arguments, Variant::Nil).map_or_else(|stand_in| stand_in, Variant::from)
 }
 
 fn has_node(world: &mut World, this: Id, arguments: Arguments) -> Variant {
-    let path = arguments.text(0);
-    world
-        .resolve(this, path)
-        .map_or_else(|reached| world.missing_node(reached, path, false.into()), |_| true.into())
+    node_at(world, this, arguments, false.into()).map_or_else(|stand_in| stand_in, |_| true.into())
 }
 
 fn get_child(world: &mut World, this: Id, arguments: Arguments) -> Variant {

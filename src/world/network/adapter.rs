@@ -119,12 +119,16 @@ impl World {
         }
     }
 
+    #[inline]
     pub(super) fn read_changes(&mut self) {
-        let Some(mut network) =
-            self.tower.running.network.take_if(|it| it.have_tenants_changed || !it.changed_units.is_empty())
-        else {
-            return;
-        };
+        let has_changes = |it: &mut Box<Network>| it.have_tenants_changed || it.has_unread_units();
+        if let Some(network) = self.tower.running.network.take_if(has_changes) {
+            self.read_into(network);
+        }
+    }
+
+    #[inline(never)]
+    fn read_into(&mut self, mut network: Box<Network>) {
         for id in std::mem::take(&mut network.changed_units) {
             match self.read_unit(id, &mut network) {
                 Some(unit) => network.units.insert(id, unit),

@@ -206,8 +206,9 @@ impl World {
             DAILY.iter().for_each(|name| self.forget(user, name));
             let written_grace = self.get_stored(user, "grace_days_left").map(Variant::int);
             written_grace.into_iter().for_each(|days| self.init(user, "grace_days_left", days.max(1) - 1));
-            self.service(user).terms = self.read_terms(user);
+            let terms = self.read_terms(user);
             let service = self.service(user);
+            service.terms = terms;
             let has_nothing_to_tell =
                 service.unserved == 0.0 && service.lowest_satiety == 1.0 && service.forced_share.is_none();
             if service.is_calm() && has_nothing_to_tell && written_grace.is_none() {

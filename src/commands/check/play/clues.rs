@@ -207,6 +207,10 @@ impl<'a> Clues<'a> {
         Some(Place { file: (*file).to_owned(), line: *line })
     }
 
+    pub fn mentions(&self, word: &str) -> bool {
+        self.written.iter().any(|(literal, ..)| matches!(literal, Literal::Text(text) if text.contains(word)))
+    }
+
     pub fn numbers(&self) -> BTreeSet<i64> {
         let number = |(literal, ..): &(Literal, _, _)| {
             if let Literal::Number(it) = literal { Some(*it as i64) } else { None }

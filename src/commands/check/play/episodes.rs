@@ -1,6 +1,7 @@
 //! The games that a mod is played through. `docs/checking.md` lists them. A restart costs as much as dozens of steps,
 //! so each game serves several ends, and what a mod has no hook for is left out.
 
+use super::Played;
 use super::clues::{Clues, Literal};
 use super::explorer::Explorer;
 use super::probes::Suspicions;
@@ -30,10 +31,14 @@ struct Plan {
     inputs: Vec<Step>,
 }
 
-pub fn play(explorer: &mut Explorer, clues: &Clues) -> Suspicions {
+/// `None` if the first game went as that of `earlier` did.
+pub fn play(explorer: &mut Explorer, clues: &Clues, earlier: Option<&Played>) -> Option<Suspicions> {
     let acts_at_start = !explorer.collect().changes.is_empty();
     explorer.recorder.host.stop_judging_hooks();
     let plan = first_game(explorer, clues);
+    if earlier.is_some_and(|earlier| !explorer.differs_from(earlier)) {
+        return None;
+    }
     let Plan { few, spawns, a_while, round_of_inputs, inputs } = &plan;
     let host = &explorer.recorder.host;
     // Enough frames for a mod that polls to look once.
@@ -90,7 +95,7 @@ pub fn play(explorer: &mut Explorer, clues: &Clues) -> Suspicions {
     );
     // A finding keeps the first steps that show it, and a basement makes it a note. So this comes last.
     explorer.play(&[&stock_steps::basement()[..], a_while].concat());
-    Suspicions { acts_at_start, acts_on_reload, inputs: inputs::paced(&without_clicks(inputs)) }
+    Some(Suspicions { acts_at_start, acts_on_reload, inputs: inputs::paced(&without_clicks(inputs)) })
 }
 
 /// Fills a tower, finds what the mod answers, and plays on while that reaches new lines.

@@ -42,6 +42,7 @@ pub struct Explorer<'a> {
     examples: BTreeMap<(u32, String, String), Vec<(String, String)>>,
     /// A mod that runs away would do so at every step, and take its whole limit each time.
     has_run_away: bool,
+    have_others_acted: bool,
 }
 
 impl<'a> Explorer<'a> {
@@ -57,6 +58,7 @@ impl<'a> Explorer<'a> {
             lines_reached: 0,
             examples,
             has_run_away: false,
+            have_others_acted: false,
         }
     }
 
@@ -128,6 +130,8 @@ impl<'a> Explorer<'a> {
     /// What the mod has done since the last step, or since the start.
     pub fn collect(&mut self) -> Outcome {
         let mut heard = self.recorder.take();
+        self.have_others_acted |= heard.changes.iter().any(|change| change.mod_id != self.package.id)
+            || self.recorder.host.has_objects_beside(&self.package.id);
         heard.changes.retain(|change| change.mod_id == self.package.id);
         if !matches!(self.trail.first(), Some((Step::Setting(_), _))) {
             heard.changes.iter().for_each(|change| self.note_write(change));
@@ -146,6 +150,8 @@ impl<'a> Explorer<'a> {
     }
 
     fn note_write(&mut self, change: &Change) {
+        self.played.changes_the_game =
+            self.played.changes_the_game || change.is_to_the_game(self.recorder.host.game());
         let Some(place) = change.place() else { return };
         let examples =
             self.examples.entry((place.line, place.file.clone(), change.property.clone())).or_default();
@@ -169,6 +175,15 @@ impl<'a> Explorer<'a> {
             }
         }
         reached
+    }
+
+    /// Whether the other mods have done anything to the world, or this play has a line or a finding that `other` lacks.
+    pub fn differs_from(&self, other: &Played) -> bool {
+        let known: HashSet<Identity> = other.findings.iter().map(Finding::identity).collect();
+        let is_known = |(file, lines): (&String, &BTreeSet<u32>)| {
+            other.reached.get(file).is_some_and(|it| lines.is_subset(it))
+        };
+        self.have_others_acted || !self.seen.is_subset(&known) || !self.lines_run().iter().all(is_known)
     }
 
     pub fn has_lines_to_reach(&self) -> bool {

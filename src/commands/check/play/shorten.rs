@@ -7,12 +7,29 @@ use crate::base::finding::Identity;
 use crate::commands::check::recorder::Recorder;
 use crate::commands::check::step::{self, Step};
 use crate::{Code, Finding};
+use crate::{Result, Severity};
 
 /// For all the findings of one mod, in replays and in instructions.
 const MOST_REPLAYS: usize = 300;
 const BUDGET: u64 = 20_000_000;
 
-pub struct Shortener {
+/// Each finding with its steps. A note needs none. `recorder` is called only if there is something to replay.
+pub fn all(
+    found: &[(Finding, Trail)],
+    at_start: &[Finding],
+    recorder: impl FnOnce() -> Result<Recorder>,
+) -> Result<Vec<(Finding, Vec<Step>)>> {
+    let needs_steps = |finding: &Finding| finding.severity > Severity::Note;
+    let recorder = found.iter().any(|(finding, _)| needs_steps(finding)).then(recorder).transpose()?;
+    let mut shortener = recorder.map(|recorder| Shortener::new(recorder, at_start));
+    let with_steps = |(finding, trail): &(Finding, Trail)| {
+        let steps = shortener.as_mut().filter(|_| needs_steps(finding)).map(|it| it.shorten(finding, trail));
+        (finding.clone(), steps.unwrap_or_default())
+    };
+    Ok(found.iter().map(with_steps).collect())
+}
+
+struct Shortener {
     recorder: Recorder,
     /// The findings that each list of steps gives.
     replays: HashMap<Vec<Step>, HashSet<Identity>>,
@@ -22,8 +39,10 @@ pub struct Shortener {
 
 impl Shortener {
     /// `at_start` are the findings that come without any step.
-    pub fn new(mut recorder: Recorder, at_start: &[Finding]) -> Self {
+    fn new(mut recorder: Recorder, at_start: &[Finding]) -> Self {
         recorder.work = 0;
+        recorder.take();
+        recorder.host.stop_judging_hooks();
         let replays = HashMap::from([(Vec::new(), at_start.iter().map(Finding::identity).collect())]);
         Self { recorder, replays, openings: vec![Vec::new()] }
     }
@@ -42,7 +61,7 @@ impl Shortener {
         self.replays.get(steps).is_some_and(|found| found.contains(finding))
     }
 
-    pub fn shorten(&mut self, finding: &Finding, trail: &Trail) -> Vec<Step> {
+    fn shorten(&mut self, finding: &Finding, trail: &Trail) -> Vec<Step> {
         let identity = finding.identity();
         let all: Vec<Step> = trail.iter().map(|(step, _)| step.clone()).collect();
         let Some(last) = all.last().filter(|_| !self.shows(&[], &identity)) else { return Vec::new() };

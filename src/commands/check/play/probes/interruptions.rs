@@ -64,7 +64,10 @@ pub fn check(explorer: &mut Explorer, files: &[Arc<File>], suspicions: &Suspicio
         .iter_mut()
         .filter(|(it, _)| !has_save_hooks && it.code == Code::SAVE_UNSAFE)
         .for_each(|(it, _)| it.severity = Severity::Note);
-    if let Some(fresh) = stage.live(&[], None).filter(|_| !state.is_empty()) {
+    if stage.explorer.played.changes_the_game
+        && !state.is_empty()
+        && let Some(fresh) = stage.live(&[], None)
+    {
         shown.extend(stage.second_game(&fresh, &opening, &state));
         shown.extend(stage.reloaded(&fresh));
     }

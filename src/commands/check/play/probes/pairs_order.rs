@@ -21,7 +21,7 @@ const SORTED_PAIRS: &str = "(function(t) local keys, texts, i = {}, {}, 0 \
 
 pub fn check(mods: &Collection, setup: &Setup, played: &Played, monitor: &Monitor) -> Result<Vec<Shown>> {
     let (package, mut loops) = (&mods.packages[0], Vec::new());
-    for file in package.sources()?.iter().filter(|_| !played.footprint.writes.is_empty()) {
+    for file in package.sources()?.iter().filter(|_| played.changes_the_game) {
         let has_run = |line| played.reached.get(&file.name).is_some_and(|lines| lines.contains(line));
         walk(file.syntax().map_or(&[], |syntax| &syntax.chunk.body), &mut |node| {
             if let Node::Expr(expr) = node
