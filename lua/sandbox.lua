@@ -2,7 +2,7 @@
 -- the rest is native. It keeps everything it uses in locals, so that a mod can't change what it does.
 
 ---@class towerhost.Internals
----@field caught fun(problem: any): any Notes an error that a pcall is about to catch. Raises once a limit is passed.
+---@field caught fun(problem: any, in_coroutine?: boolean): any Notes an error that a pcall or a coroutine catches. Raises once a limit is passed.
 ---@field failed fun(message: string) Notes an error that is about to leave the hook.
 ---@field located fun(text: string): string The message of a Rust error, with the position that Lua would give it.
 ---@field missing fun(name: string, message: string) Reports a module that require didn't find.

@@ -27,4 +27,10 @@ local buffer = vim.api.nvim_get_current_buf()
 local answer = vim.lsp.get_clients()[1]:request_sync("textDocument/completion", at, 120000, buffer)
 seen.completions = vim.tbl_map(function(item) return item.label end, answer.result)
 
+seen.hovers = vim.tbl_map(function(code)
+    vim.api.nvim_buf_set_lines(0, 3, 4, true, { code })
+    at.position.character = #code - 12
+    return vim.lsp.get_clients()[1]:request_sync("textDocument/hover", at, 120000, buffer).result.contents.value
+end, { "print(user.satiety_sla_ratio)", "print(user.logic_controller.installed_nbw)", "ModApiV1.get_game_world().modify_player_cash(1, '')" })
+
 io.write(vim.json.encode(seen))

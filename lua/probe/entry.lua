@@ -214,7 +214,8 @@ function on_game_host_eod()
     if #ModApiV1.get_devices() > 0 then fact("bill", ask_about_the_bill) end
     fact("service.first_user", function()
         local users = ModApiV1.get_users()
-        return users:size() > 0 and members(users:get(0), "satiety_ratio lowest_satiety_ratio usage_fulfilment_today payment_today daily_rate grace_days_left") or nil
+        local names = "satiety_ratio lowest_satiety_ratio usage_fulfilment_today payment_today daily_rate grace_days_left"
+        return users:size() > 0 and members(users:get(0), names) or nil
     end)
     fact("service.first_device", function()
         local devices = ModApiV1.get_devices()

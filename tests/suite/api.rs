@@ -79,6 +79,7 @@ fn every_hook_global_and_driver_call_is_described() {
 fn a_search_puts_whole_names_first_and_a_miss_names_the_nearest() {
     assert_eq!(records(&["daily", "RATE"])[0]["name"], "daily_rate");
     api(&["cash"]).exits(0).shows("GameWorld.modify_player_cash(");
+    api(&["installed_nbw"]).exits(0).shows("    Its bandwidth, in traversals a tick.");
     api(&["set_"]).exits(0).shows("more; add a word");
     api(&["User.dialy_rate"]).refuses("did you mean `daily_rate`?");
     api(&["Usre.daily_rate"]).refuses("did you mean `User`?");

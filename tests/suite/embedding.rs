@@ -123,8 +123,7 @@ fn events_and_errors_are_typed() {
 #[test]
 fn the_nesting_limit_holds_on_a_small_stack() {
     let overflows = || {
-        let mut limits = Limits::default();
-        limits.nesting = usize::MAX;
+        let limits = Limits { nesting: usize::MAX, ..Limits::default() };
         let host = Scratch::of_mod("local function f() return (('x'):gsub('.', f)) end f()")
             .load(Host::builder().limits(limits));
         host.findings()[0].code.name()

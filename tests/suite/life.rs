@@ -136,6 +136,9 @@ fn a_helpers_fault_is_its_callers() {
     let ran = check(V0_13_4, entry);
     assert_eq!(ran.problems(), ["ignored-write@4", "lua-error@5"]);
     assert_eq!(ran.records("finding")[1]["related"][0]["line"], 1);
+    let listed = "local function get(it, name) return it[name] end function on_game_state_ready() end
+        function on_user_spawned(user) for _, name in ipairs{'rate'} do\nprint(get(user, name)) end end";
+    assert_eq!(check(V0_13_4, listed).problems(), ["unknown-member@3"]);
     let probe =
         "function on_game_host_eod() local ok, shops = pcall(function() return ModApiV1.get_merchants() end)
         print(#(ok and shops or ModApiV1.get_game_world().device_merchants)) end";

@@ -20,8 +20,7 @@ fn reloaded(entry: &str, times: usize, memory: usize) -> Host {
 }
 
 fn load(scratch: &Scratch, change: impl FnOnce(&mut Limits)) -> Host {
-    let mut limits = Limits::default();
-    limits.time = std::time::Duration::from_secs(600);
+    let mut limits = Limits { time: std::time::Duration::from_secs(600), ..Limits::default() };
     change(&mut limits);
     scratch.load(Host::builder().limits(limits))
 }

@@ -101,9 +101,7 @@ fn deep_structures_dont_overflow_the_hosts_stack() {
 }
 
 fn small_budget() -> Limits {
-    let mut limits = Limits::default();
-    limits.instructions = 100_000;
-    limits
+    Limits { instructions: 100_000, ..Limits::default() }
 }
 
 #[test]
@@ -126,8 +124,7 @@ fn the_instruction_limit_is_deterministic_and_three_strikes_switch_a_mod_off() {
 
 #[test]
 fn slow_library_calls_end_at_the_time_limit() {
-    let mut limits = Limits::default();
-    limits.time = Duration::from_millis(300);
+    let limits = Limits { time: Duration::from_millis(300), ..Limits::default() };
     let host = beside_a_healthy_mod("local s = ('x'):rep(1e6) while true do s:upper() end")
         .load(Host::builder().limits(limits));
     host.tick(2, None).unwrap();

@@ -183,8 +183,7 @@ pub fn play(game: &str, entry: &str, scenario: &str) -> Played {
 #[track_caller]
 pub fn play_in(scratch: &Scratch, game: &str, scenario: &str) -> Played {
     // A busy machine mustn't decide which limit ends a hook.
-    let mut limits = Limits::default();
-    limits.time = std::time::Duration::from_secs(600);
+    let limits = Limits { time: std::time::Duration::from_secs(600), ..Limits::default() };
     let host = scratch.load(Host::builder().game(Game::named(game).unwrap()).limits(limits));
     if let Err(error) = host.run_scenario("scenario", scenario) {
         panic!("{error:#?}\n{:#?}\n{:#?}", host.logs(), host.findings());

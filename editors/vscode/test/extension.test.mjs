@@ -67,6 +67,22 @@ test("the extension in VS Code", async (steps) => {
     await code.see(".suggest-widget .monaco-list-row", "floor_num");
   });
 
+  await step("meaning", "hover tells what a member means", async () => {
+    for (const [member, meaning] of [
+      ["user.satiety_sla_ratio", "from 0 to 1"],
+      ["user.logic_controller.installed_nbw", "traversals a tick"],
+      ["ModApiV1.get_game_world().modify_player_cash", "PENALTY = 12"],
+    ]) {
+      await keyboard.press("Escape");
+      await code.command("File: Revert File");
+      await code.goTo(2, 99);
+      await keyboard.insertText(` local _ = ${member}`);
+      await keyboard.press("ArrowLeft");
+      await code.command("Show or Focus Hover");
+      await code.see(".monaco-hover", meaning);
+    }
+  });
+
   await step("breakpoint", "F5 stops at a breakpoint, and shows the user", async () => {
     await keyboard.press("Escape");
     await code.command("File: Revert File");

@@ -113,6 +113,7 @@ impl Traps<'_> {
             .filter(|it| it.1 == *key)
             .map(|it| &it.2);
         let shares_its_line = |other: Option<&Entry>| other.is_some_and(|it| it.line == *line);
+        let is_quoted = matches!(value, Setting::Text(_)) && written.starts_with('"');
         let (what, help) = match value {
             _ if shares_its_line(earlier.last()) => {
                 (format!("`{key}` shares its line with another key"), "put each key on a line of its own")
@@ -133,15 +134,10 @@ impl Traps<'_> {
                 "keep to six decimals, as by using a larger unit",
             ),
             Setting::Other(_) if written.contains('}') => return,
-            _ if !is_plain_number
-                && !matches!(value, Setting::Bool(_))
-                && !(matches!(value, Setting::Text(_)) && written.starts_with('"')) =>
-            {
-                (
-                    format!("it takes the value of `{key}` for a string, and saves it as one"),
-                    "use true, false, a plain number or a double-quoted string",
-                )
-            }
+            _ if !is_plain_number && !is_quoted && !matches!(value, Setting::Bool(_)) => (
+                format!("it takes the value of `{key}` for a string, and saves it as one"),
+                "use true, false, a plain number or a double-quoted string",
+            ),
             _ if as_read == Some(&format!("{written};")) => {
                 edit = replacing(self.file, *line, &format!("{written};"), &format!("{written},"));
                 (

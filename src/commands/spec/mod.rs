@@ -83,7 +83,8 @@ pub fn run(request: &Request, monitor: &Monitor, mut emit: impl FnMut(Outcome)) 
         monitor.finish_step();
         emit(outcome);
     });
-    if !found_a_test && !(jobs.is_empty() && request.selection.is_everything()) {
+    let has_no_specs = jobs.is_empty() && request.selection.is_everything();
+    if !found_a_test && !has_no_specs {
         return Err(request.selection.found_nothing(jobs.len()));
     }
     Ok(Response { snapshots_written, orphaned_snapshots: orphans, without_specs, coverage })

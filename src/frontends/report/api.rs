@@ -14,6 +14,8 @@ use serde_json::json;
 
 /// A search for a word such as `set` has over a thousand.
 const MOST_MATCHES: usize = 60;
+/// So few matches have room for their meanings.
+const MOST_EXPLAINED: usize = 4;
 /// A longer signature pushes its own remark to the right, and no other.
 const WIDEST_COLUMN: usize = 64;
 
@@ -65,6 +67,15 @@ pub fn answer(response: &Response, report: Report) {
         Response::One(entry) => one(entry),
         Response::List(items) => content_table(items),
         Response::Items(items) => items.iter().for_each(content_values),
+        Response::Matches(entries) if entries.len() <= MOST_EXPLAINED => {
+            for entry in entries {
+                list(std::slice::from_ref(entry), Entry::qualified);
+                entry
+                    .meaning
+                    .iter()
+                    .for_each(|meaning| out::line(format!("    {}", safe(&meaning.sentence))));
+            }
+        }
         Response::Matches(entries) => {
             list(&entries[..entries.len().min(MOST_MATCHES)], Entry::qualified);
             if entries.len() > MOST_MATCHES {

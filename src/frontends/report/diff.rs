@@ -11,7 +11,7 @@ use crate::base::text::{count, excerpt};
 use crate::commands::check::fold;
 use crate::commands::diff::{Compared, Difference, Request, Response, Shift};
 use crate::commands::simulate::Day;
-use crate::{Finding, Result};
+use crate::{Finding, Result, Value};
 
 /// Of each kind of difference that may come by the dozen, people are shown this many.
 const MOST_SHOWN: usize = 3;
@@ -34,7 +34,12 @@ pub fn lines(difference: &Difference, most_listed: usize) -> Vec<String> {
         .map(|change| {
             let place = change.floor.map(|floor| format!("floor {floor}: ")).unwrap_or_default();
             let subject = paint(FAINT, safe(&format!("({} of {})", change.property, change.label)));
-            format!("{place}{} to {}  {subject}", safe(&cell(&change.from)), safe(&cell(&change.to)))
+            let shift = match (&change.from, &change.to) {
+                (Value::Nil, to) => format!("now {}", cell(to)),
+                (from, Value::Nil) => format!("no longer {}", cell(from)),
+                (from, to) => format!("{} to {}", cell(from), cell(to)),
+            };
+            format!("{place}{}  {subject}", safe(&shift))
         })
         .collect();
     lines.extend(

@@ -52,11 +52,15 @@ impl SandboxState {
             return Some(here);
         }
         let frames = (0..MOST_FRAMES).map_while(|level| stack.frame(level, false));
-        let mut places = frames.filter_map(|frame| self.place_of(&frame));
-        let caller = places.find_map(|mut place| {
+        let places: Vec<Place> = frames.filter_map(|frame| self.place_of(&frame)).collect();
+        let passing = places.iter().find_map(|&(mut place)| {
             place.line = self.file_at(place).syntax().ok()?.accessors().line_passing(name, place.line)?;
             Some(place)
         });
-        caller.or(Some(here))
+        // A name that comes from a list is on no caller's line.
+        let is_outside = |place: &Place| {
+            self.file_at(*place).syntax().is_ok_and(|syntax| !syntax.accessors().cover(place.line))
+        };
+        passing.or_else(|| places.into_iter().find(is_outside)).or(Some(here))
     }
 }
