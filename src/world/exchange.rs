@@ -12,6 +12,8 @@ use crate::{Object, Result, Value};
 const DEEPEST_COPY: usize = 16;
 const MOST_REPEATS: usize = 10_000;
 const DEEPEST_PARTS: usize = 2;
+/// Snapshots of format 1 list these unless they are 0, though a new user has another value.
+const COMPARED_WITH_ZERO: [&str; 2] = ["inactive_time_float", "fulfilment_penalty_factor"];
 
 impl Class {
     /// The member of that name, or an error that names the nearest.
@@ -104,7 +106,11 @@ impl World {
                     (!inner.is_empty()).then(|| Value::record(inner))
                 }
                 Variant::Bool(_) | Variant::Int(_) | Variant::Float(_) | Variant::Text(_) => {
-                    (*value != scratch.read(blank, field)).then(|| self.export(value))
+                    let is_changed = match COMPARED_WITH_ZERO.contains(&field.name) {
+                        true => value.float() != 0.0,
+                        false => *value != scratch.read(blank, field),
+                    };
+                    is_changed.then(|| self.export(value))
                 }
                 _ => None,
             };
