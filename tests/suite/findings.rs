@@ -12,7 +12,11 @@ fn each_code_has_a_wrong_and_a_right_fixture_and_an_entry() {
         .filter(|line| line.ends_with(';'))
         .filter_map(|line| line.split_once(" = \"")?.1.split_once("\", "))
         .map(|(code, _)| code);
-    assert_eq!(declared.filter(|code| !codes.contains(code)).collect::<Vec<_>>(), [""; 0]);
+    let missing: Vec<_> = declared.filter(|code| !codes.contains(code)).collect();
+    assert!(
+        missing.is_empty(),
+        "{missing:?} need a `###` entry in docs/findings.md, and tests/fixtures/findings/CODE"
+    );
 
     for code in codes {
         let folder = project("tests/fixtures/findings").join(code);
