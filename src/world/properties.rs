@@ -16,12 +16,13 @@ pub enum Found {
 impl World {
     /// A declared property by name; nil if this game version lacks it.
     pub fn get(&mut self, id: Id, name: &str) -> Variant {
-        self.property_named(id, name).map_or(Variant::Nil, |field| self.read(id, field))
+        let Some((field, behaviour)) = self.fields.field(self.class(id), name) else { return Variant::Nil };
+        self.stored(id, field).cloned().unwrap_or_else(|| self.read_unset(id, field, behaviour))
     }
 
     #[inline]
     fn property_named(&mut self, id: Id, name: &str) -> Option<&'static Member> {
-        self.fields.field(self.class(id), name)
+        self.fields.field(self.class(id), name).map(|(field, _)| field)
     }
 
     pub fn stored(&self, id: Id, field: &'static Member) -> Option<&Variant> {
@@ -48,13 +49,13 @@ impl World {
     pub fn read(&mut self, id: Id, field: &'static Member) -> Variant {
         match self.stored(id, field) {
             Some(value) => value.clone(),
-            None => self.read_unset(id, field),
+            None => self.read_unset(id, field, BEHAVIOURS.property(field)),
         }
     }
 
-    fn read_unset(&mut self, id: Id, field: &'static Member) -> Variant {
+    fn read_unset(&mut self, id: Id, field: &'static Member, behaviour: Option<&Property>) -> Variant {
         let ty = field.field_type().unwrap_or(Type::Void);
-        let first = match (BEHAVIOURS.property(field), ty) {
+        let first = match (behaviour, ty) {
             (Some(Property::Derived(read)), _) => return read(self, id),
             (Some(Property::Starts(first)), _) => self.making_parts(id, field.name, |world| first(world, id)),
             (None, _)

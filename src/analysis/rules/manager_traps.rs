@@ -67,7 +67,7 @@ impl Traps<'_> {
                 edit,
             );
         }
-        let marker = file.line_where(|line| line.to_uppercase().contains(START));
+        let marker = file.line_where(|line| line.to_ascii_uppercase().contains(START));
         if let Some(line) = (marker..block.line)
             .find(|it| file.line(*it).is_some_and(|it| it.to_lowercase().contains(OPENING)))
         {

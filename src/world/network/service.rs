@@ -8,6 +8,7 @@ use crate::Result;
 use crate::base::error::refuse;
 use crate::game::api::Member;
 use crate::world::behaviours::Behaviours;
+use crate::world::tower::economy::scaled;
 use crate::world::{Id, Variant, World};
 
 /// `LogicControllerUser.PaymentCalculationMethod`. The other goes by the day's fulfilment.
@@ -105,20 +106,26 @@ impl World {
     }
 
     fn read_terms(&mut self, user: Id) -> Terms {
-        let [decay, eagerness, agreed_satiety, seconds] =
-            ["max_satiety_decay_ratio", "eagerness_factor", "satiety_sla_ratio", "downtime_sla_seconds"]
+        let [decay, eagerness, agreed_satiety] =
+            ["max_satiety_decay_ratio", "eagerness_factor", "satiety_sla_ratio"]
                 .map(|name| self.get(user, name).float());
         let fall = (decay * self.periods_per_tick(user)).max(0.0);
-        let seconds_to_breach = match self.get(user, "grace_days_left").int() {
-            1.. => f64::INFINITY,
-            _ => seconds * self.play_option("user_sla_breach_time_factor_multiplier").float(),
-        };
         Terms {
             hours: self.online_hours(user),
             fall,
             rise: (fall * eagerness).max(0.0),
             agreed_satiety,
-            seconds_to_breach,
+            seconds_to_breach: self.seconds_to_breach(user),
+        }
+    }
+
+    fn seconds_to_breach(&mut self, user: Id) -> f64 {
+        match self.get(user, "grace_days_left").int() {
+            1.. => f64::INFINITY,
+            _ => {
+                self.get(user, "downtime_sla_seconds").float()
+                    * self.play_option("user_sla_breach_time_factor_multiplier").float()
+            }
         }
     }
 
@@ -206,9 +213,10 @@ impl World {
             DAILY.iter().for_each(|name| self.forget(user, name));
             let written_grace = self.get_stored(user, "grace_days_left").map(Variant::int);
             written_grace.into_iter().for_each(|days| self.init(user, "grace_days_left", days.max(1) - 1));
-            let terms = self.read_terms(user);
+            // The other terms change only by a write, which renews them.
+            let seconds_to_breach = self.seconds_to_breach(user);
             let service = self.service(user);
-            service.terms = terms;
+            service.terms.seconds_to_breach = seconds_to_breach;
             let has_nothing_to_tell =
                 service.unserved == 0.0 && service.lowest_satiety == 1.0 && service.forced_share.is_none();
             if service.is_calm() && has_nothing_to_tell && written_grace.is_none() {
@@ -218,7 +226,7 @@ impl World {
     }
 
     /// What a user pays for today.
-    fn payment(&mut self, user: Id) -> i128 {
+    fn payment(&mut self, user: Id, multiplier: f64) -> i128 {
         if let Some(written) = self.get_stored(user, "payment_today") {
             return written.int().into();
         }
@@ -231,13 +239,17 @@ impl World {
             _ => (1.0 - self.get(user, "fulfilment_penalty_factor").float() * (1.0 - served)).max(0.0),
         };
         let rate = self.get(user, "daily_rate").int();
-        crate::world::tower::economy::scaled(rate.into(), self.fee_multiplier() * share)
+        scaled(rate.into(), multiplier * share)
     }
 
     /// What today's payments fall short of those for full service.
     pub(in crate::world) fn unpaid_today(&mut self) -> i128 {
         let users: Vec<Id> = self.tower.running.services.of_user.keys().copied().collect();
-        users.into_iter().map(|user| self.full_payment(user) - self.payment(user)).sum()
+        let multiplier = self.fee_multiplier();
+        let unpaid = |user| {
+            scaled(self.get(user, "daily_rate").int().into(), multiplier) - self.payment(user, multiplier)
+        };
+        users.into_iter().map(unpaid).sum()
     }
 
     fn of_service(&self, user: Id, figure: fn(&Service) -> f64) -> f64 {
@@ -270,9 +282,10 @@ pub fn register(behaviours: &mut Behaviours) {
                 * world.play_option("user_grace_days_multiplier").float();
             (at_first.round() as i64).saturating_sub_unsigned(world.days_lived(this)).max(0)
         });
-    behaviours
-        .class("LogicControllerUser")
-        .derived("payment_today", |world, this| world.payment(this) as i64);
+    behaviours.class("LogicControllerUser").derived("payment_today", |world, this| {
+        let multiplier = world.fee_multiplier();
+        world.payment(this, multiplier) as i64
+    });
     behaviours
         .class("PlayOptions")
         .starts_as("user_grace_days_multiplier", 1.0)
