@@ -78,7 +78,7 @@ pub struct Change {
     pub(crate) target: Object,
 }
 
-/// For each object and property, in the order of their first change: the last change, from the value before the first.
+/// One change for each object and property, from its first value to its last. They keep the order in which they began.
 #[derive(Default)]
 pub(crate) struct NetChanges {
     pub list: Vec<Change>,

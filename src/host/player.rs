@@ -15,7 +15,7 @@ const SHORTEST_CUT: f64 = 1.0;
 const FRAMES_IN_A_DAY: u64 = 36_000;
 /// Any day is ended after this many, however slow a mod has made it.
 const MOST_FRAMES: u64 = 10 * FRAMES_IN_A_DAY;
-/// For one hop in one round of purchases: all of them, and those that add no capacity.
+/// The limits on purchases for one hop in one round: in all, and of those that add no capacity.
 const MOST_PURCHASES: u32 = 20;
 const MOST_USELESS_PURCHASES: u32 = 3;
 

@@ -23,7 +23,7 @@ pub fn check(analysis: &Analysis) -> Vec<Finding> {
     if unused.is_empty() {
         return Vec::new();
     }
-    // A spec can call any global, so one that the player is never told of may be there for that.
+    // A global that the mod never mentions to the player may exist for its specs, which can call it.
     let told: FxHashSet<&str> =
         analysis.expressions().filter_map(|(_, expr)| expr.as_string()).flat_map(words).collect();
     let judge = |(target, name, function): (_, &str, &crate::package::syntax::Function)| {

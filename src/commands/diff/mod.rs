@@ -59,7 +59,7 @@ pub struct Shift {
     pub after: Option<String>,
 }
 
-/// One version of one mod, played with the mods that it needs. That of a new or removed mod may be empty.
+/// One version of one mod, played with the mods that it needs. It is empty where the mod is new or removed.
 struct Side {
     mods: Collection,
     setup: Setup,

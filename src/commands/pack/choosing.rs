@@ -63,7 +63,7 @@ pub fn files_of(package: &Package) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// The files that no other file of the mod's names, and that are there by no custom.
+/// The files that nothing in the mod refers to, apart from usual ones such as a README.
 pub fn untouched(shipped: &Package) -> Result<Vec<String>> {
     let texts: Vec<(String, String)> =
         shipped.sources()?.iter().map(|it| (it.name.clone(), it.text.to_lowercase())).collect();

@@ -191,7 +191,7 @@ fn play_all(request: &Request, setups: &[SeriesSetup], monitor: &Monitor) -> Res
     results.omissions.resize_with(setups.len(), Default::default);
     results.vouched.resize_with(setups.len(), Default::default);
     monitor.add_steps((request.runs * request.days) as usize * setups.len());
-    // The trials are a batch of their own, so a mod that can't run costs only those.
+    // The trial runs go first, so a mod that can't run is noticed before the rest are played.
     let later = (TRIAL_RUNS..request.runs)
         .step_by(BATCH as usize)
         .map(|first| first..request.runs.min(first + BATCH));

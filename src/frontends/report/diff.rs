@@ -13,7 +13,7 @@ use crate::commands::diff::{Compared, Difference, Request, Response, Shift};
 use crate::commands::simulate::Day;
 use crate::{Finding, Result, Value};
 
-/// Of each kind of difference that may come by the dozen, people are shown this many.
+/// How many writes or points of a curve people are shown. JSON has them all.
 const MOST_SHOWN: usize = 3;
 
 /// A finding's message, with the hook that fails if it is an error.

@@ -208,7 +208,7 @@ impl Workspace {
     pub fn draft(&mut self, open: &OpenMod, key: &str, value: Option<&str>) -> Result<()> {
         let place = (open.root().to_owned(), key.to_owned());
         let judged = value.map(|value| open.unlike_file(key, value)).transpose();
-        // A refused value also takes back what was typed on the way to it, such as the 1 of 10.
+        // If 10 is refused, this also takes back the 1 that was typed first.
         match &judged {
             Ok(Some(Some(value))) => self.drafts.insert(place, value.clone()),
             _ => self.drafts.remove(&place),

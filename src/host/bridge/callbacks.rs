@@ -28,7 +28,7 @@ struct Callback {
 }
 
 impl SandboxState {
-    /// A bridge that uses callbacks up also keeps each for good, with a coroutine.
+    /// A bridge with one-shot callbacks never frees them, and each holds a coroutine.
     fn watch_for_pile_up(&self, place: Place) {
         const JUDGED_AT: i64 = 20;
         const HARMLESS_GAP: i64 = 120;

@@ -69,7 +69,7 @@ impl World {
     /// The seconds until the next timer that is running falls due.
     pub fn seconds_to_next_timer(&self) -> Option<f64> {
         let running = self.timers.iter().filter(|(id, it)| self.ignores_time_scale(**id, **it).is_some());
-        // A timer may ignore the time scale, so a slower one is no reason to wait longer.
+        // Some timers ignore the time scale, so a scale below 1 mustn't lengthen the wait.
         running
             .map(|(_, countdown)| countdown.seconds_left / self.time_scale().max(1.0))
             .min_by(f64::total_cmp)

@@ -34,7 +34,7 @@ struct Flow {
     tenant: usize,
     per_tick: f64,
     request: &'static Request,
-    /// The part of [`Demand::hosts`] that shares it. If that is empty, it ends in the core.
+    /// Its hosts, as a range of [`Demand::hosts`]. A flow with no hosts ends in the core.
     hosts: Range<usize>,
 }
 

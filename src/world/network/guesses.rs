@@ -18,7 +18,7 @@ pub enum Guess {
     DebtDays,
 }
 
-/// Each with its name, the range that it is drawn from, and the most that it can be pinned to.
+/// Each guess with its name, the range that it is drawn from, and the most that it can be pinned to.
 const GUESSES: [(Guess, &str, (f64, f64), f64); 7] = [
     (Guess::PowerPrice, "power_price", (0.05, 0.25), 1e6),
     (Guess::AdminExpenses, "admin_expenses", (50.0, 200.0), 1e9),

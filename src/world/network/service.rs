@@ -11,7 +11,7 @@ use crate::world::behaviours::Behaviours;
 use crate::world::tower::economy::scaled;
 use crate::world::{Id, Variant, World};
 
-/// `LogicControllerUser.PaymentCalculationMethod`. The other goes by the day's fulfilment.
+/// A value of `LogicControllerUser.PaymentCalculationMethod`. The other method pays by the day's fulfilment.
 const BY_LOWEST_SATIETY: i64 = 1;
 /// In seconds. A mod can write any period, and a shorter one would mean endless traffic.
 const SHORTEST_PERIOD: f64 = 0.01;

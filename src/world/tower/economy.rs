@@ -166,7 +166,7 @@ impl World {
         }
     }
 
-    /// The totals that a played day starts from. What came before the first day counts as its own.
+    /// The totals that a played day starts from. The first day also counts what came before it.
     pub fn open_day(&mut self) -> Ledger {
         Some(self.ledger()).filter(|ledger| ledger.days > 0).unwrap_or_default()
     }

@@ -101,7 +101,7 @@ impl<'a> State<'a> {
         self.variables.is_empty()
     }
 
-    /// The likeliest one: the nearest in the line's own function, or else one in a function that this calls or is called by.
+    /// The variable most likely to blame: the nearest in the line's own function, or else one in a caller or a callee.
     pub fn behind(&self, place: &Place) -> Option<&Variable<'a>> {
         let holds = |file: &File, span: Span| {
             file.name == place.file

@@ -143,7 +143,7 @@ struct Writers {
     set_by_script: BTreeMap<(u32, String), Value>,
 }
 
-/// The oldest floors, users and devices and all else that the mods wrote to, each with its floor; and how many more there are.
+/// The oldest floors, users and devices, and any other object that a mod wrote to, each with its floor. Also counts those left out.
 pub fn things(host: &Host, most: usize) -> (Vec<(Id, Option<i64>, Thing)>, usize) {
     let (histories, writers) = (
         host.all_writes(),
@@ -216,7 +216,7 @@ fn property(world: &mut World, id: Id, name: &str, writes: &[Change], writers: &
         }
     };
     let by_script = writers.set_by_script.get(&(id.number(), name.to_owned()));
-    // What lies between the mods' writes is the game's doing, or the console's.
+    // A value that changed between two of the mods' writes was changed by the game, or from the console.
     let gap = |from: &Value, to: &Value| {
         let hook = if by_script == Some(to) { "the console" } else { "the game" }.into();
         (shown(from) != shown(to)).then(|| Write {

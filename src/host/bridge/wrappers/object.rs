@@ -128,7 +128,7 @@ fn unknown(
     let probe = state.here(stack).filter(|here| {
         access == Access::Read && is_probe(here) && wording::differs_by_version(class.name, name)
     });
-    // The error that follows is the probe's answer, so catching it hides nothing.
+    // The mod is testing whether the member exists, so a pcall that catches this error hides no fault.
     state.note_gap(name.to_owned(), probe);
     state.judge_once(place, Code::UNKNOWN_MEMBER, name.as_bytes(), || {
         // Asking an event or a found node for another class's member is how a mod learns what it has.

@@ -180,7 +180,7 @@ impl Stage<'_, '_> {
     }
 }
 
-/// What a write comes to. Cash counts by its amount, since the balances of two lives may differ.
+/// A write in a form that two plays can compare. Cash counts by its amount, since the balances of two lives may differ.
 fn outcome(change: &Change) -> String {
     match (change.from.as_f64(), change.to.as_f64()) {
         (Some(from), Some(to)) if change.property == CASH => format!("changes by {}", number(to - from)),
@@ -188,7 +188,7 @@ fn outcome(change: &Change) -> String {
     }
 }
 
-/// A number that the start changed, and that loading changes again by the same line.
+/// A number that one line changes at the start, and changes again when a save loads.
 fn repeated_at_load(straight: &Life, life: &Life) -> Option<Finding> {
     let change = life.during.iter().find(|change| {
         change.to.as_f64().is_some()
@@ -206,7 +206,7 @@ fn repeated_at_load(straight: &Life, life: &Life) -> Option<Finding> {
 }
 
 impl Life {
-    /// With the index of its step. What ticks and timers do is left out, since an interruption moves their beat.
+    /// Each write comes with the index of its step. What ticks and timers do is left out, since an interruption shifts their timing.
     fn first_difference(&self, other: &Self) -> Option<(usize, Difference)> {
         let is_prompt = |it: &&Change| {
             it.hook.starts_with("command") || Hook::named(&it.hook).is_some() && it.hook != Hook::TICK.name

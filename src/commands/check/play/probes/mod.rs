@@ -45,7 +45,7 @@ pub fn run(
     shown
 }
 
-/// The least that must come before an experiment for `shows` to hold: nothing, or else `opening`.
+/// The steps that must come before an experiment for `shows` to hold: none if possible, or else `opening`.
 fn opening_for(
     explorer: &mut Explorer,
     opening: &[Step],
