@@ -65,13 +65,29 @@ function drawDay() {
       `${users.filter(([, share]) => share < UNHAPPY_BELOW).length} of ${count(users.length, "user")} poorly served`,
     ),
   );
-  redraw(
-    picture,
-    day.floors.toReversed().map((floor) => floorOf(floor, things)),
-  );
+  showFloors(day.floors.map((floor) => floorOf(floor, things)));
   const present = [...users.map(([index]) => index), ...day.floors.flatMap((floor) => floor.devices)];
   const open = present.map((index) => things[index]).find((thing) => thing.values[0].object === opened);
   redraw(details, open && row(open, drawDay));
+}
+
+/**
+ * Keeps the parts that are drawn already, since laying out 60 floors anew makes the slider lag.
+ * @param {HTMLElement[]} floors from the ground up
+ */
+function showFloors(floors) {
+  const shown = [...picture.children].toReversed();
+  for (const gone of shown.slice(floors.length)) gone.remove();
+  for (const [index, floor] of floors.entries()) {
+    const old = shown[index];
+    if (!old) picture.prepend(floor);
+    else if (!old.children[0].isEqualNode(floor.children[0])) old.replaceWith(floor);
+    else {
+      for (const [at, part] of /** @type {HTMLElement[]} */ ([...old.children]).entries()) {
+        if (!part.isEqualNode(floor.children[at])) redraw(part, [...floor.children[at].childNodes]);
+      }
+    }
+  }
 }
 
 /**
