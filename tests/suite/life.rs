@@ -170,3 +170,16 @@ fn warnings_with_one_cause_are_told_as_one() {
     assert_eq!(folded.records("finding")[0]["related"].as_array().unwrap().len(), 3);
     assert_eq!(scratch.json(&["check", "m", "--full"]).problems().len(), 4);
 }
+
+#[test]
+fn a_one_shot_command_is_no_lost_state() {
+    let entry = "local status
+        local function pay() ModApiV1.get_game_world().modify_player_cash(5, 'x') status = 'paid' print(status) end
+        function on_game_state_ready() local console = Mod.get_node('/root/DebugLayer')
+        console.enabled = true console.register_cmd('pay', pay) end";
+    let codes = check("0.10.11", entry).column("finding", "code");
+    assert!(
+        codes.contains(&"one-shot-callback".into()) && !codes.contains(&"save-unsafe".into()),
+        "{codes:?}"
+    );
+}

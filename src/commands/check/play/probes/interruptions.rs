@@ -211,6 +211,11 @@ impl Life {
         let is_prompt = |it: &&Change| {
             it.hook.starts_with("command") || Hook::named(&it.hook).is_some() && it.hook != Hook::TICK.name
         };
+        // A one-shot command works again after loading, whatever the mod's variables hold.
+        let is_used_up = |change: &Change| {
+            let mut findings = self.findings.iter().chain(&other.findings);
+            change.hook.starts_with("command") && findings.any(|it| it.code == Code::ONE_SHOT_CALLBACK)
+        };
         // A hook that has failed explains the difference, and has a finding of its own.
         if other
             .findings
@@ -220,16 +225,17 @@ impl Life {
             return None;
         }
         self.after.iter().zip(&other.after).enumerate().find_map(|(index, (ours, theirs))| {
-            let difference = ours.iter().chain(theirs).filter(is_prompt).find_map(|change| {
-                let [ours, theirs] = [ours, theirs].map(|all| {
-                    Vec::from_iter(all.iter().filter(|it| it.is_from_same_line(change)).map(outcome))
+            let difference =
+                ours.iter().chain(theirs).filter(is_prompt).filter(|it| !is_used_up(it)).find_map(|change| {
+                    let [ours, theirs] = [ours, theirs].map(|all| {
+                        Vec::from_iter(all.iter().filter(|it| it.is_from_same_line(change)).map(outcome))
+                    });
+                    let at = (0..ours.len().max(theirs.len())).find(|at| ours.get(*at) != theirs.get(*at))?;
+                    Some(Difference {
+                        change: change.clone(),
+                        outcomes: [ours, theirs].map(|all| all.get(at).cloned()),
+                    })
                 });
-                let at = (0..ours.len().max(theirs.len())).find(|at| ours.get(*at) != theirs.get(*at))?;
-                Some(Difference {
-                    change: change.clone(),
-                    outcomes: [ours, theirs].map(|all| all.get(at).cloned()),
-                })
-            });
             Some((index, difference?))
         })
     }
