@@ -183,3 +183,13 @@ fn a_one_shot_command_is_no_lost_state() {
         "{codes:?}"
     );
 }
+
+#[test]
+fn a_key_that_switches_the_debug_console_is_judged_like_any_other() {
+    let entry = "function on_player_input(event)
+        if event.get_class() == 'InputEventKey' and event.pressed and event.shift_pressed and event.keycode == 68 then
+        local console = Mod.get_node('/root/DebugLayer') console.enabled = not console.enabled end end";
+    let mut problems = check(V0_13_4, entry).problems();
+    problems.sort();
+    assert_eq!(problems, ["key-repeat@3", "key-while-typing@2"]);
+}

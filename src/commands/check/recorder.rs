@@ -86,9 +86,9 @@ impl Change {
         game.class(self.target.class)?.field(&self.property)
     }
 
-    /// Whether the property is the game's own, unlike the text of a label or the debug console's switch.
+    /// Whether the property is the game's own, unlike the text of a label or the position of a panel.
     pub(in crate::commands) fn is_to_the_game(&self, game: Game) -> bool {
-        self.field(game).is_some_and(|field| field.script && field.owner != "DebugLayer")
+        self.field(game).is_some_and(|field| field.script)
     }
 
     pub(in crate::commands) fn is_from_same_line(&self, other: &Self) -> bool {
