@@ -9,7 +9,10 @@ stds.mod = {
         "on_mod_load", "on_mods_loaded", "on_game_state_ready", "on_game_tick", "on_game_host_eod", "on_player_input",
         "on_user_spawned", "on_device_spawned", "on_location_spawned", "on_creature_destroyed",
     },
-    read_globals = { "ModApiV1", "ModFileSystem", "Array", "create_node", "Mod", Engine = { other_fields = true, read_only = false } },
+    read_globals = {
+        "ModApiV1", "ModFileSystem", "Array", "create_node", "Mod",
+        Engine = { other_fields = true, fields = { time_scale = { read_only = false } } },
+    },
 }
 stds.script = { globals = { "game" } }
 

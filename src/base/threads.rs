@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{Scope, ScopedJoinHandle};
 
 /// A mod's nested calls may take `Limits::nesting` of it, which a flag can raise.
 const STACK: usize = 256 << 20;
@@ -27,15 +28,11 @@ pub fn map_largest_first<T: Sync, R: Send>(
     };
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
     let mut results: Vec<(usize, R)> = std::thread::scope(|scope| {
-        let start = || std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, take_jobs);
-        let workers: Vec<_> = (0..threads).map_while(|_| start().ok()).collect();
+        let workers: Vec<_> = (0..threads).map_while(|_| start(scope, take_jobs)).collect();
         if workers.is_empty() {
             return take_jobs();
         }
-        workers
-            .into_iter()
-            .flat_map(|worker| worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            .collect()
+        workers.into_iter().flat_map(finish).collect()
     });
     results.sort_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
@@ -44,11 +41,20 @@ pub fn map_largest_first<T: Sync, R: Send>(
 /// Runs `other` on a thread of its own while `own` runs on this one.
 pub fn beside<A, B: Send>(own: impl FnOnce() -> A, other: impl Fn() -> B + Sync) -> (A, B) {
     std::thread::scope(|scope| {
-        let started = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, &other);
-        let own = own();
-        match started {
-            Ok(thread) => (own, thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-            Err(_) => (own, other()),
-        }
+        let started = start(scope, &other);
+        (own(), started.map_or_else(&other, finish))
     })
+}
+
+/// `None` if the system has no thread to spare.
+fn start<'scope, R: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> R + Send + 'scope,
+) -> Option<ScopedJoinHandle<'scope, R>> {
+    std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work).ok()
+}
+
+/// Waits for a thread, and passes its panic on.
+fn finish<R>(thread: ScopedJoinHandle<R>) -> R {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

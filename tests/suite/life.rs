@@ -94,24 +94,27 @@ fn rare_states_are_played() {
     assert!(check(V0_10_11, piles).problems().contains(&"heap-budget@2".into()));
 }
 
+/// The mod `m` beside its optional dependency `tool-bar`, which builds `/root/NODE`.
+fn beside_tool_bar(entry: &str, node: &str) -> Scratch {
+    let manifest = r#"{"id": "m", "dependencies_optional": {"tool-bar": "*"}}"#;
+    let other = format!(
+        "function on_mod_load() local root = Mod.get_node('/root') if not root.has_node('{node}') then root.add_child(create_node('Node', '{node}')) end end"
+    );
+    Scratch::with(&[("m/entry.lua", entry), ("m/mod.jsonc", manifest), ("tool-bar/entry.lua", &other)])
+}
+
 #[test]
 fn an_optional_dependency_is_played_absent_and_present() {
-    let manifest = r#"{"id": "m", "dependencies_optional": {"tool-bar": "*"}}"#;
     let entry = "function on_game_host_eod() local bar = Mod.get_node_or_null('/root/ToolBar')\nif bar then error('beside') end\nprint(bar.name) end";
-    let other = "function on_mod_load() local root = Mod.get_node('/root') if not root.has_node('ToolBar') then root.add_child(create_node('Node', 'ToolBar')) end end";
-    let scratch =
-        Scratch::with(&[("m/entry.lua", entry), ("m/mod.jsonc", manifest), ("tool-bar/entry.lua", other)]);
+    let scratch = beside_tool_bar(entry, "ToolBar");
     assert_eq!(scratch.json(&["check", "m"]).problems(), ["lua-error@3"]);
     assert_eq!(scratch.json(&["check", "."]).problems(), ["lua-error@2", "lua-error@3"]);
 }
 
 #[test]
 fn an_optional_dependency_is_played_past_the_first_game() {
-    let manifest = r#"{"id": "m", "dependencies_optional": {"tool-bar": "*"}}"#;
     let entry = "local days = 0 function on_game_host_eod() days = days + 1\nif days > 300 and Mod.get_node_or_null('/root/Bar') then error('late') end end";
-    let other = "function on_mod_load() local root = Mod.get_node('/root') if not root.has_node('Bar') then root.add_child(create_node('Node', 'Bar')) end end";
-    let scratch =
-        Scratch::with(&[("m/entry.lua", entry), ("m/mod.jsonc", manifest), ("tool-bar/entry.lua", other)]);
+    let scratch = beside_tool_bar(entry, "Bar");
     assert_eq!(scratch.json(&["check", "."]).problems(), ["lua-error@2"]);
 }
 

@@ -27,9 +27,11 @@ fn no_block(package: &Package, missing: &str) -> Option<Finding> {
     let offers_settings = |script: &crate::package::File| {
         script.text.lines().any(|line| line.trim_start().to_lowercase().starts_with("default"))
     };
-    let (text, in_capitals) = (&package.entry.text, package.entry.text.to_ascii_uppercase());
-    let has_marker =
-        text.contains("local config") && [START, END].iter().any(|marker| in_capitals.contains(marker));
+    let text = &package.entry.text;
+    let has_marker = text.contains("local config") && {
+        let in_capitals = text.to_ascii_uppercase();
+        [START, END].iter().any(|marker| in_capitals.contains(marker))
+    };
     let offer = match package.parameters().len() {
         0 if package.files.get(UI_SCRIPT).is_some_and(|script| offers_settings(&script)) => {
             format!("{UI_SCRIPT} offers settings")

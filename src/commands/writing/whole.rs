@@ -101,7 +101,7 @@ fn temporary_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let create = |temporary: &Path| std::fs::File::create_new(temporary);
     remove_strays(folder_of(path));
     let mut file = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder_of(path), create)?;
-    // The lock shows that the file is in use and no leftover. On a drive without locks, no file counts as a leftover.
+    // `remove_strays` deletes only files that it can lock, so this lock protects ours. Without locks it deletes none.
     _ = file.as_file().try_lock();
     file.write_all(bytes)?;
     file.as_file().sync_all()?;

@@ -14,7 +14,7 @@ use serde_json::json;
 
 /// A search for a word such as `set` has over a thousand.
 const MOST_MATCHES: usize = 60;
-/// So few matches have room for their meanings.
+/// Up to this many matches are shown with their meanings.
 const MOST_EXPLAINED: usize = 4;
 /// A longer signature pushes its own remark to the right, and no other.
 const WIDEST_COLUMN: usize = 64;

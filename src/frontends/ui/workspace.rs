@@ -208,7 +208,7 @@ impl Workspace {
     pub fn draft(&mut self, open: &OpenMod, key: &str, value: Option<&str>) -> Result<()> {
         let place = (open.root().to_owned(), key.to_owned());
         let judged = value.map(|value| open.unlike_file(key, value)).transpose();
-        // If 10 is refused, this also takes back the 1 that was typed first.
+        // A refused value drops the draft too. Otherwise typing a refused 10 would leave its first key, 1, to be saved.
         match &judged {
             Ok(Some(Some(value))) => self.drafts.insert(place, value.clone()),
             _ => self.drafts.remove(&place),

@@ -57,7 +57,7 @@ impl SandboxState {
             place.line = self.file_at(place).syntax().ok()?.accessors().line_passing(name, place.line)?;
             Some(place)
         });
-        // A name that comes from a list is on no caller's line.
+        // If no caller spells the name out, as when it loops over a list, blame the first line outside the helper.
         let is_outside = |place: &Place| {
             self.file_at(*place).syntax().is_ok_and(|syntax| !syntax.accessors().cover(place.line))
         };

@@ -104,7 +104,7 @@ impl World {
 
 /// The node that a call's path leads to, or `stand_in`.
 fn node_at(world: &mut World, this: Id, arguments: Arguments, stand_in: Variant) -> Result<Id, Variant> {
-    // What follows a colon names a property of the node.
+    // Godot reads `Panel:size` as a property of the node `Panel`, and looks up only the node.
     let path = arguments.text(0);
     let path = path.split(':').next().filter(|nodes| !nodes.is_empty()).unwrap_or(path);
     world.resolve(this, path).map_err(|reached| world.missing_node(reached, path, stand_in))

@@ -226,7 +226,7 @@ impl World {
     }
 
     /// What a user pays for today.
-    fn payment(&mut self, user: Id, multiplier: f64) -> i128 {
+    fn payment(&mut self, user: Id) -> i128 {
         if let Some(written) = self.get_stored(user, "payment_today") {
             return written.int().into();
         }
@@ -239,17 +239,13 @@ impl World {
             _ => (1.0 - self.get(user, "fulfilment_penalty_factor").float() * (1.0 - served)).max(0.0),
         };
         let rate = self.get(user, "daily_rate").int();
-        scaled(rate.into(), multiplier * share)
+        scaled(rate.into(), self.fee_multiplier() * share)
     }
 
     /// What today's payments fall short of those for full service.
     pub(in crate::world) fn unpaid_today(&mut self) -> i128 {
         let users: Vec<Id> = self.tower.running.services.of_user.keys().copied().collect();
-        let multiplier = self.fee_multiplier();
-        let unpaid = |user| {
-            scaled(self.get(user, "daily_rate").int().into(), multiplier) - self.payment(user, multiplier)
-        };
-        users.into_iter().map(unpaid).sum()
+        users.into_iter().map(|user| self.full_payment(user) - self.payment(user)).sum()
     }
 
     fn of_service(&self, user: Id, figure: fn(&Service) -> f64) -> f64 {
@@ -282,10 +278,9 @@ pub fn register(behaviours: &mut Behaviours) {
                 * world.play_option("user_grace_days_multiplier").float();
             (at_first.round() as i64).saturating_sub_unsigned(world.days_lived(this)).max(0)
         });
-    behaviours.class("LogicControllerUser").derived("payment_today", |world, this| {
-        let multiplier = world.fee_multiplier();
-        world.payment(this, multiplier) as i64
-    });
+    behaviours
+        .class("LogicControllerUser")
+        .derived("payment_today", |world, this| world.payment(this) as i64);
     behaviours
         .class("PlayOptions")
         .starts_as("user_grace_days_multiplier", 1.0)

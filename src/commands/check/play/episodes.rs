@@ -31,7 +31,7 @@ struct Plan {
     inputs: Vec<Step>,
 }
 
-/// `None` if the first game went as that of `earlier` did.
+/// Ends with `None` after the first game, if that shows nothing that the play `earlier` didn't.
 pub fn play(explorer: &mut Explorer, clues: &Clues, earlier: Option<&Played>) -> Option<Suspicions> {
     let acts_at_start = !explorer.collect().changes.is_empty();
     explorer.recorder.host.stop_judging_hooks();

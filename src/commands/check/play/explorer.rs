@@ -1,6 +1,6 @@
 //! Taking steps with one mod, and remembering which led to each finding.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use super::{Played, Reached};
 use crate::base::finding::Identity;
@@ -180,18 +180,17 @@ impl<'a> Explorer<'a> {
     /// Whether the other mods have done anything to the world, or this play has a line or a finding that `other` lacks.
     pub fn differs_from(&self, other: &Played) -> bool {
         let known: HashSet<Identity> = other.findings.iter().map(Finding::identity).collect();
-        let is_known = |(file, lines): (&String, &BTreeSet<u32>)| {
-            other.reached.get(file).is_some_and(|it| lines.is_subset(it))
-        };
-        self.have_others_acted || !self.seen.is_subset(&known) || !self.lines_run().iter().all(is_known)
+        self.have_others_acted || !self.seen.is_subset(&known) || !covers(&other.reached, &self.lines_run())
     }
 
     pub fn has_lines_to_reach(&self) -> bool {
-        let run = self.lines_run();
-        let is_done =
-            |(file, lines): (&String, &BTreeSet<u32>)| run.get(file).is_some_and(|it| lines.is_subset(it));
-        self.can_afford_more() && !self.played.lines.iter().all(is_done)
+        self.can_afford_more() && !covers(&self.lines_run(), &self.played.lines)
     }
+}
+
+/// Whether `reached` has every line of `wanted`.
+fn covers(reached: &Reached, wanted: &Reached) -> bool {
+    wanted.iter().all(|(file, lines)| reached.get(file).is_some_and(|it| lines.is_subset(it)))
 }
 
 impl Outcome {

@@ -6,8 +6,7 @@ use super::explorer::Trail;
 use crate::base::finding::Identity;
 use crate::commands::check::recorder::Recorder;
 use crate::commands::check::step::{self, Step};
-use crate::{Code, Finding};
-use crate::{Result, Severity};
+use crate::{Code, Finding, Result, Severity};
 
 /// For all the findings of one mod, in replays and in instructions.
 const MOST_REPLAYS: usize = 300;

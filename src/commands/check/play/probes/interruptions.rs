@@ -206,15 +206,16 @@ fn repeated_at_load(straight: &Life, life: &Life) -> Option<Finding> {
 }
 
 impl Life {
-    /// Each write comes with the index of its step. What ticks and timers do is left out, since an interruption shifts their timing.
+    /// The first write that differs, with the index of its step.
+    ///
+    /// Writes by ticks and timers are left out, since an interruption shifts their timing. So are those by one-shot
+    /// commands, which work again after loading whatever the mod's variables hold.
     fn first_difference(&self, other: &Self) -> Option<(usize, Difference)> {
-        let is_prompt = |it: &&Change| {
-            it.hook.starts_with("command") || Hook::named(&it.hook).is_some() && it.hook != Hook::TICK.name
-        };
-        // A one-shot command works again after loading, whatever the mod's variables hold.
-        let is_used_up = |change: &Change| {
-            let mut findings = self.findings.iter().chain(&other.findings);
-            change.hook.starts_with("command") && findings.any(|it| it.code == Code::ONE_SHOT_CALLBACK)
+        let has_one_shots =
+            self.findings.iter().chain(&other.findings).any(|it| it.code == Code::ONE_SHOT_CALLBACK);
+        let is_compared = |it: &&Change| match it.hook.starts_with("command") {
+            true => !has_one_shots,
+            false => Hook::named(&it.hook).is_some() && it.hook != Hook::TICK.name,
         };
         // A hook that has failed explains the difference, and has a finding of its own.
         if other
@@ -225,17 +226,16 @@ impl Life {
             return None;
         }
         self.after.iter().zip(&other.after).enumerate().find_map(|(index, (ours, theirs))| {
-            let difference =
-                ours.iter().chain(theirs).filter(is_prompt).filter(|it| !is_used_up(it)).find_map(|change| {
-                    let [ours, theirs] = [ours, theirs].map(|all| {
-                        Vec::from_iter(all.iter().filter(|it| it.is_from_same_line(change)).map(outcome))
-                    });
-                    let at = (0..ours.len().max(theirs.len())).find(|at| ours.get(*at) != theirs.get(*at))?;
-                    Some(Difference {
-                        change: change.clone(),
-                        outcomes: [ours, theirs].map(|all| all.get(at).cloned()),
-                    })
+            let difference = ours.iter().chain(theirs).filter(is_compared).find_map(|change| {
+                let [ours, theirs] = [ours, theirs].map(|all| {
+                    Vec::from_iter(all.iter().filter(|it| it.is_from_same_line(change)).map(outcome))
                 });
+                let at = (0..ours.len().max(theirs.len())).find(|at| ours.get(*at) != theirs.get(*at))?;
+                Some(Difference {
+                    change: change.clone(),
+                    outcomes: [ours, theirs].map(|all| all.get(at).cloned()),
+                })
+            });
             Some((index, difference?))
         })
     }
